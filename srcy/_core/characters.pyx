@@ -1,0 +1,51 @@
+"""Character tables, filled from Python's Unicode database at import."""
+
+from unicodedata import category
+
+# Past the first two planes there are only ideographs, private use, and plane 14's tags
+# and variation selectors.
+cdef enum:
+    TABLE_SIZE = 0x20000
+
+cdef uint8_t classes[TABLE_SIZE]
+cdef uint32_t folded[TABLE_SIZE]
+
+
+cdef void fill_tables() except *:
+    cdef dict by_category = {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT}
+    cdef uint32_t code
+    for names, kind in (
+        ("Mn Mc Me", MARK),
+        ("Pc Pd Ps Pe Pi Pf Po", PUNCTUATION),
+        ("Sm Sc Sk So", SYMBOL),
+        ("Zs Zl Zp", SPACE),
+        ("Cc Cf", INVISIBLE),
+    ):
+        by_category.update(dict.fromkeys(names.split(), kind))
+    for code in range(TABLE_SIZE):
+        character = chr(code)
+        classes[code] = by_category.get(category(character), LETTER)
+        folded[code] = code
+        if classes[code] == UPPER:
+            folded[code] = ord(character.lower()[0])
+        elif classes[code] == DIGIT:
+            folded[code] = ord("0")
+        elif classes[code] == INVISIBLE and character.isspace():
+            classes[code] = SPACE
+    for code in (0x2018, 0x2019, 0x201B, 0x02BC):
+        folded[code] = ord("'")
+    for code in (0x201C, 0x201D, 0x201E, 0x201F):
+        folded[code] = ord('"')
+
+
+fill_tables()
+
+
+cdef CharacterClass classify(uint32_t code) noexcept nogil:
+    if code < TABLE_SIZE:
+        return <CharacterClass> classes[code]
+    return MARK if 0xE0000 <= code < 0xE1000 else LETTER
+
+
+cdef uint32_t fold(uint32_t code) noexcept nogil:
+    return folded[code] if code < TABLE_SIZE else code
