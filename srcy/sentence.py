@@ -1,0 +1,359 @@
+"""A sentence and its layers of annotation."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from srcy._conllu_lines import comment_lines, multiword_row, surface_layout, with_note, word_lines
+from srcy._heads import head_fault
+from srcy.errors import InputError
+from srcy.tokens import ExtraRow, Token, surface_rows, tokens_at_spans, tokens_in_text
+from srcy.tree import Tree
+
+__all__ = ["Sentence", "Token"]
+
+_Value = TypeVar("_Value")
+
+_COLUMNS = ("lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc")
+_annotation = operator.attrgetter("words", *_COLUMNS, "tree", "text", "sent_id", "comments")
+
+
+class Sentence:
+    """Words, and for each layer either one value a word or None.
+
+    `heads` count from 1, with 0 for the root. `feats`, `deps` and `misc` hold CoNLL-U strings, with
+    "_" for none. `comments` are whole lines, `#` included; in output, `sent_id`, `text` and `tree`
+    overrule the comments that they were read from. `multiword_tokens` gives `(text, start, end)`
+    for each token that stands for the words `start:end`.
+
+    Sentences are equal when their text, tokens and annotation are. Confidences are left out.
+    """
+
+    __slots__ = (
+        "_extra_rows",
+        "_new_paragraph",
+        "_origin",
+        "_space_after",
+        "_surface",
+        "_tree_as_read",
+        "comments",
+        "confidences",
+        "deprels",
+        "deps",
+        "feats",
+        "heads",
+        "lemmas",
+        "misc",
+        "sent_id",
+        "text",
+        "tree",
+        "upos",
+        "words",
+        "xpos",
+    )
+
+    words: list[str]
+    lemmas: list[str] | None
+    upos: list[str] | None
+    xpos: list[str] | None
+    feats: list[str] | None
+    heads: list[int] | None
+    deprels: list[str] | None
+    deps: list[str] | None
+    misc: list[str] | None
+    confidences: list[float] | None
+    tree: Tree | None
+    text: str | None
+    sent_id: str | None
+    comments: list[str]
+
+    # The source's name and the sentence's first line there, for messages.
+    _origin: tuple[str, int] | None
+    # Multiword tokens and empty nodes, as they were read.
+    _extra_rows: tuple[ExtraRow, ...]
+    # The tree of a `# constituency` comment in our spelling. While `tree` still matches it, the
+    # comment is written as it came, with its traces and its own outer bracket.
+    _tree_as_read: str | None
+    # The arguments `text`, `offset` and `spans` of `_from_text`.
+    _surface: tuple[str, int, Sequence[int]] | None
+    # For a tokenizer's sentence: whether a space follows it, and whether it opens a paragraph.
+    _space_after: bool
+    _new_paragraph: bool
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        *,
+        lemmas: Iterable[str] | None = None,
+        upos: Iterable[str] | None = None,
+        xpos: Iterable[str] | None = None,
+        feats: Iterable[str] | None = None,
+        heads: Iterable[int] | None = None,
+        deprels: Iterable[str] | None = None,
+        deps: Iterable[str] | None = None,
+        misc: Iterable[str] | None = None,
+        confidences: Iterable[float] | None = None,
+        tree: Tree | None = None,
+        text: str | None = None,
+        sent_id: str | None = None,
+        comments: Iterable[str] = (),
+        multiword_tokens: Iterable[tuple[str, int, int]] = (),
+    ) -> None:
+        self._reset(_listed("words", words, _string))
+        size = len(self.words)
+        self.lemmas = _layer("lemmas", lemmas, _string, size)
+        self.upos = _layer("upos", upos, _string, size)
+        self.xpos = _layer("xpos", xpos, _string, size)
+        self.feats = _layer("feats", feats, _string, size)
+        self.heads = _layer("heads", heads, operator.index, size)
+        self.deprels = _layer("deprels", deprels, _string, size)
+        self.deps = _layer("deps", deps, _string, size)
+        self.misc = _layer("misc", misc, _string, size)
+        self.confidences = _layer("confidences", confidences, float, size)
+        self.comments = _listed("comments", comments, _string)
+        for name, value in (("text", text), ("sent_id", sent_id)):
+            if not isinstance(value, str | None):
+                raise TypeError(f"{name} must be a str or None, not {type(value).__name__}")
+        self.text = text
+        self.sent_id = sent_id
+        if not isinstance(tree, Tree | None):
+            raise TypeError(f"tree must be a srcy.Tree or None, not {type(tree).__name__}")
+        if tree is not None and (leaves := len(tree.words)) != size:
+            raise InputError(
+                f"the tree has {leaves} words and the sentence {size}: they must agree"
+            )
+        self.tree = tree
+        self._extra_rows = _multiword_rows(multiword_tokens, size)
+
+    def _reset(self, words: list[str]) -> None:
+        self.words = words
+        self.lemmas = self.upos = self.xpos = self.feats = self.heads = self.deprels = None
+        self.deps = self.misc = self.confidences = self.tree = self.text = self.sent_id = None
+        self._origin = self._surface = self._tree_as_read = None
+        self.comments = []
+        self._extra_rows = ()
+        self._space_after = True
+        self._new_paragraph = False
+
+    @classmethod
+    def _unchecked(cls, words: list[str]) -> Sentence:
+        """Make a sentence with no layers that takes `words` over as it is."""
+        sentence = cls.__new__(cls)
+        sentence._reset(words)
+        return sentence
+
+    @classmethod
+    def _from_text(cls, text: str, offset: int, words: list[str], spans: Sequence[int]) -> Sentence:
+        """Make a tokenizer's sentence from `text`, the slice of its input that starts at `offset`.
+
+        `spans` holds three numbers a token: its start and end in `text`, and its number of words.
+        """
+        sentence = cls.__new__(cls)
+        sentence._reset(words)
+        sentence.text = text
+        sentence._surface = (text, offset, spans)
+        return sentence
+
+    def _copy(self) -> Sentence:
+        """Return a sentence that shares this one's lists: replace its layers, do not edit them."""
+        other = Sentence.__new__(Sentence)
+        other.words = self.words
+        other.lemmas = self.lemmas
+        other.upos = self.upos
+        other.xpos = self.xpos
+        other.feats = self.feats
+        other.heads = self.heads
+        other.deprels = self.deprels
+        other.deps = self.deps
+        other.misc = self.misc
+        other.confidences = self.confidences
+        other.tree = self.tree
+        other.text = self.text
+        other.sent_id = self.sent_id
+        other.comments = self.comments
+        other._origin = self._origin
+        other._extra_rows = self._extra_rows
+        other._tree_as_read = self._tree_as_read
+        other._surface = self._surface
+        other._space_after = self._space_after
+        other._new_paragraph = self._new_paragraph
+        return other
+
+    def _clear_deps(self) -> None:
+        """Drop the enhanced graph, which new heads make stale. Empty nodes stay, without edges."""
+        self.deps = None
+        if self._extra_rows:
+            rows = [(position, row.split("\t")) for position, row in self._extra_rows]
+            self._extra_rows = tuple((at, "\t".join([*row[:8], "_", row[9]])) for at, row in rows)
+
+    def _error(self, cause: str) -> InputError:
+        """Return an error that names the place this sentence was read from, or else its words."""
+        if self._origin is not None:
+            return InputError(cause, *self._origin)
+        return InputError(cause, f"sentence {self.sent_id or self._opening()!r}")
+
+    def _opening(self) -> str:
+        opening = " ".join(self.words[:12])
+        return opening if len(self.words) <= 12 and len(opening) <= 80 else opening[:80] + " ..."
+
+    def _check_tree(self) -> None:
+        """Raise InputError unless `heads` and `deprels` form exactly one labelled tree."""
+        heads, deprels, words = self.heads, self.deprels, self.words
+        if heads is None or deprels is None:
+            missing = "heads (HEAD)" if heads is None else "labels (DEPREL)"
+            raise self._error(f"the sentence has no {missing}: a dependency tree needs them")
+        if not len(heads) == len(deprels) == len(words):
+            raise self._error(
+                f"{len(words)} words have {len(heads)} heads and {len(deprels)} labels: "
+                "give one of each a word"
+            )
+        if fault := head_fault(heads, words):
+            raise self._error(fault[1])
+        if (roots := heads.count(0)) != 1:
+            raise self._error(f"the sentence has {roots} roots: exactly one word must have head 0")
+        if "_" in deprels or "" in deprels:
+            index = next(i for i, label in enumerate(deprels) if label in ("_", ""))
+            raise self._error(f"word {index + 1} ({words[index]!r}) has no label: fill in DEPREL")
+
+    @property
+    def tokens(self) -> list[Token]:
+        """The surface tokens. Offsets are into the parsed input, or else into `text`."""
+        if self._surface is None:
+            return tokens_in_text(self.text, self.words, self._extra_rows)
+        text, offset, spans = self._surface
+        return tokens_at_spans(text, offset, self.words, spans)
+
+    def _spelled_text(self) -> str:
+        """Return the text that the tokens and their `SpaceAfter=No` spell."""
+        rows = surface_rows(self.words, self.misc, self._extra_rows)
+        return "".join([form + " " if spaced else form for form, _, _, spaced in rows]).rstrip(" ")
+
+    def to_conllu(self) -> str:
+        """Return the sentence in CoNLL-U, with its closing blank line; "" if it has no words."""
+        if not self.words:
+            return ""
+        text, forms, misc, comments = self.text, self.words, self.misc, self.comments
+        extra_rows: Sequence[ExtraRow] = self._extra_rows
+        if self._surface is not None:
+            source, _, spans = self._surface
+            line, forms, misc, extra_rows = surface_layout(
+                source, spans, forms, misc, self._space_after
+            )
+            text = line if text == source else text
+        if self._new_paragraph:
+            comments = [*comments, "# newpar"]
+        if self.confidences is not None:
+            pairs = zip(misc or ["_"] * len(forms), self.confidences, strict=True)
+            misc = [with_note(notes, "Confidence", f"{value:.3f}") for notes, value in pairs]
+        fields = {"sent_id": self.sent_id, "text": text}
+        brackets = None if self.tree is None else self.tree.to_brackets()
+        if brackets is None or brackets != self._tree_as_read or not comments:
+            fields["constituency"] = brackets
+        heads = None if self.heads is None else list(map(str, self.heads))
+        columns = (
+            *(forms, self.lemmas, self.upos, self.xpos, self.feats),
+            *(heads, self.deprels, self.deps, misc),
+        )
+        lines = comment_lines(comments, fields) + word_lines(columns, len(forms), extra_rows)
+        return "\n".join(lines) + "\n\n"
+
+    def to_brackets(self) -> str:
+        """Return the tree on one line, `(TOP ...)`, with no line break; "" if there are no words."""
+        if self.tree is not None:
+            return self.tree.to_brackets()
+        if not self.words:
+            return ""
+        raise self._error(
+            "the sentence has no constituency tree to write in brackets: "
+            "parse it with the layer `constituents`, or write CoNLL-U"
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain lists and dicts, ready for JSON. Every key is there, None if it is lacking."""
+        result: dict[str, Any] = {"sent_id": self.sent_id, "text": self.text}
+        for name in ("words", *_COLUMNS, "confidences"):
+            values = getattr(self, name)
+            result[name] = None if values is None else list(values)
+        result["tokens"] = [
+            {"text": text, "start": start, "end": end, "words": words}
+            for text, start, end, words in self.tokens
+        ]
+        result["tree"] = None
+        if self.tree is not None:
+            spans = [
+                {"label": n.label, "start": n.start, "end": n.end, "confidence": n.confidence}
+                for n in self.tree.walk()
+                if n.word is None
+            ]
+            result["tree"] = {"brackets": self.tree.to_brackets(), "spans": spans}
+        result["comments"] = list(self.comments)
+        result["extra_rows"] = [row for _, row in self._extra_rows]
+        result["new_paragraph"] = self._new_paragraph
+        result["space_after"] = self._space_after
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sentence):
+            return NotImplemented
+        return (
+            _annotation(self) == _annotation(other)
+            and self._extra_rows == other._extra_rows
+            and (self._surface is other._surface or self.tokens == other.tokens)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self._opening()!r}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: v for name in Sentence.__slots__ if (v := getattr(self, name)) is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._reset([])
+        for name, value in state.items():
+            setattr(self, name, value)
+
+
+def _string(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"expected a str, not {type(value).__name__}")
+    # Subclasses, such as NumPy's, become plain strings, which is all that compiled code takes.
+    return value if type(value) is str else str.__str__(value)
+
+
+def _listed(name: str, values: Iterable[Any], convert: Callable[[Any], _Value]) -> list[_Value]:
+    if isinstance(values, str | bytes):
+        raise TypeError(
+            f"{name} must be a list, not one {type(values).__name__}: write "
+            'Sentence(["Dogs", "bark"], upos=["NOUN", "VERB"]), or call parser(text) on running text'
+        )
+    try:
+        return list(map(convert, values))
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{name}: {error}") from None
+
+
+def _layer(
+    name: str, values: Iterable[Any] | None, convert: Callable[[Any], _Value], size: int
+) -> list[_Value] | None:
+    if values is None:
+        return None
+    layer = _listed(name, values, convert)
+    if len(layer) != size:
+        raise InputError(f"{name} has {len(layer)} values for {size} words: give one a word")
+    return layer
+
+
+def _multiword_rows(tokens: Iterable[tuple[str, int, int]], size: int) -> tuple[ExtraRow, ...]:
+    rows = []
+    done = 0
+    for text, start, end in tokens:
+        if not done <= operator.index(start) < operator.index(end) - 1 < size:
+            raise InputError(
+                f"the multiword token {text!r} covers words[{start}:{end}]: each must cover two or "
+                f"more of the {size} words, in order and with no overlap"
+            )
+        rows.append((start, multiword_row(start, end - start, _string(text))))
+        done = end
+    return tuple(rows)
