@@ -1,0 +1,1 @@
+"""Trees in the shapes that the transition systems can build, and the way back."""
