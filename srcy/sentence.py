@@ -260,7 +260,7 @@ class Sentence:
         return "\n".join(lines) + "\n\n"
 
     def to_brackets(self) -> str:
-        """Return the tree on one line, `(TOP ...)`, with no line break; "" if there are no words."""
+        """Return the tree as `(TOP ...)`, with no line break; "" if there are no words."""
         if self.tree is not None:
             return self.tree.to_brackets()
         if not self.words:
@@ -271,7 +271,7 @@ class Sentence:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Return plain lists and dicts, ready for JSON. Every key is there, None if it is lacking."""
+        """Return plain lists and dicts for JSON. Every key is there, None for a lacking layer."""
         result: dict[str, Any] = {"sent_id": self.sent_id, "text": self.text}
         for name in ("words", *_COLUMNS, "confidences"):
             values = getattr(self, name)
@@ -326,7 +326,7 @@ def _listed(name: str, values: Iterable[Any], convert: Callable[[Any], _Value]) 
     if isinstance(values, str | bytes):
         raise TypeError(
             f"{name} must be a list, not one {type(values).__name__}: write "
-            'Sentence(["Dogs", "bark"], upos=["NOUN", "VERB"]), or call parser(text) on running text'
+            'Sentence(["Dogs", "bark"], upos=["NOUN", "VERB"]), or parser(text) for running text'
         )
     try:
         return list(map(convert, values))

@@ -1,0 +1,22 @@
+"""Reading and writing CoNLL-U, CoNLL-X, brackets, tokens and JSON lines."""
+
+from srcy.formats.paths import StrPath, files, format_of, source_name
+from srcy.formats.policy import OnError, error_handler
+from srcy.formats.reader import read, read_records
+from srcy.formats.streams import atomic_file, read_lines
+from srcy.formats.writer import Writer, write
+
+__all__ = [
+    "OnError",
+    "StrPath",
+    "Writer",
+    "atomic_file",
+    "error_handler",
+    "files",
+    "format_of",
+    "read",
+    "read_lines",
+    "read_records",
+    "source_name",
+    "write",
+]

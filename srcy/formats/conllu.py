@@ -1,0 +1,213 @@
+"""CoNLL-U, and CoNLL-X, whose first eight columns are the same."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from sys import intern
+
+from srcy._conllu_lines import comment_field
+from srcy._heads import head_fault
+from srcy.errors import InputError
+from srcy.formats.brackets import tree_over
+from srcy.formats.policy import Handler
+from srcy.formats.recognize import excerpt, wrong_format
+from srcy.sentence import Sentence
+from srcy.tokens import ExtraRow
+
+_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_IDS = tuple(str(number) for number in range(1, 257))
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_EXTRA_ID = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
+
+
+def read_conllu(lines: Iterable[str], source: str, handle: Handler) -> Iterator[Sentence]:
+    """Yield a sentence for each block of rows."""
+    header: list[str] = []  # comments that a blank line set apart from their sentence
+    for line, block in _blocks(lines):
+        if all(row[0] == "#" and not comment_field(row) for row in block):
+            header += [row.rstrip("\n") for row in block]
+            continue
+        try:
+            sentence = _parse(block, source, line)
+        except InputError as error:
+            handle(error)
+            continue
+        if header:
+            sentence.comments[:0] = header
+            header = []
+        yield sentence
+
+
+def checked_extra_rows(rows: Iterable[str], size: int) -> tuple[ExtraRow, ...]:
+    """Place multiword-token and empty-node rows among `size` words by their ids."""
+    placed: list[ExtraRow] = []
+    covered = 0
+    for row in rows:
+        cells = row.split("\t")
+        match = _EXTRA_ID.fullmatch(cells[0])
+        if match is None or len(cells) != len(_COLUMNS):
+            raise InputError(f"{excerpt(row)} is not the row of a multiword token or an empty node")
+        position = _position(match)
+        if not (placed[-1][0] if placed else 0) <= position <= size:
+            raise InputError(f"the row with ID {cells[0]} is out of order")
+        if match[2] == "-":
+            if not covered <= position < int(match[3]) <= size:
+                raise InputError(_bad_range(cells[0], size))
+            covered = int(match[3])
+        placed.append((position, row))
+    return tuple(placed)
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Yield each run of lines that are not blank, after its line number."""
+    block: list[str] = []
+    number = 0
+    for number, line in enumerate(lines, 1):
+        if not line.isspace():
+            block.append(line)
+        elif block:
+            yield number - len(block), block
+            block = []
+    if block:
+        yield number + 1 - len(block), block
+
+
+def _parse(block: list[str], source: str, line: int) -> Sentence:
+    count = next((i for i, row in enumerate(block) if row[0] != "#"), None)
+    if count is None:
+        raise InputError("the sentence has comments but no words: add its rows", source, line)
+    rows = [row.rstrip(" \t\n").split("\t") for row in block[count:]]
+    numbers: Sequence[int] = range(line + count, line + len(block))  # the line of each word
+    extra_rows: tuple[ExtraRow, ...] = ()
+    columns = _plain_columns(rows)
+    if columns is None:
+        rows, numbers, extra_rows = _sort_rows(rows, source, line + count)
+        columns = list(zip(*rows, strict=True))
+
+    _, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc = columns
+    # A treebank repeats its words and labels, so interning saves most of its memory.
+    sentence = Sentence._unchecked(list(map(intern, forms)))
+    sentence.lemmas = _layer(lemmas)
+    sentence.upos = _layer(upos)
+    sentence.xpos = _layer(xpos)
+    sentence.feats = _layer(feats)
+    sentence.heads = _heads(heads, sentence.words, source, numbers)
+    sentence.deprels = _layer(deprels)
+    sentence.deps = _layer(deps)
+    sentence.misc = _layer(misc)
+    sentence._extra_rows = extra_rows
+    sentence._origin = (source, line)
+    if count:
+        _take_comments(sentence, [row.rstrip("\n") for row in block[:count]], source, line)
+    return sentence
+
+
+def _plain_columns(rows: list[list[str]]) -> list[tuple[str, ...]] | None:
+    """Return the columns if the rows are all sound words, which is tested without a Python loop."""
+    try:
+        columns = list(zip(*rows, strict=True))
+    except ValueError:
+        return None
+    sound = len(columns) == len(_COLUMNS) and columns[0] == _IDS[: len(rows)]
+    return columns if sound and all(map(all, columns)) else None
+
+
+def _sort_rows(
+    rows: list[list[str]], source: str, line: int
+) -> tuple[list[list[str]], list[int], tuple[ExtraRow, ...]]:
+    """Check the rows one by one. Return those of words, their line numbers, and the others."""
+    # CoNLL-X files often leave out their last two columns. Heads in the right place confirm it.
+    if all(len(row) == 8 and _NUMBER.fullmatch(row[6]) for row in rows):
+        rows = [[*row, "_", "_"] for row in rows]
+    words: list[list[str]] = []
+    numbers = []
+    extra_rows = []
+    covered, covered_at = 0, 0  # the last word of the latest multiword token, and its line
+    for number, row in enumerate(rows, line):
+        if len(row) != len(_COLUMNS) or not all(row):
+            raise InputError(_bad_row(row), source, number)
+        if row[0] == str(len(words) + 1):
+            words.append(row)
+            numbers.append(number)
+            continue
+        match = _EXTRA_ID.fullmatch(row[0])
+        if match is None or _position(match) != len(words):
+            advice = "put a blank line between sentences" if row[0] == "1" else "renumber the rows"
+            cause = f"ID {excerpt(row[0])} stands where word {len(words) + 1} is due: {advice}"
+            raise InputError(wrong_format(row[0], "conllu") or cause, source, number)
+        if match[2] == "-":
+            if not covered <= len(words) < int(match[3]):
+                raise InputError(_bad_range(row[0], None), source, number)
+            covered, covered_at = int(match[3]), number
+        extra_rows.append((len(words), "\t".join(row)))
+    if covered > len(words):
+        raise InputError(_bad_range(rows[covered_at - line][0], len(words)), source, covered_at)
+    if not words:
+        raise InputError("the sentence has only empty nodes: add its words", source, line)
+    return words, numbers, tuple(extra_rows)
+
+
+def _position(extra_id: re.Match[str]) -> int:
+    """Return the number of words that stand before the row with this id."""
+    return int(extra_id[1]) - (extra_id[2] == "-")
+
+
+def _bad_range(row_id: str, size: int | None) -> str:
+    words = "words" if size is None else f"the sentence's {size} words"
+    return f"the multiword token {row_id} must cover a run of {words} that no other token covers"
+
+
+def _bad_row(row: list[str]) -> str:
+    text = "\t".join(row)
+    if text.startswith("#"):
+        return "a comment stands among the rows: move it up, or put a blank line before it"
+    if len(row) == len(_COLUMNS):
+        return f"the column {_COLUMNS[row.index('')]} is empty: write _ for no value"
+    if cause := wrong_format(text, "conllu"):
+        return cause
+    if len(row) < 8 <= len(text.split()) and re.match(r"\s*[0-9]+([-.][0-9]+)?\s", text):
+        return "the columns are separated by spaces: CoNLL-U needs one tab between columns"
+    return (
+        f"the row {excerpt(text)} has {len(row)} column{'s' * (len(row) > 1)}: "
+        "CoNLL-U needs 10, separated by tabs, with _ for no value"
+    )
+
+
+def _layer(column: tuple[str, ...]) -> list[str] | None:
+    if column[0] == "_" and column.count("_") == len(column):
+        return None
+    return list(map(intern, column))
+
+
+def _heads(
+    column: tuple[str, ...], words: list[str], source: str, numbers: Sequence[int]
+) -> list[int] | None:
+    if column[0] == "_" and column.count("_") == len(column):
+        return None
+    digits = "".join(column)
+    # `int` alone would also take "1_0", "+1" and the digits of other scripts.
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 1000):
+        for head, word, number in zip(column, words, numbers, strict=True):
+            if not _NUMBER.fullmatch(head):
+                raise InputError(
+                    f"the head of {excerpt(word)} is {excerpt(head)}: HEAD must be a number, "
+                    "or _ for all the words of a sentence",
+                    source,
+                    number,
+                )
+    heads = list(map(int, column))
+    if fault := head_fault(heads, words):
+        raise InputError(fault[1], source, numbers[fault[0]])
+    return heads
+
+
+def _take_comments(sentence: Sentence, comments: list[str], source: str, line: int) -> None:
+    sentence.comments = comments
+    for number, comment in enumerate(comments, line):
+        match comment_field(comment):
+            case ("sent_id", value) if sentence.sent_id is None:
+                sentence.sent_id = value
+            case ("text", value) if sentence.text is None:
+                sentence.text = value
+            case ("constituency", value) if sentence.tree is None:
+                sentence.tree = tree_over(sentence.words, value, source, number)
+                sentence._tree_as_read = sentence.tree.to_brackets()

@@ -1,0 +1,85 @@
+"""From a path to sentences."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from srcy.errors import InputError, SettingError
+from srcy.formats.brackets import read_brackets
+from srcy.formats.conllu import read_conllu
+from srcy.formats.jsonl import read_jsonl, read_text_records
+from srcy.formats.paths import StrPath, files, format_of, source_name
+from srcy.formats.policy import Handler, OnError, error_handler
+from srcy.formats.recognize import format_of_line
+from srcy.formats.streams import codec_name, read_lines
+from srcy.formats.tokenized import read_tokens
+from srcy.sentence import Sentence
+
+_READERS: dict[str, Callable[[Iterable[str], str, Handler], Iterator[Sentence]]] = {
+    "conllu": read_conllu,
+    "brackets": read_brackets,
+    "tokens": read_tokens,
+    "jsonl": read_jsonl,
+}
+
+
+def read(
+    path: StrPath, format: str | None = None, encoding: str = "utf-8", on_error: OnError = "stop"
+) -> Iterator[Sentence]:
+    """Stream the sentences of a file, of all the files under a folder, or of "-" (standard input).
+
+    `format` is "conllu" (which covers CoNLL-X), "brackets", "tokens" or "jsonl". By default it
+    follows each file's extension, or else its first line. `on_error` is "stop", "skip", or a
+    function that receives the InputError of each sentence that is skipped.
+    """
+    if format is not None and format not in _READERS:
+        advice = "; running text has no words until a parser reads it" * (
+            format in ("text", "lines")
+        )
+        raise SettingError(f"cannot read {format!r}: use one of {', '.join(_READERS)}{advice}")
+    handle = error_handler(on_error)
+    codec_name(encoding)  # a bad call fails here, and not at the first sentence
+    names = files(path, format)
+    if format is None and names != [os.fspath(path)]:
+        # A text file beside treebank files is their licence or README.
+        names = [name for name in names if format_of(name) != "text"] or names
+    return (sentence for name in names for sentence in _read_file(name, format, encoding, handle))
+
+
+def read_records(
+    path: StrPath, encoding: str = "utf-8", on_error: OnError = "stop"
+) -> Iterator[dict[str, Any]]:
+    """Stream the objects of a JSON-lines file or folder. Each has a string under `text`."""
+    handle = error_handler(on_error)
+    return (
+        record
+        for name in files(path, "jsonl")
+        for record in read_text_records(read_lines(name, encoding), source_name(name), handle)
+    )
+
+
+def _read_file(name: str, format: str | None, encoding: str, handle: Handler) -> Iterator[Sentence]:
+    source = source_name(name)
+    lines = read_lines(name, encoding)
+    format = format or format_of(name)
+    if format is None or format == "text":
+        opening = []
+        for line in lines:
+            opening.append(line)
+            if not line.isspace() and not line.startswith("#"):
+                break
+        else:
+            return read_conllu(opening, source, handle)
+        format = format_of_line(opening[-1])
+        if format is None and any(format_of_line(line) == "conllu" for line in opening):
+            format = "conllu"
+        if format is None:
+            raise InputError(
+                "this is neither CoNLL-U, bracketed trees nor JSON lines: name its format "
+                f"({', '.join(_READERS)}), or parse it if it is running text",
+                source,
+                len(opening),
+            )
+        lines = chain(opening, lines)
+    return _READERS[format](lines, source, handle)
