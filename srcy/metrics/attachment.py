@@ -1,0 +1,114 @@
+"""Attachment scores, as the official UD scorer counts them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from srcy.metrics.brackets import PUNCTUATION_TAGS
+from srcy.metrics.counts import Breakdown, Counts
+from srcy.metrics.coverage import Coverage
+from srcy.metrics.passages import UNALIGNED, Passage
+from srcy.sentence import Sentence
+
+_UNIVERSAL_WORD_TAGS = frozenset(
+    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"}
+    | {"NUM", "PART", "PRON", "PROPN", "SCONJ", "SYM", "VERB", "X"}
+)
+
+
+class _Arc(NamedTuple):
+    head: int | None  # an index into the passage's words; None for the root
+    label: str  # without its subtype
+    length: int | None
+    scored: bool
+
+
+class AttachmentScorer:
+    """Adds up `uas` and `las` over passages."""
+
+    def __init__(self, punctuation: bool, breakdown: Breakdown | None) -> None:
+        self.breakdown = breakdown
+        self._punctuation = punctuation
+        self._coverage = Coverage("heads", "dependency tree")
+        self._unlabelled = Counts()
+        self._labelled = Counts()
+        self._gold_labels = self._predicted_labels = self._gold_tags = False
+        self._first_gold: Sentence | None = None
+
+    def add(self, passage: Passage) -> None:
+        if all(sentence.heads is None for sentence in passage.gold):
+            return
+        if not self._coverage.admits(passage.predicted):
+            return
+        self._first_gold = self._first_gold or passage.gold[0]
+        self._gold_tags |= any(sentence.upos or sentence.xpos for sentence in passage.gold)
+        self._gold_labels |= any(sentence.deprels for sentence in passage.gold)
+        self._predicted_labels |= any(sentence.deprels for sentence in passage.predicted)
+
+        expected, partners, breakdown = self._arcs(passage.gold), passage.partners, self.breakdown
+        predicted = attached = labelled = 0
+        for arc, partner in zip(self._arcs(passage.predicted), partners, strict=True):
+            # Only a word that the gold does not have goes by its predicted tags.
+            gold_arc = None if partner == UNALIGNED else expected[partner]
+            if not (gold_arc or arc).scored:
+                continue
+            predicted += 1
+            head = None if arc.head is None else partners[arc.head]
+            if gold_arc is not None and head == gold_arc.head:
+                attached += 1
+                if arc.label == gold_arc.label:
+                    labelled += 1
+                    if breakdown is not None:
+                        breakdown.group(gold_arc.label, gold_arc.length).add(0, 1, 1)
+                    continue
+            if breakdown is not None:
+                breakdown.group(arc.label, arc.length).predicted += 1
+
+        gold_arcs = [arc for arc in expected if arc.scored]
+        self._unlabelled.add(len(gold_arcs), predicted, attached)
+        self._labelled.add(len(gold_arcs), predicted, labelled)
+        if breakdown is not None:
+            for arc in gold_arcs:
+                breakdown.group(arc.label, arc.length).gold += 1
+
+    def scores(self) -> dict[str, float]:
+        if self._first_gold is None:
+            return {}
+        if not self._punctuation and not self._gold_tags:
+            raise self._first_gold._error(
+                "the gold sentences have no tags to tell punctuation by: score with punctuation"
+            )
+        if self._gold_labels and self._predicted_labels:
+            return {"uas": self._unlabelled.f1, "las": self._labelled.f1}
+        return {"uas": self._unlabelled.f1}
+
+    def _arcs(self, sentences: Sequence[Sentence]) -> list[_Arc]:
+        """The arc into each word of the sentences."""
+        arcs: list[_Arc] = []
+        for sentence in sentences:
+            first, size = len(arcs), len(sentence.words)
+            if sentence.heads is None:
+                arcs += [_Arc(None, "_", None, scored=False)] * size
+                continue
+            blank = ["_"] * size
+            layers = (sentence.deprels or blank, sentence.upos or blank, sentence.xpos or blank)
+            for word, (head, label, upos, xpos) in enumerate(
+                zip(sentence.heads, *layers, strict=True), 1
+            ):
+                if not 0 <= head <= size:
+                    raise sentence._error(
+                        f"word {word} has the head {head}: it must be from 0 to {size}"
+                    )
+                scored = self._punctuation or not _is_punctuation(upos, xpos)
+                label = label.partition(":")[0]
+                if head:
+                    arcs.append(_Arc(first + head - 1, label, abs(head - word), scored))
+                else:
+                    arcs.append(_Arc(None, label, None, scored))
+        return arcs
+
+
+def _is_punctuation(upos: str, xpos: str) -> bool:
+    """A universal tag decides. In CoNLL-X either column may hold a Penn tag instead."""
+    if upos in _UNIVERSAL_WORD_TAGS:
+        return False
+    return upos == "PUNCT" or upos in PUNCTUATION_TAGS or xpos in PUNCTUATION_TAGS

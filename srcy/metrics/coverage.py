@@ -1,0 +1,32 @@
+"""Whether the predictions hold a kind of tree: for every sentence, or for none."""
+
+from collections.abc import Sequence
+
+from srcy.sentence import Sentence
+
+
+class Coverage:
+    """Tells a layer that was never predicted, which gets no score, from one with a gap in it.
+
+    A gap is an error, since leaving out the sentences that a parser failed on would flatter it.
+    """
+
+    def __init__(self, layer: str, description: str) -> None:
+        self.scored = False
+        self._layer = layer
+        self._description = description
+        self._first_gap: Sentence | None = None
+
+    def admits(self, predicted: Sequence[Sentence]) -> bool:
+        """Whether these predictions have the layer. Call it only where the gold has."""
+        for sentence in predicted:
+            if getattr(sentence, self._layer) is not None:
+                self.scored = True
+            elif self._first_gap is None and sentence.words:
+                self._first_gap = sentence
+        if self.scored and self._first_gap is not None:
+            raise self._first_gap._error(
+                f"this prediction has no {self._description}, though others have: "
+                "every sentence with a gold tree needs a predicted one"
+            )
+        return self.scored

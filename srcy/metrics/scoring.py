@@ -1,0 +1,73 @@
+"""One pass over gold and predicted sentences, for every score that applies to them."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from srcy.errors import SettingError, SrcyError
+from srcy.metrics.alignment import aligned
+from srcy.metrics.attachment import AttachmentScorer
+from srcy.metrics.brackets import BracketScorer
+from srcy.metrics.counts import Breakdown
+from srcy.metrics.passages import paired
+from srcy.metrics.segmentation import SegmentationScorer
+from srcy.metrics.tags import TAG_LAYERS, TagScorer
+from srcy.sentence import Sentence
+
+
+def score(
+    gold: Iterable[Sentence],
+    predicted: Iterable[Sentence],
+    *,
+    punctuation: bool = True,
+    by: str | None = None,
+    raw: bool = False,
+) -> dict[str, Any]:
+    """Return unrounded percentages for the layers that both sides have.
+
+    The keys are `f1`, `precision`, `recall` and `exact` for constituents, `uas` and `las` for
+    dependencies, and `upos`, `xpos`, `feats` and `lemmas`.
+
+    With `punctuation=False`, `uas` and `las` leave out the words that gold tags mark as
+    punctuation. `by="label"` or `by="length"` adds `by_label` or `by_length`, which holds a table
+    for "constituents" and one for "dependencies", as far as they apply.
+
+    Both sides must have the same sentences and words. With `raw=True` they need only spell the
+    same text: their words are aligned, and `words` and `sentences` score the segmentation.
+    """
+    for side in (gold, predicted):
+        if isinstance(side, str | bytes | os.PathLike | Sentence):
+            raise TypeError(
+                f"score takes two sequences of sentences, not a {type(side).__name__}: write "
+                "score(srcy.read(gold_path), srcy.read(predicted_path)) or score([a], [b])"
+            )
+    if by not in (None, "label", "length"):
+        raise SettingError(f"scores can be broken down by 'label' or by 'length', not by {by!r}")
+
+    brackets = BracketScorer(Breakdown(by) if by else None)
+    attachment = AttachmentScorer(punctuation, Breakdown(by) if by else None)
+    scorers: list[BracketScorer | AttachmentScorer | TagScorer | SegmentationScorer]
+    scorers = [brackets, attachment, *map(TagScorer, TAG_LAYERS)]
+    if raw:
+        scorers.append(SegmentationScorer())
+
+    for passage in (aligned if raw else paired)(gold, predicted):
+        for scorer in scorers:
+            scorer.add(passage)
+
+    result: dict[str, Any] = {}
+    for scorer in scorers:
+        result |= scorer.scores()
+    if not result:
+        raise SrcyError(
+            "there is nothing to score: the gold and the predictions are empty, or share no layer "
+            "(constituents, dependencies, tags or lemmas)"
+        )
+    if by:
+        breakdowns = {"constituents": brackets.breakdown, "dependencies": attachment.breakdown}
+        result[f"by_{by}"] = {
+            layer: table
+            for layer, breakdown in breakdowns.items()
+            if breakdown is not None and (table := breakdown.table())
+        }
+    return result
