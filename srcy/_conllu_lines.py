@@ -20,6 +20,11 @@ def comment_field(comment: str) -> tuple[str, str] | None:
     return (match[1], match[2].strip()) if match else None
 
 
+def has_field(comments: Iterable[str], key: str) -> bool:
+    """Return whether one of the comments holds the field `key`."""
+    return any(field and field[0] == key for field in map(comment_field, comments))
+
+
 def comment_lines(comments: Iterable[str], fields: dict[str, str | None]) -> list[str]:
     """Return the comments with `fields` brought up to date in place, or added at the end.
 

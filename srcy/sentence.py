@@ -6,7 +6,14 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from srcy._conllu_lines import comment_lines, multiword_row, surface_layout, with_note, word_lines
+from srcy._conllu_lines import (
+    comment_lines,
+    has_field,
+    multiword_row,
+    surface_layout,
+    with_note,
+    word_lines,
+)
 from srcy._heads import head_fault
 from srcy.errors import InputError
 from srcy.tokens import ExtraRow, Token, surface_rows, tokens_at_spans, tokens_in_text
@@ -124,7 +131,7 @@ class Sentence:
             raise InputError(
                 f"the tree has {leaves} words and the sentence {size}: they must agree"
             )
-        self.tree = tree
+        self.tree = None if tree is None else tree._numbered()
         self._extra_rows = _multiword_rows(multiword_tokens, size)
 
     def _reset(self, words: list[str]) -> None:
@@ -249,7 +256,8 @@ class Sentence:
             misc = [with_note(notes, "Confidence", f"{value:.3f}") for notes, value in pairs]
         fields = {"sent_id": self.sent_id, "text": text}
         brackets = None if self.tree is None else self.tree.to_brackets()
-        if brackets is None or brackets != self._tree_as_read or not comments:
+        unchanged = brackets is not None and brackets == self._tree_as_read
+        if not (unchanged and has_field(comments, "constituency")):
             fields["constituency"] = brackets
         heads = None if self.heads is None else list(map(str, self.heads))
         columns = (

@@ -60,6 +60,18 @@ class Tree:
             return str(self)
         return f"({TOP} {self})"
 
+    def _numbered(self) -> Tree:
+        """Return this tree if its spans count its words from 0, or else a copy whose spans do."""
+        nodes = list(self.walk())
+        position = sum(node.word is not None for node in nodes)
+        stack: list[Tree] = []
+        for node in reversed(nodes):
+            children = tuple([stack.pop() for _ in node.children])
+            end = children[-1].end if children else position
+            position -= node.word is not None
+            stack.append(Tree(node.label, children, position, end, node.word, node.confidence))
+        return self if stack[0] == self else stack[0]
+
     def __str__(self) -> str:
         """Return this node in brackets, with no wrapper."""
         parts = []

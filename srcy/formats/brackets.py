@@ -158,10 +158,11 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
                 )
             raise fault(
                 wrong_format(text.lstrip().partition("\n")[0], "brackets")
-                or f"{excerpt(stray)} is outside any tree: remove it, or add the '(' that is missing"
+                or f"{excerpt(stray)} is outside any tree: remove it, or add the missing '('"
             )
         else:
-            if not label and stack and not (just_opened and stack[-1][0] in _WRAPPERS):
+            # The one unlabelled bracket that may stand inside another is a doubled wrapper.
+            if not label and stack and (len(stack) > 1 or children or stack[0][0] not in _WRAPPERS):
                 raise fault("a bracket inside a tree has no label: add one, or remove the '('")
             stack.append((intern(label), children, size))
             children = []

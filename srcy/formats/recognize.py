@@ -4,7 +4,7 @@ import re
 
 _SIGNS = {
     "conllu": re.compile(r"#\s*(sent_id|text|newdoc|newpar)\b|[0-9]+([-.][0-9]+)?(\t[^\t]*){7}"),
-    "brackets": re.compile(r"\s*(\(\s*[^\s()]*\s*(\(|$)|\([^\s()]+ [^\s()]+\)\s*$|\*x\*)"),
+    "brackets": re.compile(r"\s*(\(\s*+[^\s()]*+\s*+(\(|$)|\([^\s()]+ [^\s()]+\)\s*$|\*x\*)"),
     "jsonl": re.compile(r'\s*\{\s*"'),
 }
 _NAMES = {"conllu": "CoNLL-U", "brackets": "bracketed trees", "jsonl": "JSON lines"}
