@@ -1,0 +1,36 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+cdef enum:
+    # What a word is to the model: its word id, then four suffixes, two prefixes and its shape.
+    WORD_IDS = 8
+
+
+cdef struct Word:
+    const uint8_t* text    # UTF-8, not terminated
+    Py_ssize_t size
+
+
+# Points word at the UTF-8 of text. Bytes made on the way go in keep, which must outlive word.
+cdef int borrow(str text, Word* word, list keep) except -1
+
+
+@cython.final
+cdef class HashIndex:
+    # Open addressing on 64-bit hashes, at most half full. Id 0 marks an empty place.
+    cdef uint64_t[::1] keys
+    cdef int32_t[::1] ids
+    cdef uint64_t mask
+
+    cdef Py_ssize_t place(self, uint64_t key) noexcept nogil
+
+
+@cython.final
+cdef class Lexicon:
+    cdef HashIndex forms    # exact spellings, from 1 in order of frequency
+    cdef HashIndex words    # folded spellings, from 1
+    cdef uint64_t buckets   # rows of the hashed affix embedding
+
+    # Both give 0 for what the model has not seen. A lookup never adds anything.
+    cdef int32_t find_form(self, Word word) noexcept nogil
+    cdef void describe(self, Word word, int32_t* ids) noexcept nogil

@@ -1,0 +1,10 @@
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+def word_key(text: str) -> int: ...
+
+class Lexicon:
+    def __init__(self, forms: Iterable[str], words: Iterable[str], buckets: int) -> None: ...
+    def ids(self, texts: Sequence[str]) -> NDArray[np.int32]: ...

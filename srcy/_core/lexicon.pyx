@@ -1,0 +1,161 @@
+"""From a word's spelling to embedding rows.
+
+Saved models depend on these hashes: changing one needs a new format version.
+"""
+
+cimport cython
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from libc.stdint cimport uint32_t
+from libc.string cimport memcmp
+
+from .characters cimport DIGIT, LETTER, LOWER, UPPER, CharacterClass, classify, decode, fold
+
+import numpy as np
+
+cdef uint64_t SEED = 0xCBF29CE484222325ULL
+
+# Penn spellings that are the same word as the character that they stand for.
+cdef const char* ESCAPES = b"-LRB-(-RRB-)-LSB-[-RSB-]-LCB-{-RCB-}"
+cdef const char* QUOTE = b'"'
+
+
+cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
+    key = (key ^ value) * 0x9E3779B97F4A7C15ULL
+    return key ^ (key >> 32)
+
+
+cdef inline uint64_t hash_bytes(Word word) noexcept nogil:
+    cdef uint64_t key = SEED
+    cdef Py_ssize_t i
+    for i in range(word.size):
+        key = (key ^ word.text[i]) * 0x100000001B3ULL
+    return mix(key, word.size)
+
+
+cdef inline Word unescape(Word word) noexcept nogil:
+    cdef int i
+    if word.size == 5 and word.text[0] == c"-":
+        for i in range(6):
+            if memcmp(word.text, ESCAPES + 6 * i, 5) == 0:
+                return Word(<const uint8_t*> ESCAPES + 6 * i + 5, 1)
+    elif word.size == 2 and word.text[0] == word.text[1]:
+        if word.text[0] == c"`" or word.text[0] == c"'":
+            return Word(<const uint8_t*> QUOTE, 1)
+    return word
+
+
+cdef inline uint32_t shape_of(uint32_t code, uint32_t folded) noexcept nogil:
+    cdef CharacterClass kind = classify(code)
+    if kind == LOWER or kind == UPPER or kind == LETTER or kind == DIGIT:
+        return <uint32_t> kind
+    # Beyond general punctuation, one shape serves a whole class, such as all emoji.
+    return folded + 16 if folded < 0x2070 else <uint32_t> kind
+
+
+cdef void hash_parts(Word word, uint64_t* keys) noexcept nogil:
+    # Fills WORD_IDS hashes in one pass. A shape keeps at most two of a kind in a row: Xxx-dd.
+    cdef uint32_t last[4]
+    cdef uint32_t code, folded, shape, previous = 0xFFFFFFFFU
+    cdef Py_ssize_t at = 0, count = 0, repeats = 0
+    cdef int i
+    word = unescape(word)
+    for i in range(WORD_IDS):
+        keys[i] = mix(SEED, i)
+    for i in range(4):
+        last[i] = 0
+    while at < word.size:
+        at += decode(word.text + at, word.size - at, &code)
+        folded = fold(code)
+        keys[0] = mix(keys[0], folded)
+        if count < 2:
+            keys[5] = mix(keys[5], folded)
+        if count < 4:
+            keys[6] = mix(keys[6], folded)
+        last[count & 3] = folded
+        count += 1
+        shape = shape_of(code, folded)
+        repeats = repeats + 1 if shape == previous else 0
+        previous = shape
+        if repeats < 2:
+            keys[7] = mix(keys[7], shape)
+    keys[1] = mix(keys[1], last[(count + 3) & 3])
+    for i in range(2, 5):
+        keys[i] = mix(keys[i - 1], last[(count + 4 - i) & 3])
+
+
+cdef int borrow(str text, Word* word, list keep) except -1:
+    cdef bytes encoded
+    try:
+        word.text = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
+    except UnicodeEncodeError:
+        encoded = text.encode("utf-8", "surrogatepass")
+        keep.append(encoded)
+        word.text, word.size = <const uint8_t*> encoded, len(encoded)
+    return 0
+
+
+def word_key(str text not None):
+    """A hash that spellings share when they differ only in case, digits or quote style."""
+    cdef uint64_t keys[WORD_IDS]
+    cdef Word word
+    cdef list keep = []
+    borrow(text, &word, keep)
+    hash_parts(word, keys)
+    return keys[0]
+
+
+@cython.final
+cdef class HashIndex:
+    def __init__(self, list keys):
+        cdef Py_ssize_t number, place
+        size = 4 << len(keys).bit_length()
+        self.keys = np.zeros(size, np.uint64)
+        self.ids = np.zeros(size, np.int32)
+        self.mask = size - 1
+        for number, key in enumerate(keys, 1):
+            place = self.place(key)
+            if self.ids[place] == 0:
+                self.keys[place] = key
+                self.ids[place] = number
+
+    cdef Py_ssize_t place(self, uint64_t key) noexcept nogil:
+        cdef uint64_t place = key & self.mask
+        while self.ids[place] != 0 and self.keys[place] != key:
+            place = (place + 1) & self.mask
+        return place
+
+
+@cython.final
+cdef class Lexicon:
+    def __init__(self, forms, words, int buckets):
+        cdef Word word
+        cdef list keep = [], keys = []
+        for form in forms:
+            borrow(form, &word, keep)
+            keys.append(hash_bytes(word))
+        self.forms = HashIndex(keys)
+        self.words = HashIndex([word_key(text) for text in words])
+        self.buckets = buckets
+
+    cdef int32_t find_form(self, Word word) noexcept nogil:
+        return self.forms.ids[self.forms.place(hash_bytes(word))]
+
+    cdef void describe(self, Word word, int32_t* ids) noexcept nogil:
+        cdef uint64_t keys[WORD_IDS]
+        cdef int i
+        hash_parts(word, keys)
+        ids[0] = self.words.ids[self.words.place(keys[0])]
+        for i in range(1, WORD_IDS):
+            ids[i] = <int32_t> ((keys[i] >> 32) * self.buckets >> 32)
+
+    def ids(self, texts):
+        """The word id and the affix buckets of each text: int32 [len(texts), 8]."""
+        cdef Word word
+        cdef list keep = []
+        cdef Py_ssize_t row
+        result = np.empty((len(texts), WORD_IDS), np.int32)
+        cdef int32_t[:, ::1] ids = result
+        for row, text in enumerate(texts):
+            borrow(text, &word, keep)
+            self.describe(word, &ids[row, 0])
+        return result

@@ -1,0 +1,3 @@
+from .transitions import TransitionSystem
+
+class ShiftReduceSystem(TransitionSystem): ...

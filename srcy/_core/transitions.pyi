@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .state import States
+
+class TransitionSystem:
+    def __init__(self, types: NDArray[np.int32], labels: NDArray[np.int32]) -> None: ...
+    def allowed(self, states: States, index: int) -> set[int]: ...
+    def step(self, states: States, index: int, action: int) -> None: ...

@@ -1,0 +1,5 @@
+from .state import States
+
+class Workspace:
+    dependencies: States
+    constituents: States
