@@ -31,10 +31,11 @@ def codec_name(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+def read_lines(path: StrPath, encoding: str = "utf-8", *, longest: int = -1) -> Iterator[str]:
     r"""Yield the lines of one file, or of standard input for "-", as a text file does.
 
     A line ends at \n, \r\n or \r and comes with \n at its end, unless it is an unfinished last one.
+    With `longest`, a longer line comes in pieces.
     """
     codec = codec_name(encoding)
     source = source_name(path)
@@ -43,8 +44,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
         with _input(path) as raw, _compressed(raw, path, "rb") as stream:
             text = io.TextIOWrapper(stream, codec)
             try:
-                for line in text:
-                    number += 1
+                while line := text.readline(longest):
+                    number += line[-1] == "\n"
                     yield line
             finally:
                 if not text.closed:

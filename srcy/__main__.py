@@ -1,0 +1,5 @@
+import sys
+
+from srcy.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,90 @@
+"""Models to and from bytes. A file is checked in full before any compiled code sees it."""
+
+import dataclasses
+import os
+from pathlib import Path
+
+import numpy as np
+
+from srcy.errors import SrcyError
+from srcy.model import container
+from srcy.model.architecture import shapes
+from srcy.model.arrays import Array
+from srcy.model.config import Config
+from srcy.model.model import Model
+from srcy.model.parameters import Parameters
+from srcy.model.tokenizer import TokenizerModel
+from srcy.model.vocabulary import Vocabulary
+
+BUNDLED = ("en-fast", "en-accurate")
+DEFAULT_MODEL = "en-accurate"
+_BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
+_TOKENIZER = "tokenizer."
+
+
+def narrow(array: Array) -> Array:
+    """The array as it is stored: a matrix of weights as float16, if its values fit."""
+    if array.dtype != np.float32 or array.ndim < 2:
+        return array
+    fits = np.abs(array).max(initial=0) <= np.finfo(np.float16).max
+    return array.astype(np.float16) if fits else array
+
+
+def to_bytes(model: Model) -> bytes:
+    arrays: dict[str, Array] = dict(model.parameters)
+    if model.tokenizer:
+        arrays |= {_TOKENIZER + name: array for name, array in model.tokenizer.arrays.items()}
+    header = {
+        "config": dataclasses.asdict(model.config),
+        "vocabulary": model.vocabulary.to_json(),
+        "tokenizer": model.tokenizer and model.tokenizer.settings,
+    }
+    return container.pack("model", header, {name: narrow(a) for name, a in arrays.items()})
+
+
+def from_bytes(data: bytes) -> Model:
+    return _model(container.unpack("model", data, "the model"), "the model")
+
+
+def locate(name_or_path: str | os.PathLike[str]) -> Path:
+    if name_or_path in BUNDLED:
+        return _BUNDLED_FOLDER / f"{name_or_path}.srcy"
+    path = Path(name_or_path)
+    if not os.path.lexists(path):
+        raise SrcyError(f"there is no model {path}: give a file, or one of {', '.join(BUNDLED)}")
+    return path
+
+
+def load_model(name_or_path: str | os.PathLike[str]) -> Model:
+    return _model(container.read("model", locate(name_or_path)), os.fspath(name_or_path))
+
+
+def _model(contents: container.Contents, source: str) -> Model:
+    header, stored = contents
+    arrays = {name: _widen(array) for name, array in stored.items()}
+    weights = {name: a for name, a in arrays.items() if not name.startswith(_TOKENIZER)}
+    try:
+        config = Config(**header["config"])
+        vocabulary = Vocabulary.from_json(header["vocabulary"])
+        _check_weights(weights, shapes(config, vocabulary))
+        tokenizer = None
+        if header["tokenizer"] is not None:
+            own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
+            tokenizer = TokenizerModel(own, header["tokenizer"])
+    except (SrcyError, ValueError, TypeError, KeyError) as error:
+        raise SrcyError(f"{source} is not a valid model: {error}") from error
+    return Model(config, vocabulary, Parameters(weights), tokenizer)
+
+
+def _widen(array: Array) -> Array:
+    return array.astype(np.float32) if array.dtype == np.float16 else array
+
+
+def _check_weights(weights: dict[str, Array], expected: dict[str, tuple[int, ...]]) -> None:
+    if odd := weights.keys() ^ expected.keys():
+        raise ValueError(f"the array {min(odd)} is missing or does not belong")
+    for name, array in weights.items():
+        if array.shape != expected[name] or array.dtype != np.float32:
+            raise ValueError(f"{name} should be floats of shape {expected[name]}")
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} holds NaN or infinity")

@@ -1,0 +1,55 @@
+"""Everything that a model file holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from srcy._core.features import FeatureExtractor
+from srcy._core.lexicon import Lexicon
+from srcy._core.transitions import TransitionSystem
+from srcy.model import templates
+from srcy.model.architecture import Network, networks
+from srcy.model.config import Config
+from srcy.model.parameters import Parameters
+from srcy.model.tokenizer import TokenizerModel
+from srcy.model.vocabulary import Vocabulary
+
+LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    config: Config
+    vocabulary: Vocabulary
+    parameters: Parameters
+    tokenizer: TokenizerModel | None = None
+
+    @cached_property
+    def networks(self) -> dict[str, Network]:
+        return networks(self.config, self.vocabulary)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary.forms, self.vocabulary.words, self.config.affix_buckets)
+
+    @cached_property
+    def layers(self) -> tuple[str, ...]:
+        heads = {head.name for network in self.networks.values() for head in network.heads}
+        needs = (
+            "tagger.tags",
+            "morphology.feats",
+            "morphology.lemmas",
+            "dependencies.actions",
+            "constituents.actions",
+        )
+        return tuple(layer for layer, head in zip(LAYERS, needs, strict=True) if head in heads)
+
+    def system(self, parser: str) -> TransitionSystem:
+        """The transition system of "dependencies" or "constituents"."""
+        if parser == "dependencies":
+            return self.vocabulary.arc_standard()
+        return self.vocabulary.shift_reduce()
+
+    def extractor(self, parser: str) -> FeatureExtractor:
+        if parser == "dependencies":
+            return templates.dependency(self.config.dependency_features).extractor
+        return templates.constituent(self.config.constituent_features).extractor

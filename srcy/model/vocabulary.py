@@ -1,0 +1,154 @@
+"""What a model's row and class numbers stand for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from srcy._core.arc_standard import ArcStandardSystem
+from srcy._core.shift_reduce import ShiftReduceSystem
+from srcy.grammar.actions import ArcStandard, ShiftReduce
+from srcy.model.arrays import Ids
+from srcy.model.lemmas import split_rule
+
+NO_TAG = "_"
+# With these types, and any weights, a parser can always finish.
+NEEDED_ARC_TYPES = (
+    ArcStandard.SHIFT,
+    ArcStandard.LEFT_ARC,
+    ArcStandard.RIGHT_ARC,
+    ArcStandard.ROOT,
+)
+NEEDED_TREE_TYPES = (ShiftReduce.SHIFT, ShiftReduce.LEFT, ShiftReduce.RIGHT, ShiftReduce.FINISH)
+
+
+class Classes:
+    """The classes of one output layer: pairs of a type's number and a label, sorted."""
+
+    def __init__(self, pairs: Iterable[tuple[int, str]], n_types: int) -> None:
+        self.pairs = sorted({(int(kind), label) for kind, label in pairs})
+        self.n_types = n_types
+        self.types: Ids = np.array([kind for kind, _ in self.pairs], np.int32)
+        self.labels = [label for _, label in self.pairs]
+        # Type t owns the classes from offsets[t] to offsets[t + 1].
+        self.offsets: Ids = np.searchsorted(self.types, np.arange(n_types + 1)).astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @cached_property
+    def index(self) -> dict[tuple[int, str], int]:
+        return {pair: number for number, pair in enumerate(self.pairs)}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A layer that the model lacks has no classes."""
+
+    forms: list[str]  # exact spellings, most frequent first: the candidates for the tables
+    words: list[str]  # one spelling for each embedding row after row 0, the unknown word
+    upos: list[str]  # the types of tags, feats and lemma_rules; [NO_TAG] in a model without
+    tags: Classes  # labelled by XPOS
+    feats: Classes
+    lemma_rules: Classes
+    dependencies: Classes
+    constituents: Classes
+    lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # by tag_key, then by form
+    head_rules: str = ""
+
+    @cached_property
+    def tag_pairs(self) -> list[tuple[str, str]]:
+        return [(self.upos[kind], xpos) for kind, xpos in self.tags.pairs]
+
+    @cached_property
+    def dependency_labels(self) -> list[str]:
+        """The label feature's values, by id. Id 0 is "no label"."""
+        return sorted({"", *self.dependencies.labels})
+
+    @cached_property
+    def constituent_labels(self) -> list[str]:
+        """The same for nodes. A bare word has a label, and a temporary node has its own."""
+        return sorted({"", *map(_node_label, self.constituents.pairs)})
+
+    def arc_standard(self) -> ArcStandardSystem:
+        ids = _positions(self.dependencies.labels, self.dependency_labels)
+        return ArcStandardSystem(self.dependencies.types, ids)
+
+    def shift_reduce(self) -> ShiftReduceSystem:
+        ids = _positions(map(_node_label, self.constituents.pairs), self.constituent_labels)
+        return ShiftReduceSystem(self.constituents.types, ids)
+
+    def matching_tags(self, upos: str, xpos: str) -> list[bool]:
+        """Which tags agree with these, either of which may be NO_TAG.
+
+        For a pair that the model lacks, the tags with the same UPOS, or else the same XPOS.
+        """
+        same_upos = [upos in (NO_TAG, own) for own, _ in self.tag_pairs]
+        same_xpos = [xpos in (NO_TAG, own) for _, own in self.tag_pairs]
+        both = [a and b for a, b in zip(same_upos, same_xpos, strict=True)]
+        return next(filter(any, (both, same_upos, same_xpos)), [True] * len(both))
+
+    def to_json(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {k: v.pairs if isinstance(v, Classes) else v for k, v in values.items()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Vocabulary":
+        """Raises ValueError, TypeError or KeyError unless the engine can rely on the result."""
+        upos = _strings(data["upos"])
+        every_upos = range(len(upos))
+        vocabulary = cls(
+            forms=_strings(data["forms"]),
+            words=_strings(data["words"]),
+            upos=upos,
+            tags=_classes(data["tags"], len(upos), every_upos),
+            feats=_classes(data["feats"], len(upos), every_upos),
+            lemma_rules=_classes(data["lemma_rules"], len(upos), every_upos),
+            dependencies=_classes(data["dependencies"], len(ArcStandard), NEEDED_ARC_TYPES),
+            constituents=_classes(data["constituents"], len(ShiftReduce), NEEDED_TREE_TYPES),
+            lemmas={key: dict(known) for key, known in dict(data["lemmas"]).items()},
+            head_rules=_strings([data["head_rules"]])[0],
+        )
+        if not vocabulary.tags:
+            raise ValueError("it has no tags")
+        for known in vocabulary.lemmas.values():
+            _strings(list(known.values()))
+        for rule in vocabulary.lemma_rules.labels:
+            split_rule(rule)
+        return vocabulary
+
+
+def tag_key(upos: str, xpos: str) -> str:
+    return f"{upos}\t{xpos}"
+
+
+def _node_label(action: tuple[int, str]) -> str:
+    kind, label = action
+    if kind == ShiftReduce.SHIFT:
+        return "(word)"
+    return f"({label})*" if kind in (ShiftReduce.LEFT_TEMP, ShiftReduce.RIGHT_TEMP) else label
+
+
+def _positions(labels: Iterable[str], inventory: list[str]) -> Ids:
+    index = {label: number for number, label in enumerate(inventory)}
+    return np.array([index[label] for label in labels], np.int32)
+
+
+def _strings(values: Any) -> list[str]:
+    if not isinstance(values, list) or not set(map(type, values)) <= {str}:
+        raise TypeError("a list of names holds something else")
+    return values
+
+
+def _classes(pairs: Any, n_types: int, needed: Iterable[int]) -> Classes:
+    pairs = [(kind, label) for kind, label in pairs]
+    _strings([label for _, label in pairs])
+    types = {kind for kind, _ in pairs}
+    if pairs and not set(needed) <= types <= set(range(n_types)):
+        raise ValueError("an output layer lacks a type, or has an unknown one")
+    classes = Classes(pairs, n_types)
+    if classes.pairs != pairs:
+        raise ValueError("an output layer's classes are out of order")
+    return classes

@@ -1,0 +1,212 @@
+"""The Python interface to a model."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from srcy.annotator import Annotator
+from srcy.batching import batches, in_order
+from srcy.errors import InputError, SettingError, SrcyError
+from srcy.formats import OnError, error_handler
+from srcy.model import container, file
+from srcy.model.model import LAYERS, Model
+from srcy.segmenter import Segmenter
+from srcy.sentence import Sentence
+
+MAX_WORDS = 100_000
+# OpenBLAS has room for a limited number of callers.
+MAX_THREADS = 64
+BATCH_SIZE = 256
+
+
+def load(
+    model: str | os.PathLike[str] = file.DEFAULT_MODEL, *, layers: Iterable[str] | None = None
+) -> "Parser":
+    """Open "en-accurate", "en-fast" or a model file. With `layers`, compute only those."""
+    return Parser(file.load_model(model), layers)
+
+
+class Parser:
+    """Made by `srcy.load` or `srcy.train`. It never changes, so threads can share it."""
+
+    __slots__ = ("_annotator", "_layers", "_model", "_segmenter")
+
+    def __init__(self, model: Model, layers: Iterable[str] | None = None) -> None:
+        if not isinstance(model, Model):
+            raise TypeError("get a Parser from srcy.load(name_or_path) or srcy.train(...)")
+        self._model = model
+        self._layers = _chosen_layers(model, layers)
+        self._annotator = Annotator(model, self._layers)
+        self._annotator.engine()
+        self._segmenter = model.tokenizer and Segmenter(model.tokenizer)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The layers that this parser computes."""
+        return self._layers
+
+    def __call__(self, text: str) -> list[Sentence]:
+        """Split running text into sentences and words, and parse them."""
+        if not isinstance(text, str):
+            raise TypeError(
+                f"a parser takes a str, not a {type(text).__name__}: call parser.parse(words) "
+                "for one sentence's words, or parser.pipe(texts) for many texts"
+            )
+        return self._annotate([self._splitter().split(text)], BATCH_SIZE, False)[0]
+
+    def pipe(
+        self,
+        texts: Iterable[str],
+        *,
+        threads: int = 1,
+        batch_size: int = BATCH_SIZE,
+        on_error: OnError = "stop",
+    ) -> Iterator[list[Sentence]]:
+        """Parse many texts lazily: one list of sentences for each, in order.
+
+        An item that is not a str is an error. If `on_error` skips it, its list is empty.
+        """
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts: call parser(text) for one")
+        splitter, handle = self._splitter(), error_handler(on_error)
+
+        def split(number: int, text: object) -> list[Sentence]:
+            if isinstance(text, str):
+                return splitter.split(text)
+            handle(InputError(f"it is {type(text).__name__}, not str", f"text {number}"))
+            return []
+
+        groups = (split(*item) for item in enumerate(texts, 1))
+        return self._run(groups, threads, batch_size, keep_tags=False)
+
+    def parse(
+        self,
+        words: Sequence[str] | Sentence,
+        *,
+        upos: Sequence[str] | None = None,
+        xpos: Sequence[str] | None = None,
+    ) -> Sentence:
+        """Parse one sentence over exactly these words.
+
+        Tags given in `upos` or `xpos` stand, but for any that is "_". A Sentence is not changed:
+        the result is a copy in which this parser's layers are new.
+        """
+        sentence = _own_sentence(words)
+        check_length(sentence)
+        keep_tags = upos is not None or xpos is not None
+        if keep_tags:
+            given = Sentence(sentence.words, upos=upos, xpos=xpos)
+            sentence.upos, sentence.xpos = given.upos, given.xpos
+        self._annotator.annotate([sentence], keep_tags=keep_tags)
+        return sentence
+
+    def parse_many(
+        self,
+        sentences: Iterable[Sequence[str] | Sentence],
+        *,
+        keep_tags: bool = False,
+        threads: int = 1,
+        batch_size: int = BATCH_SIZE,
+        on_error: OnError = "stop",
+    ) -> Iterator[Sentence]:
+        """Parse many sentences lazily, in order. With `keep_tags`, their own tags stand.
+
+        A sentence past the length limit is an error. If `on_error` skips it, it has no result.
+        """
+        if isinstance(sentences, str | Sentence):
+            raise TypeError(
+                "parse_many takes many sentences: call parser.parse(words) for one, "
+                "or parser(text) for running text"
+            )
+        groups = within_limit(map(_own_sentence, sentences), error_handler(on_error))
+        return (group[0] for group in self._run(groups, threads, batch_size, keep_tags))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole model, whichever layers this parser computes."""
+        container.write(path, file.to_bytes(self._model))
+
+    def __repr__(self) -> str:
+        return f"<Parser {self._model.config.preset}: {', '.join(self._layers)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (file.to_bytes(self._model), self._layers)
+
+    def _splitter(self) -> Segmenter:
+        if self._segmenter is None:
+            raise SrcyError(
+                "this model has no tokenizer, so it cannot read running text: give it words, "
+                "with --from tokens or parser.parse(words)"
+            )
+        return self._segmenter
+
+    def _run(
+        self, groups: Iterable[list[Sentence]], threads: int, batch_size: int, keep_tags: bool
+    ) -> Iterator[list[Sentence]]:
+        """Annotate each group in place, lazily and in order."""
+        if threads < 1 or batch_size < 1:
+            raise SettingError("threads and batch_size must be at least 1")
+        done = in_order(
+            lambda batch: self._annotate(batch, batch_size, keep_tags),
+            batches(groups, batch_size),
+            min(threads, MAX_THREADS),
+        )
+        return (group for batch in done for group in batch)
+
+    def _annotate(
+        self, groups: list[list[Sentence]], batch_size: int, keep_tags: bool
+    ) -> list[list[Sentence]]:
+        # One long text can be many batches.
+        for batch in batches(([s] for group in groups for s in group), batch_size):
+            self._annotator.annotate([sentence for (sentence,) in batch], keep_tags=keep_tags)
+        return groups
+
+
+def check_length(sentence: Sentence) -> None:
+    if len(sentence.words) > MAX_WORDS:
+        raise sentence._error(
+            f"the sentence has {len(sentence.words):,} words, and the limit is {MAX_WORDS:,}: "
+            "split it, or parse it as running text"
+        )
+
+
+def within_limit(
+    sentences: Iterable[Sentence], handle: Callable[[InputError], object]
+) -> Iterator[list[Sentence]]:
+    """Each sentence that is not too long, as a group of one."""
+    for sentence in sentences:
+        try:
+            check_length(sentence)
+        except InputError as error:
+            handle(error)
+        else:
+            yield [sentence]
+
+
+def _own_sentence(words: Sequence[str] | Sentence) -> Sentence:
+    if isinstance(words, Sentence):
+        return words._copy()
+    if isinstance(words, str):
+        raise TypeError(
+            'a sentence is a list of words, such as ["Dogs", "bark"]: call parser(text) for '
+            "running text, or parser.pipe(texts) for many texts"
+        )
+    if type(words) is list and set(map(type, words)) == {str}:
+        return Sentence._unchecked(words.copy())
+    return Sentence(words)
+
+
+def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...]:
+    if layers is None:
+        return model.layers
+    if isinstance(layers, str):
+        raise TypeError(f"layers is a list: write layers={layers.split(',')}")
+    wanted = list(layers)
+    for layer in wanted:
+        if layer not in model.layers:
+            fault = "this model has no layer" if layer in LAYERS else "there is no layer"
+            raise SettingError(f"{fault} {layer!r}: choose from {', '.join(model.layers)}")
+    return tuple(layer for layer in model.layers if layer in wanted)
+
+
+def _unpickle(data: bytes, layers: tuple[str, ...]) -> Parser:
+    return Parser(file.from_bytes(data), layers)

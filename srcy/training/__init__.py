@@ -1,0 +1,1 @@
+"""Training by hand-written backpropagation, on the buffers that the decoder reads."""

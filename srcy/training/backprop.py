@@ -1,0 +1,137 @@
+"""One batch forward and backward through all of a model's networks."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from srcy._core.rows import scatter_add
+from srcy.model import templates
+from srcy.model.architecture import Network
+from srcy.model.arrays import Array, Floats, Ids
+from srcy.training.batches import Batch, Batcher, Transitions
+from srcy.training.layers import softmax
+from srcy.training.layers.activations import ACTIVATIONS
+from srcy.training.layers.embedding import embed
+from srcy.training.layers.recurrent import encoder, transition_lstm
+from srcy.training.layers.slots import slot_sums
+from srcy.training.layers.tape import Tape, dropout
+
+
+class Vectors:
+    """A batch's token vectors, and the sum of the gradients that the networks send back."""
+
+    def __init__(self, tape: Tape, batcher: Batcher, batch: Batch, name: str) -> None:
+        config = batcher.model.config
+        dropped = tape.random.random(len(batch.forms)) < batcher.drop_rates[batch.forms]
+        # Tokens of one spelling share a vector, until an encoder tells them apart.
+        keys, rows = np.unique(2 * batch.forms + dropped, return_inverse=True)
+        ids = batcher.ids[keys // 2]
+        ids[keys % 2 == 1, 0] = 0
+        self.values, self._embed_back = embed(tape, name, ids)
+        self._encoder_back = None
+        self._rows = rows.astype(np.int32)
+        self._distinct_shape = self.values.shape
+        if name == "tokens" and config.encoder_layers:
+            self.values, self._encoder_back = encoder(
+                tape, self.values[rows], batch.lengths, config.encoder_layers, config.input_dropout
+            )
+            rows = np.arange(len(rows))
+        self.of_token = _from_one(rows)
+        self.gradient = np.zeros_like(self.values)
+
+    def backward(self) -> None:
+        gradient = self.gradient
+        if self._encoder_back:
+            gradient = np.zeros(self._distinct_shape, gradient.dtype)
+            scatter_add(gradient, self._rows[:, None], self._encoder_back(self.gradient))
+        self._embed_back(gradient)
+
+
+def backpropagate(tape: Tape, batcher: Batcher, batch: Batch, tags: Ids | None = None) -> None:
+    """Fills the tape's loss and gradients.
+
+    With `tags`, such as jackknifed ones, only the parsers train. Otherwise the tagger trains
+    too, and the rest see its own guesses under dropout.
+    """
+    _Step(tape, batcher, batch).run(tags)
+
+
+class _Step:
+    def __init__(self, tape: Tape, batcher: Batcher, batch: Batch) -> None:
+        self.tape, self.batcher, self.batch = tape, batcher, batch
+        self.config, self.networks = batcher.model.config, batcher.model.networks
+        self.vectors: dict[str, Vectors] = {}
+        self.tag_of_token = np.zeros(1, np.int32)
+
+    def run(self, tags: Ids | None) -> None:
+        self.tag_of_token = _from_one(self._tagger() if tags is None else tags)
+        if "morphology" in self.networks:
+            self._morphology()
+        for name, transitions in self.batch.transitions.items():
+            self._parser(self.networks[name], transitions)
+        for vectors in self.vectors.values():
+            vectors.backward()
+
+    def _tagger(self) -> Ids:
+        network = self.networks["tagger"]
+        features = templates.window(self.config.tagger_features).window.slide(self.batch.lengths)
+        hidden, backward = self._hidden(network, features)
+        d_hidden, tags = softmax.partly_labelled(
+            self.tape, network.heads[0], hidden, self.batch.allowed_tags
+        )
+        backward(d_hidden)
+        return tags
+
+    def _morphology(self) -> None:
+        network, batch = self.networks["morphology"], self.batch
+        rows = np.flatnonzero((batch.feats >= 0) | (batch.lemmas >= 0))
+        if not len(rows):
+            return
+        features = templates.window(self.config.morphology_features).window.slide(batch.lengths)
+        hidden, backward = self._hidden(network, features[rows])
+        d_hidden = np.zeros_like(hidden)
+        for head in network.heads:
+            gold = batch.feats if head.name == "morphology.feats" else batch.lemmas
+            softmax.label_heads(self.tape, head, hidden, gold[rows], d_hidden)
+        backward(d_hidden)
+
+    def _parser(self, network: Network, transitions: Transitions) -> None:
+        head = network.heads[0]
+        hidden, backward = self._hidden(network, transitions.features, transitions)
+        loss = softmax.flat if head.kind == "flat" else softmax.hierarchical
+        backward(loss(self.tape, head, hidden, transitions.gold, transitions.legal))
+
+    def _hidden(
+        self, network: Network, features: Ids, transitions: Transitions | None = None
+    ) -> tuple[Floats, Callable[[Floats], None]]:
+        tape, config = self.tape, self.config
+        name = "parsers" if network.own_words else "tokens"
+        if name not in self.vectors:
+            self.vectors[name] = Vectors(tape, self.batcher, self.batch, name)
+        vectors = self.vectors[name]
+        tokens = transitions.tokens if transitions else slice(None)
+        sums, sums_back = slot_sums(
+            tape,
+            network,
+            features,
+            vectors.values,
+            vectors.of_token[tokens],
+            self.tag_of_token[tokens],
+            rate=config.input_dropout,
+            n_masks=config.dropout_masks,
+        )
+        if transitions and network.scorer == "lstm":
+            hidden, hidden_back = transition_lstm(tape, network.name, sums, transitions.lengths)
+        else:
+            hidden, hidden_back = ACTIVATIONS[network.scorer](sums)
+        hidden, drop_back = dropout(tape, hidden, config.hidden_dropout)
+
+        def backward(d_hidden: Floats) -> None:
+            vectors.gradient += sums_back(hidden_back(drop_back(d_hidden)))
+
+        return hidden, backward
+
+
+def _from_one(ids: Array) -> Ids:
+    """A map from tokens in which 0, "nothing there", maps to 0."""
+    return np.concatenate([[0], ids + 1]).astype(np.int32)

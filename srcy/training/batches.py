@@ -1,0 +1,136 @@
+"""From a corpus's examples to the arrays of one training step."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from srcy._core.state import States
+from srcy.model.arrays import Array, Ids
+from srcy.model.lemmas import find_rule
+from srcy.model.model import Model
+from srcy.model.vocabulary import Classes
+from srcy.training.corpus import Corpus, Example
+from srcy.training.inventories import has_lemma
+
+PARSERS = ("dependencies", "constituents")
+# A small treebank gets smaller batches, so that an epoch still has this many updates.
+_MIN_BATCHES = 20
+
+
+@dataclass
+class Transitions:
+    """The oracle's states for the sentences of a batch that have one kind of tree."""
+
+    tokens: Ids  # the batch's number for each token number in the features
+    features: Ids  # [states, slots]
+    legal: Array  # [states, types]
+    gold: Ids  # [states]
+    lengths: Ids  # states in each sentence
+
+
+@dataclass
+class Batch:
+    lengths: Ids
+    forms: Ids  # [tokens] rows of Batcher.ids
+    allowed_tags: Array  # [tokens, tags]
+    feats: Ids  # [tokens], -1 where unknown
+    lemmas: Ids
+    transitions: dict[str, Transitions]
+
+
+class Batcher:
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self.model = model
+        vocabulary = model.vocabulary
+        self.ids = model.lexicon.ids(list(corpus.forms))  # [forms, 8]
+        # A word is dropped to the unknown word more often the rarer it is.
+        totals = np.bincount(
+            self.ids[corpus.joined("forms"), 0], minlength=len(vocabulary.words) + 1
+        )
+        rate = model.config.word_dropout
+        self.drop_rates = (0.5 / (0.5 + totals[self.ids[:, 0]]) + rate) * (rate > 0)
+
+        self._allowed = np.array([vocabulary.matching_tags(*pair) for pair in corpus.tags])
+        upos = {name: number for number, name in enumerate(vocabulary.upos)}
+        feats = [(upos.get(name, -1), value) for name, value in corpus.feats]
+        rules = [
+            (upos.get(name, -1), find_rule(form, lemma) if has_lemma(form, lemma) else "")
+            for name, _, form, lemma in corpus.lemmas
+        ]
+        self._classes = {
+            "feats": _class_numbers(vocabulary.feats, feats),
+            "lemmas": _class_numbers(vocabulary.lemma_rules, rules),
+            "dependencies": _class_numbers(vocabulary.dependencies, list(corpus.dependencies)),
+            "constituents": _class_numbers(vocabulary.constituents, list(corpus.constituents)),
+        }
+        self._systems = {name: model.system(name) for name in PARSERS if name in model.networks}
+
+    def batch(self, examples: Sequence[Example]) -> Batch:
+        lengths = np.array([len(example.forms) for example in examples], np.int32)
+        transitions = {
+            name: self._transitions(name, examples, lengths)
+            for name in self._systems
+            if any(getattr(example, name) is not None for example in examples)
+        }
+        return Batch(
+            lengths,
+            np.concatenate([example.forms for example in examples]),
+            self._allowed[np.concatenate([example.tags for example in examples])],
+            self._word_labels("feats", examples, lengths),
+            self._word_labels("lemmas", examples, lengths),
+            transitions,
+        )
+
+    def _gold(self, layer: str, examples: Sequence[Example], lengths: Ids) -> tuple[Ids, Array]:
+        """The layer's classes end to end, and a flag for each token that it covers."""
+        parts = [getattr(example, layer) for example in examples]
+        ids = np.concatenate([np.empty(0, np.int32), *(p for p in parts if p is not None)])
+        return self._classes[layer][ids], np.repeat([p is not None for p in parts], lengths)
+
+    def _word_labels(self, layer: str, examples: Sequence[Example], lengths: Ids) -> Ids:
+        gold, covered = self._gold(layer, examples, lengths)
+        labels = np.full(len(covered), -1, np.int32)
+        labels[covered] = gold
+        return labels
+
+    def _transitions(self, name: str, examples: Sequence[Example], lengths: Ids) -> Transitions:
+        gold, covered = self._gold(name, examples, lengths)
+        having = [example for example in examples if getattr(example, name) is not None]
+        states = States([len(example.forms) for example in having])
+        features, bits = self.model.extractor(name).replay(self._systems[name], states, gold)
+        n_types = self.model.networks[name].heads[0].classes.n_types
+        return Transitions(
+            tokens=np.flatnonzero(np.concatenate([[True], covered])).astype(np.int32),
+            features=features,
+            legal=(bits[:, None] >> np.arange(n_types, dtype=np.uint32) & 1).astype(bool),
+            gold=gold,
+            lengths=np.array([len(getattr(example, name)) for example in having], np.int32),
+        )
+
+
+def _class_numbers(classes: Classes, pairs: Sequence[tuple[int, str]]) -> Ids:
+    return np.array([classes.index.get(pair, -1) for pair in pairs], np.int32)
+
+
+def plan_epoch(
+    examples: Sequence[Example], size: int, by_length: bool, random: np.random.Generator
+) -> list[list[Example]]:
+    """Shuffled batches of about `size` words. An example of weight 2.5 comes two or three times.
+
+    An LSTM runs to the end of a batch's longest sentence, so `by_length` groups similar lengths.
+    """
+    weights = np.array([example.weight for example in examples])
+    repeats = (weights + random.random(len(weights))).astype(np.int64)
+    order = random.permutation(np.repeat(np.arange(len(examples)), repeats))
+    if not len(order):
+        return []
+    lengths = np.array([len(example.forms) for example in examples])
+    if by_length:
+        order = order[np.argsort(lengths[order] * random.uniform(1, 2, len(order)), kind="stable")]
+    ends = np.cumsum(lengths[order])
+    count = max(math.ceil(ends[-1] / size), _MIN_BATCHES)
+    groups = np.split(order, np.searchsorted(ends, ends[-1] * np.arange(1, count) / count, "right"))
+    batches = [[examples[i] for i in group.tolist()] for group in groups if len(group)]
+    return [batches[i] for i in random.permutation(len(batches))]

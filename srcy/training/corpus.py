@@ -1,0 +1,173 @@
+"""Training sentences as compact examples. Sentences are let go as they are read."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from srcy._core.arc_standard import SWAPS_PER_WORD
+from srcy.errors import InputError
+from srcy.grammar.actions import ArcStandard, Step
+from srcy.grammar.heads import HeadRules
+from srcy.grammar.projective import projectivize
+from srcy.model.arrays import Ids
+from srcy.model.config import Config
+from srcy.model.container import checksum
+from srcy.model.vocabulary import NO_TAG
+from srcy.sentence import Sentence
+from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
+
+_Key = TypeVar("_Key", bound=Hashable)
+_SWAP: Step = (ArcStandard.SWAP, "")
+
+LAYERS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents")
+
+
+class Numbering(dict[_Key, int]):
+    """Numbers values in the order in which they are first seen."""
+
+    def __missing__(self, key: _Key) -> int:
+        number = self[key] = len(self)
+        return number
+
+    def ids(self, keys: Iterable[_Key]) -> Ids:
+        return np.fromiter(map(self.__getitem__, keys), np.int32)
+
+
+@dataclass(slots=True)
+class Example:
+    """Ids of the corpus's numberings: one a word, or for a parser one an action."""
+
+    forms: Ids
+    tags: Ids
+    weight: float
+    feats: Ids | None = None
+    lemmas: Ids | None = None
+    dependencies: Ids | None = None
+    constituents: Ids | None = None
+    predicted_tags: Ids | None = None  # the model's tag numbers, from jackknifing
+
+
+@dataclass
+class Corpus:
+    config: Config
+    head_rules: HeadRules
+    examples: list[Example] = field(default_factory=list)
+    forms: Numbering[str] = field(default_factory=Numbering)
+    tags: Numbering[tuple[str, str]] = field(default_factory=Numbering)  # UPOS, XPOS
+    feats: Numbering[tuple[str, str]] = field(default_factory=Numbering)  # UPOS, FEATS
+    # UPOS, XPOS, form, lemma
+    lemmas: Numbering[tuple[str, str, str, str]] = field(default_factory=Numbering)
+    dependencies: Numbering[Step] = field(default_factory=Numbering)
+    constituents: Numbering[Step] = field(default_factory=Numbering)
+    # The sentences that show how running text is split.
+    with_text: list[Sentence] = field(default_factory=list)
+    # Examples of earlier sources that have one kind of tree, by that kind and their forms.
+    _single: dict[tuple[bool, bytes], list[Example]] = field(default_factory=dict)
+
+    def add(
+        self,
+        name: str,
+        sentences: Iterable[Sentence],
+        weight: float,
+        on_error: Callable[[InputError], object],
+    ) -> None:
+        """Add one source. A sentence that an earlier source has with the other kind of tree
+        merges into that example, which takes the greater weight."""
+        examples = []
+        n_lifted = 0
+        for sentence in sentences:
+            if not sentence.words:
+                continue
+            try:
+                example, lifted = self._example(sentence, weight)
+            except InputError as error:
+                on_error(error)
+                continue
+            examples.append(example)
+            n_lifted += lifted
+            if self.config.tokenizer and sentence.text:
+                self.with_text.append(sentence)
+        self._fill_blank_feats(examples)
+        for example in [example for example in examples if not self._merge(example)]:
+            self.examples.append(example)
+            if (example.dependencies is None) != (example.constituents is None):
+                key = example.constituents is None, example.forms.tobytes()
+                self._single.setdefault(key, []).append(example)
+        if n_lifted:
+            advice = "they cross too often" if self.config.swap else "set swap=true to keep them"
+            logging.getLogger("srcy").warning(
+                "%s: changed %d of %d trees by lifting their crossing arcs: %s",
+                *(name, n_lifted, len(examples), advice),
+            )
+
+    def joined(self, layer: str) -> Ids:
+        """One layer of all the examples that have it, end to end."""
+        parts = [ids for example in self.examples if (ids := getattr(example, layer)) is not None]
+        return np.concatenate([np.empty(0, np.int32), *parts])
+
+    def fingerprint(self, layers: Iterable[str] = LAYERS) -> str:
+        arrays = {layer: self.joined(layer) for layer in layers}
+        sizes = np.array([(len(example.forms), example.weight) for example in self.examples])
+        return checksum({**arrays, "sizes": sizes})
+
+    def _example(self, sentence: Sentence, weight: float) -> tuple[Example, bool]:
+        config, words = self.config, sentence.words
+        arcs, lifted = None, False
+        if config.dependency_features and sentence.heads is not None:
+            arcs, lifted = self._arc_steps(sentence)
+        blank = [NO_TAG] * len(words)
+        upos, xpos = sentence.upos or blank, sentence.xpos or blank
+        if sentence.tree is not None and sentence.xpos is None and sentence.upos is None:
+            xpos = [node.label for node in sentence.tree.walk() if node.word is not None]
+        example = Example(
+            self.forms.ids(words), self.tags.ids(zip(upos, xpos, strict=True)), weight
+        )
+        if arcs is not None:
+            example.dependencies = self.dependencies.ids(arcs)
+        if config.constituent_features and sentence.tree is not None:
+            steps = shift_reduce_oracle(sentence.tree, self.head_rules)
+            example.constituents = self.constituents.ids(steps)
+        if config.morphology_features and sentence.feats is not None:
+            example.feats = self.feats.ids(zip(upos, sentence.feats, strict=True))
+        if config.morphology_features and sentence.lemmas is not None:
+            example.lemmas = self.lemmas.ids(zip(upos, xpos, words, sentence.lemmas, strict=True))
+        return example, lifted
+
+    def _arc_steps(self, sentence: Sentence) -> tuple[list[Step], bool]:
+        sentence._check_tree()
+        heads, deprels = sentence.heads, sentence.deprels
+        assert heads is not None and deprels is not None
+        if deprels.count("root") > (deprels[heads.index(0)] == "root"):
+            raise sentence._error("a word that has a head is labelled `root`: relabel it")
+        steps = arc_standard_oracle(heads, deprels)
+        if steps.count(_SWAP) <= self.config.swap * SWAPS_PER_WORD * len(heads):
+            return steps, False
+        return arc_standard_oracle(projectivize(heads), deprels), True
+
+    def _fill_blank_feats(self, examples: list[Example]) -> None:
+        """In a source with FEATS, a tagged sentence whose column is all `_` truly has none."""
+        if any(example.feats is not None for example in examples):
+            tags = list(self.tags)
+            for example in examples:
+                if example.feats is None and example.dependencies is not None:
+                    example.feats = self.feats.ids((tags[tag][0], "_") for tag in example.tags)
+
+    def _merge(self, example: Example) -> bool:
+        has_arcs = example.dependencies is not None
+        if has_arcs == (example.constituents is not None):
+            return False
+        partners = self._single.get((not has_arcs, example.forms.tobytes()))
+        if not partners:
+            return False
+        partner = partners.pop(0)
+        partner.weight = max(partner.weight, example.weight)
+        if has_arcs:
+            # CoNLL-U has the fuller tags.
+            partner.tags, partner.dependencies = example.tags, example.dependencies
+            partner.feats, partner.lemmas = example.feats, example.lemmas
+        else:
+            partner.constituents = example.constituents
+        return True

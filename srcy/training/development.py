@@ -1,0 +1,45 @@
+"""The score that picks the best epoch."""
+
+import itertools
+import statistics
+from collections.abc import Sequence
+
+from srcy.annotator import Annotator
+from srcy.batching import batches
+from srcy.errors import InputError
+from srcy.metrics import score
+from srcy.model.model import Model
+from srcy.parser import BATCH_SIZE
+from srcy.sentence import Sentence
+from srcy.training.sources import Source
+
+_ATTRIBUTES = {"dependencies": "heads", "constituents": "tree"}
+
+
+class Development:
+    """Parses dev data with the decoder itself, on the weights that are being trained."""
+
+    def __init__(self, model: Model, sources: Sequence[Source]) -> None:
+        self._sets: list[tuple[str, list[Sentence]]] = []
+        parsers = [layer for layer in _ATTRIBUTES if layer in model.layers]
+        for source in sources:
+            sentences = list(source.sentences)
+            before = len(self._sets)
+            for layer in parsers:
+                if gold := [s for s in sentences if getattr(s, _ATTRIBUTES[layer]) is not None]:
+                    self._sets.append((layer, gold))
+            if len(self._sets) == before:
+                kinds = " or ".join(parsers)
+                raise InputError(f"it has no {kinds} to score the model on", source.name)
+        self._annotators = {layer: Annotator(model, [layer]) for layer in parsers}
+        self._metrics = {"dependencies": model.config.select_by, "constituents": "f1"}
+
+    def __call__(self) -> float:
+        """The mean over the dev files of LAS (or UAS) and bracket F1."""
+        return statistics.fmean(itertools.starmap(self._score, self._sets))
+
+    def _score(self, layer: str, gold: list[Sentence]) -> float:
+        predicted = [Sentence._unchecked(sentence.words) for sentence in gold]
+        for batch in batches(([sentence] for sentence in predicted), BATCH_SIZE):
+            self._annotators[layer].annotate([sentence for (sentence,) in batch])
+        return float(score(gold, predicted)[self._metrics[layer]])

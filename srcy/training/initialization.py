@@ -1,0 +1,96 @@
+"""The weights that training starts from: random, or those of an earlier model."""
+
+import math
+import zlib
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from srcy.errors import SettingError
+from srcy.model.architecture import shapes
+from srcy.model.arrays import Floats
+from srcy.model.config import ARCHITECTURE, Config
+from srcy.model.model import Model
+from srcy.model.parameters import Parameters
+from srcy.model.vocabulary import Vocabulary
+
+_FINE_TUNING = {
+    "epochs": 10,
+    "batch_size": 1000,
+    "learning_rate": 1e-3,
+    "input_dropout": 0.2,
+    "hidden_dropout": 0.2,
+    "word_vectors": "",
+}
+
+
+def random_model(config: Config, vocabulary: Vocabulary) -> Model:
+    """Each array has its own stream of the seed, so the others' shapes do not affect it."""
+    weights = {}
+    for name, shape in shapes(config, vocabulary).items():
+        random = np.random.default_rng([config.seed, zlib.crc32(name.encode())])
+        weights[name] = _initial(name, shape, random).astype(np.float32)
+    return Model(config, vocabulary, Parameters(weights))
+
+
+def _initial(name: str, shape: tuple[int, ...], random: np.random.Generator) -> Floats:
+    role = name.rpartition(".")[2]
+    if role in ("bias", "peepholes"):
+        return np.zeros(shape)
+    if role in ("words", "affixes"):
+        return random.normal(0, 0.1, shape)
+    if role == "embeddings":
+        return random.normal(0, 0.5, shape)
+    # Glorot and Bengio (2010). The slots of a layer are one matrix, W1.
+    fan_in = shape[0] * shape[1] if role == "slots" else shape[-2]
+    limit = math.sqrt(6 / (fan_in + shape[-1]))
+    return random.uniform(-limit, limit, shape)
+
+
+def inherited_config(parent: Config, preset: str | None, fields: Mapping[str, Any]) -> Config:
+    """The parent's settings, with gentler training, so that it forgets less."""
+    if preset not in (None, parent.preset):
+        raise SettingError(f"the model to start from has the preset {parent.preset}, not {preset}")
+    config = parent.with_fields({**_FINE_TUNING, **fields})
+    for name in ARCHITECTURE:
+        if getattr(config, name) != getattr(parent, name):
+            raise SettingError(f"{name} is fixed by the model to start from: leave it out")
+    return config
+
+
+def inherit(model: Model, parent: Model) -> None:
+    """Copy the parent's weights, row by row where the vocabulary has grown."""
+    own_rows, old_rows = _row_names(model), _row_names(parent)
+    with model.parameters.update():
+        for name in model.parameters.keys() & parent.parameters.keys():
+            array, old = model.parameters[name], parent.parameters[name]
+            if name not in own_rows:
+                array[...] = old
+                continue
+            # Until it is trained, a new word acts as the unknown word did, and a new class loses.
+            if name.endswith(".words"):
+                array[...] = old[0]
+            elif name.endswith(".weights"):
+                array[...] = old.mean(axis=0)
+            elif name.endswith(".bias"):
+                array[...] = old.min()
+            index = {key: row for row, key in enumerate(own_rows[name])}
+            array[[index[key] for key in old_rows[name]]] = old
+
+
+def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
+    """What each row stands for, in the arrays whose rows follow the vocabulary."""
+    vocabulary = model.vocabulary
+    words = [None, *vocabulary.words]
+    names: dict[str, Sequence[Hashable]] = {"tokens.words": words, "parsers.words": words}
+    for network in model.networks.values():
+        names[f"{network.name}.tags.embeddings"] = [None, *vocabulary.tag_pairs]
+        names[f"{network.name}.labels.embeddings"] = network.labels
+        for head in network.heads:
+            is_parser = head.name.endswith(".actions")
+            types = range(head.classes.n_types) if is_parser else vocabulary.upos
+            for part in ("weights", "bias"):
+                names[f"{head.name}.{part}"] = [(types[t], x) for t, x in head.classes.pairs]
+                names[f"{head.name}.types.{part}"] = types
+    return names

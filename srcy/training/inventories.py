@@ -1,0 +1,133 @@
+"""Chooses a model's words, tags and labels from a corpus."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from srcy._core.lexicon import word_key
+from srcy.grammar.actions import ArcStandard, ShiftReduce, Step
+from srcy.model.lemmas import UNCHANGED, find_rule
+from srcy.model.vocabulary import NO_TAG, Classes, Vocabulary, tag_key
+from srcy.training.corpus import Corpus
+
+# A tag or FEATS value rarer than this is left out. In a treebank of usual size, none is.
+_RARE = 1 / 250_000
+# Rarer lemma rules serve only their own words, which the dictionary holds.
+_MIN_RULE_COUNT = 3
+_MAX_FORMS = 20_000
+
+_EMPTY = Vocabulary([], [], [], *(Classes((), 0) for _ in range(5)))
+
+
+def build_vocabulary(corpus: Corpus, base: Vocabulary | None = None) -> Vocabulary:
+    """With `base`, keeps all of that and adds what is new."""
+    base = base or _EMPTY
+    forms = counts(corpus, "forms")
+    tag_pairs = _tag_pairs(counts(corpus, "tags"), base.tag_pairs)
+    upos = sorted({pair[0] for pair in tag_pairs})
+
+    def by_upos(pairs: Iterable[tuple[str, str]], old: Classes, default: str) -> Classes:
+        """Every UPOS gets at least one label."""
+        every = {*pairs, *((base.upos[kind], label) for kind, label in old.pairs)}
+        covered = {name for name, _ in every}
+        every |= {(name, default) for name in upos if every and name not in covered}
+        return Classes([(upos.index(name), x) for name, x in every if name in upos], len(upos))
+
+    rules, lemmas = _lemmas(counts(corpus, "lemmas"))
+    by_frequency = [form for form, _ in forms.most_common()]
+    return Vocabulary(
+        forms=list(dict.fromkeys([*base.forms, *by_frequency]))[:_MAX_FORMS],
+        words=base.words + _new_words(forms, base.words, corpus.config.vocabulary),
+        upos=upos,
+        tags=by_upos(tag_pairs, _EMPTY.tags, NO_TAG),
+        feats=by_upos(_common(counts(corpus, "feats")), base.feats, "_"),
+        lemma_rules=by_upos(rules, base.lemma_rules, UNCHANGED),
+        dependencies=_arc_actions({*corpus.dependencies, *base.dependencies.pairs}, corpus),
+        constituents=_tree_actions({*corpus.constituents, *base.constituents.pairs}),
+        lemmas={
+            key: base.lemmas.get(key, {}) | lemmas.get(key, {})
+            for key in sorted({*base.lemmas, *lemmas})
+        },
+        head_rules=corpus.head_rules.text if corpus.config.constituent_features else "",
+    )
+
+
+def counts(corpus: Corpus, layer: str) -> Counter[Any]:
+    numbering = getattr(corpus, layer)
+    totals = np.bincount(corpus.joined(layer), minlength=len(numbering)).tolist()
+    return +Counter(dict(zip(numbering, totals, strict=True)))
+
+
+def _common(values: Counter[Any]) -> list[Any]:
+    floor = _RARE * values.total()
+    return [value for value, count in values.items() if count >= floor]
+
+
+def _new_words(forms: Counter[str], known: list[str], limit: int) -> list[str]:
+    """The commonest spelling of each word seen twice. The rest teach the unknown word."""
+    totals: Counter[int] = Counter()
+    spelling: dict[int, str] = {}
+    for form, count in forms.most_common():
+        key = word_key(form)
+        totals[key] += count
+        spelling.setdefault(key, form)
+    old = set(map(word_key, known))
+    return [spelling[key] for key, n in totals.most_common(limit) if n > 1 and key not in old]
+
+
+def _tag_pairs(seen: Counter[tuple[str, str]], old: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    """The common pairs of UPOS and XPOS, and enough others that every tag seen is in one."""
+    pairs = {pair for pair in _common(seen) if NO_TAG not in pair} | set(old)
+    for (upos, xpos), _ in seen.most_common():
+        if NO_TAG not in (upos, xpos) and not all(
+            any(pair[side] == tag for pair in pairs) for side, tag in enumerate((upos, xpos))
+        ):
+            pairs.add((upos, xpos))
+    lone_upos = {upos for upos, _ in seen} - {upos for upos, _ in pairs} - {NO_TAG}
+    lone_xpos = {xpos for _, xpos in seen} - {xpos for _, xpos in pairs} - {NO_TAG}
+    # No sentence shows what these go with, so training picks among all combinations.
+    other = "X" if any(upos != NO_TAG for upos, _ in pairs) else NO_TAG
+    if lone_upos or lone_xpos:
+        pairs.update(itertools.product(lone_upos or [other], lone_xpos or [NO_TAG]))
+    return pairs or {(NO_TAG, NO_TAG)}
+
+
+def _lemmas(
+    seen: Counter[tuple[str, str, str, str]],
+) -> tuple[list[tuple[str, str]], dict[str, dict[str, str]]]:
+    """The rules of each UPOS, and the commonest lemma of each form with each tag."""
+    rules: Counter[tuple[str, str]] = Counter()
+    dictionary: dict[str, dict[str, str]] = defaultdict(dict)
+    for (upos, xpos, form, lemma), count in seen.most_common():
+        if has_lemma(form, lemma):
+            rules[upos, find_rule(form, lemma)] += count
+            dictionary[tag_key(upos, xpos)].setdefault(form, lemma)
+    return [rule for rule, n in rules.items() if n >= _MIN_RULE_COUNT] or [*rules], dictionary
+
+
+def has_lemma(form: str, lemma: str) -> bool:
+    return lemma != "_" or form == "_"
+
+
+def _arc_actions(steps: set[Step], corpus: Corpus) -> Classes:
+    if steps:
+        arcs = (ArcStandard.LEFT_ARC, ArcStandard.RIGHT_ARC)
+        labels = {label for kind, label in steps if kind in arcs} or {"dep"}
+        # The flat layer has both arcs for every label, as in the paper. A label head has only
+        # those seen in its direction.
+        seen = {kind for kind, _ in steps}
+        whole = [kind for kind in arcs if corpus.config.output == "flat" or kind not in seen]
+        steps.update(itertools.product(whole, labels))
+    return Classes(steps, len(ArcStandard))
+
+
+def _tree_actions(steps: set[Step]) -> Classes:
+    if steps:
+        joins = (ShiftReduce.LEFT, ShiftReduce.RIGHT)
+        labels = {label for kind, label in steps if kind in joins} or {"X"}
+        seen = {kind for kind, _ in steps}
+        steps.update(itertools.product([kind for kind in joins if kind not in seen], labels))
+    return Classes(steps, len(ShiftReduce))

@@ -1,0 +1,114 @@
+"""AdamW, AdaGrad and Adadelta. They update the model's buffers in place.
+
+A large embedding is updated only in the rows that a batch used. What the steps in between
+would have done to a row, such as decay, is made up when it is next used.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from srcy.errors import SrcyError
+from srcy.model.arrays import Array, Floats
+from srcy.model.config import Config
+from srcy.model.parameters import Parameters
+from srcy.training.layers.tape import Gradient
+
+_WARM_UP = 100
+_MOMENTUM, _ADAM_DECAY = 0.9, 0.98
+_ADADELTA_DECAY, _ADADELTA_EPSILON = 0.95, 1e-6
+
+
+class Optimizer:
+    """`state` and `steps` are all that a checkpoint needs."""
+
+    def __init__(self, config: Config, parameters: Parameters) -> None:
+        self.config = config
+        self.parameters = parameters
+        self.state: dict[str, Array] = {}
+        self.steps = 0
+
+    def step(self, gradients: Mapping[str, Gradient], progress: float) -> None:
+        """`progress` runs from 0 to 1 over the whole training."""
+        config = self.config
+        norm = math.sqrt(sum(float(np.vdot(g.values, g.values)) for g in gradients.values()))
+        if not math.isfinite(norm):
+            raise SrcyError("training diverged: lower learning_rate, or set clip")
+        shrink = config.clip / norm if 0 < config.clip < norm else 1.0
+        self.steps += 1
+        rate = config.learning_rate
+        if config.optimizer == "adamw":
+            rate *= min(1, self.steps / _WARM_UP + 10 * progress) * min(1, 1.5 * (1 - progress))
+        with self.parameters.update():
+            for name, (values, rows) in gradients.items():
+                values *= shrink
+                self._update(name, values, rows, rate)
+
+    def _update(self, name: str, gradient: Floats, rows: Array | None, rate: float) -> None:
+        config, whole = self.config, self.parameters[name]
+        slots = [self._slot(f"{name}:{part}", whole.shape, whole.dtype) for part in "ab"]
+        elapsed: Floats | float = 1.0
+        if rows is None:
+            weights, (first, second) = whole, slots
+        else:
+            weights, first, second = whole[rows], slots[0][rows], slots[1][rows]
+            last_used = self._slot(f"{name}:used", whole.shape[:1], np.dtype(np.int64))
+            elapsed = (self.steps - last_used[rows])[:, None].astype(whole.dtype)
+            last_used[rows] = self.steps
+        if config.l2:
+            gradient += config.l2 * elapsed * weights
+
+        if config.optimizer == "adamw":
+            weights *= math.exp(-rate * config.weight_decay) ** elapsed
+            # A row takes at once the whole move that momentum would spread over later steps.
+            momentum = _MOMENTUM if rows is None else 0.0
+            change = _adam(gradient, first, second, momentum, elapsed, self.steps)
+            change *= rate
+        elif config.optimizer == "adagrad":
+            second += gradient * gradient
+            change = rate * gradient / (np.sqrt(second) + 1e-8)
+        else:
+            change = _adadelta(gradient, first, second, elapsed)
+        weights -= change
+        if rows is not None:
+            whole[rows], slots[0][rows], slots[1][rows] = weights, first, second
+
+    def _slot(self, key: str, shape: tuple[int, ...], dtype: np.dtype[np.generic]) -> Array:
+        if key not in self.state:
+            self.state[key] = np.zeros(shape, dtype)
+        return self.state[key]
+
+
+def _adam(
+    gradient: Floats,
+    mean: Floats,
+    square: Floats,
+    momentum: float,
+    elapsed: Floats | float,
+    steps: int,
+) -> Floats:
+    # The sums leave out their (1 - decay) factors, which the last line puts back.
+    mean *= momentum
+    mean += gradient
+    square *= _ADAM_DECAY**elapsed
+    square += np.square(gradient, out=gradient)
+    change: Floats = np.sqrt(square, out=gradient)
+    change += 1e-7
+    np.divide(mean, change, out=change)
+    change *= (
+        (1 - momentum)
+        / (1 - momentum**steps)
+        * math.sqrt((1 - _ADAM_DECAY**steps) / (1 - _ADAM_DECAY))
+    )
+    return change
+
+
+def _adadelta(gradient: Floats, moved: Floats, square: Floats, elapsed: Floats | float) -> Floats:
+    square *= _ADADELTA_DECAY**elapsed
+    square += (1 - _ADADELTA_DECAY) * gradient * gradient
+    moved *= _ADADELTA_DECAY ** (elapsed - 1)
+    change: Floats = np.sqrt((moved + _ADADELTA_EPSILON) / (square + _ADADELTA_EPSILON)) * gradient
+    moved *= _ADADELTA_DECAY
+    moved += (1 - _ADADELTA_DECAY) * change * change
+    return change

@@ -1,0 +1,154 @@
+"""A whole training run, from treebanks to a model."""
+
+import dataclasses
+import gc
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from srcy.blas_threads import controller
+from srcy.errors import SettingError, SrcyError
+from srcy.formats import OnError, StrPath, error_handler
+from srcy.grammar.heads import HeadRules
+from srcy.model.config import Config
+from srcy.model.file import load_model, narrow
+from srcy.model.model import Model
+from srcy.model.presets import find_preset
+from srcy.parser import Parser
+from srcy.training import checkpoint as checkpoints
+from srcy.training.batches import Batcher
+from srcy.training.corpus import Corpus
+from srcy.training.development import Development
+from srcy.training.initialization import inherit, inherited_config, random_model
+from srcy.training.inventories import build_vocabulary
+from srcy.training.jackknife import train_tagger
+from srcy.training.loop import Loop, Progress
+from srcy.training.sources import Data, Source, sources
+from srcy.training.tokenizer import train_tokenizer
+from srcy.training.word_vectors import load_word_vectors
+
+
+def train(
+    preset: str | None,
+    train: Data,
+    dev: Data = (),
+    *,
+    init: StrPath | Parser | None = None,
+    checkpoint: StrPath | None = None,
+    resume: bool = False,
+    encoding: str = "utf-8",
+    on_error: OnError = "stop",
+    **fields: Any,
+) -> Parser:
+    """Train a model. `fields` change any setting of the preset, such as `epochs` or `seed`.
+
+    `train` and `dev` are each a path, sentences, or a list of those. In `train`, an item may be
+    `(treebank, weight)`. The epoch that is best on `dev` is kept; without `dev`, the last.
+
+    `init` is a model to fine-tune, and `preset` may then be None. Progress is saved every two
+    minutes to `checkpoint`, if given, and `resume` goes on from there to the same model as an
+    unbroken run.
+    """
+    if resume and checkpoint is None:
+        raise SettingError("resume needs the path of the checkpoint: pass checkpoint=")
+    parent = None
+    if init is not None:
+        parent = init._model if isinstance(init, Parser) else load_model(init)
+    config = _config(preset, parent, fields)
+    dev_sources = sources(dev, encoding, on_error)
+    corpus = read_corpus(config, sources(train, encoding, on_error), on_error, parent)
+    path = None if checkpoint is None else Path(checkpoint)
+    model, _ = fit(
+        corpus,
+        dev_sources,
+        parent=parent,
+        checkpoint=path,
+        tagger_cache=path and tagger_cache_of(path),
+        resume=resume,
+        encoding=encoding,
+    )
+    return Parser(model)
+
+
+def tagger_cache_of(checkpoint: Path) -> Path:
+    return checkpoint.with_name(f"{checkpoint.name}.tagger")
+
+
+def read_corpus(
+    config: Config, data: list[Source], on_error: OnError = "stop", parent: Model | None = None
+) -> Corpus:
+    if parent and parent.vocabulary.head_rules and config.head_rules == parent.config.head_rules:
+        rules = HeadRules.parse(parent.vocabulary.head_rules)
+    else:
+        rules = HeadRules.load(config.head_rules)
+    corpus = Corpus(config, rules)
+    with _no_collection():
+        for source in data:
+            corpus.add(source.name, source.sentences, source.weight, error_handler(on_error))
+    if not corpus.dependencies and not corpus.constituents:
+        kinds = {
+            "dependency trees (CoNLL-U)": config.dependency_features,
+            "constituency trees (brackets)": config.constituent_features,
+        }
+        wanted = " or ".join(kind for kind, features in kinds.items() if features) or "a parser"
+        raise SrcyError(f"{config.preset} needs {wanted}, and the training data has none")
+    n_words = sum(len(example.forms) for example in corpus.examples)
+    logging.getLogger("srcy").info(f"read {len(corpus.examples):,} sentences, {n_words:,} words")
+    return corpus
+
+
+def fit(
+    corpus: Corpus,
+    dev: list[Source],
+    *,
+    parent: Model | None = None,
+    checkpoint: Path | None = None,
+    tagger_cache: Path | None = None,
+    resume: bool = False,
+    encoding: str = "utf-8",
+) -> tuple[Model, Progress]:
+    config = corpus.config
+    model = random_model(config, build_vocabulary(corpus, parent and parent.vocabulary))
+    if parent:
+        inherit(model, parent)
+    if config.word_vectors:
+        load_word_vectors(model, encoding)
+    loop = Loop(Batcher(corpus, model), corpus.examples, Development(model, dev) if dev else None)
+    if checkpoint:
+        run = checkpoints.fingerprint(config, corpus.fingerprint(), checkpoints.lineage(parent))
+        loop.keep_checkpoint(checkpoint, run, resume)
+
+    tokenizer = parent and parent.tokenizer
+    with controller().limit(limits=config.threads):
+        if config.jackknife:
+            train_tagger(model, corpus, parent, tagger_cache)
+        loop.run()
+        if config.tokenizer:
+            tokenizer = (
+                train_tokenizer(corpus.with_text, seed=config.seed, init=tokenizer) or tokenizer
+            )
+    # Rounded as the file will round them, so that a saved model parses exactly as this one does.
+    model.parameters.assign({name: narrow(array) for name, array in model.parameters.items()})
+    return dataclasses.replace(model, tokenizer=tokenizer), loop.progress
+
+
+def _config(preset: str | None, parent: Model | None, fields: Mapping[str, Any]) -> Config:
+    if parent:
+        return inherited_config(parent.config, preset, fields)
+    if preset is None:
+        raise SettingError("name a preset, or a model to start from")
+    return find_preset(preset).with_fields(fields)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, and collecting would double its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,51 @@
+"""The forms in which a caller can give training and development data."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from srcy.errors import SettingError
+from srcy.formats import OnError, StrPath, read
+from srcy.sentence import Sentence
+
+Treebank = StrPath | Iterable[Sentence]
+Data = Treebank | Iterable[Treebank | tuple[Treebank, float]]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    sentences: Iterable[Sentence]
+    weight: float
+
+
+def sources(data: Data, encoding: str, on_error: OnError) -> list[Source]:
+    """A path, sentences, or a list of either, in which an item may be paired with its weight.
+
+    A missing file is an error at once, but files are read only when their turn comes.
+    """
+    items: list[Any] = [data] if isinstance(data, str | os.PathLike) else list(data)
+    if items and isinstance(items[0], Sentence):
+        items = [items]
+    result = []
+    for item in items:
+        weighted = isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], int | float)
+        treebank, weight = item if weighted else (item, 1)
+        if not 0 < weight < math.inf:
+            raise SettingError(f"a treebank's weight must be above 0, not {weight}")
+        if isinstance(treebank, str | os.PathLike):
+            result.append(
+                Source(os.fspath(treebank), read(treebank, None, encoding, on_error), weight)
+            )
+        else:
+            result.append(Source("the given sentences", _checked(treebank), weight))
+    return result
+
+
+def _checked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if not isinstance(sentence, Sentence):
+            raise TypeError(f"training data is paths or Sentences, not {type(sentence).__name__}")
+        yield sentence

@@ -1,0 +1,38 @@
+"""Small models of every preset, on the fixture treebanks."""
+
+from pathlib import Path
+
+import numpy as np
+
+from srcy.model.presets import find_preset
+from srcy.training.initialization import random_model
+from srcy.training.inventories import build_vocabulary
+from srcy.training.run import read_corpus
+from srcy.training.sources import sources
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CONLLU = FIXTURES / "tiny.conllu"
+BRACKETS = FIXTURES / "tiny.mrg"
+# Widths that differ, and are not multiples of a vector's, so that no mix-up cancels out.
+SIZES = {
+    "hidden": 70,
+    "tagger_hidden": 21,
+    "token_width": 18,
+    "feature_width": 7,
+    "encoder_width": 11,
+    "affix_buckets": 256,
+}
+
+
+def small_corpus(preset, data=(CONLLU, BRACKETS), **fields):
+    config = find_preset(preset).with_fields(SIZES | fields)
+    return read_corpus(config, sources(list(data), "utf-8", "stop"))
+
+
+def untrained(corpus, seed=0, spread=0.1):
+    """A model with noise in every weight, biases and peepholes included."""
+    model = random_model(corpus.config, build_vocabulary(corpus))
+    random = np.random.default_rng(seed)
+    weights = model.parameters
+    weights.assign({name: a + random.normal(0, spread, a.shape) for name, a in weights.items()})
+    return model

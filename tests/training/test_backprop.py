@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import srcy.formats
+from srcy.model.presets import PRESETS
+from srcy.training.backprop import backpropagate
+from srcy.training.batches import Batcher
+from srcy.training.layers.tape import Tape, dropout
+from tests.small import BRACKETS, CONLLU, small_corpus, untrained
+
+CASES = [(preset, {}) for preset in PRESETS] + [
+    ("kuncoro-lstm", {"output": "hierarchical", "swap": True}),
+    ("fast", {"output": "flat", "word_width": 5}),
+]
+
+
+@pytest.mark.parametrize(("preset", "fields"), CASES)
+def test_every_gradient_matches_finite_differences(preset, fields):
+    # Some sentences have both trees and some only one, and those in brackets lack UPOS.
+    data = [list(srcy.formats.read(CONLLU))[:6], list(srcy.formats.read(BRACKETS))[3:]]
+    corpus = small_corpus(preset, data, **fields)
+    model = untrained(corpus, spread=0.03)
+    batcher = Batcher(corpus, model)
+    batch = batcher.batch(corpus.examples)
+    weights = {name: array.astype(np.float64) for name, array in model.parameters.items()}
+
+    def run(values):
+        tape = Tape(values, np.random.default_rng(1), scale=0.1)  # the same dropout every time
+        backpropagate(tape, batcher, batch)
+        return tape
+
+    gradients = run(weights).gradients
+    assert gradients.keys() == weights.keys()
+    random = np.random.default_rng(2)
+    for name, (values, rows) in gradients.items():
+        direction = random.normal(size=weights[name].shape)
+        expected = np.vdot(values, direction if rows is None else direction[rows])
+        step = 1e-7
+        above, below = (
+            run(weights | {name: weights[name] + sign * step * direction}).loss for sign in (1, -1)
+        )
+        # A window of one word never reaches past the sentence's edge.
+        assert expected != 0 or (preset == "accurate" and name.endswith("words.embeddings")), name
+        assert (above - below) / (2 * step) == pytest.approx(expected, rel=1e-4, abs=1e-7), name
+
+
+def test_float32_gradients_match_float64_ones():
+    corpus = small_corpus("accurate", scorer="lstm")
+    model = untrained(corpus)
+    batcher = Batcher(corpus, model)
+    tapes = []
+    for dtype in (np.float32, np.float64):
+        weights = {name: array.astype(dtype) for name, array in model.parameters.items()}
+        tapes.append(Tape(weights, np.random.default_rng(1), scale=0.1))
+        backpropagate(tapes[-1], batcher, batcher.batch(corpus.examples))
+    for name, gradient in tapes[0].gradients.items():
+        assert gradient.values.dtype == np.float32
+        np.testing.assert_allclose(gradient.values, tapes[1].gradients[name].values, atol=2e-4)
+
+
+def test_dropout_zeroes_its_share_and_keeps_the_mean():
+    tape = Tape({}, np.random.default_rng(0), scale=1)
+    out, _ = dropout(tape, np.ones((500, 200), np.float32), 0.4)
+    assert (out == 0).mean() == pytest.approx(0.4, abs=0.01)
+    assert out.mean() == pytest.approx(1, abs=0.02)
