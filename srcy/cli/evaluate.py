@@ -1,0 +1,33 @@
+"""Score a model on a treebank."""
+
+import argparse
+import itertools
+
+from srcy.cli.options import add_model, add_reading, add_scoring, counted_skips
+from srcy.cli.score import report
+from srcy.formats import read
+from srcy.formats.raw_text import running_text
+from srcy.parser import load, within_limit
+
+EXAMPLE = "srcy evaluate test.conllu --model en-fast --by length"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help="a CoNLL-U or bracket file, or a folder")
+    add_model(parser)
+    parser.add_argument(
+        "--raw", action="store_true", help="start from the text, not from the gold words"
+    )
+    add_scoring(parser)
+    add_reading(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    parser = load(options.model)
+    with counted_skips(options) as handle:
+        sentences = read(options.gold, None, options.encoding, handle)
+        gold, inputs = itertools.tee(sentence for (sentence,) in within_limit(sentences, handle))
+        if options.raw:
+            report(gold, parser(running_text(inputs)), options, raw=True)
+        else:
+            report(gold, parser.parse_many(sentence.words for sentence in inputs), options)

@@ -1,0 +1,36 @@
+"""Describe a model."""
+
+import argparse
+import dataclasses
+
+import srcy
+from srcy._core.kernels import INSTRUCTIONS
+from srcy.blas_threads import controller
+from srcy.cli.options import MODEL_HELP
+from srcy.model.file import DEFAULT_MODEL, load_model, locate
+
+EXAMPLE = "srcy info en-fast"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", default=DEFAULT_MODEL, metavar="MODEL", help=MODEL_HELP)
+
+
+def run(options: argparse.Namespace) -> None:
+    model, path = load_model(options.model), locate(options.model)
+    libraries = {f"{blas['internal_api']} {blas['version']}" for blas in controller().info()}
+    facts = {
+        "srcy": srcy.__version__,
+        "kernels": INSTRUCTIONS,
+        "blas": ", ".join(sorted(libraries)) or "unknown",
+        "model": f"{path} ({path.stat().st_size / 1e6:.1f} MB)",
+        "layers": ", ".join(model.layers),
+        "reads": "running text or words" if model.tokenizer else "words",
+        "weights": f"{sum(array.size for array in model.parameters.values()):,}",
+        "words": f"{len(model.vocabulary.words):,}",
+    }
+    for network in model.networks.values():
+        facts |= {head.name: f"{len(head.classes)} classes" for head in network.heads}
+    for section in (facts, dataclasses.asdict(model.config)):
+        print(*(f"{name:<22}{value}" for name, value in section.items() if value != ""), sep="\n")
+        print()
