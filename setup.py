@@ -26,6 +26,7 @@ def extension(source: Path) -> Extension:
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[CORE.as_posix()],
+        depends=[header.as_posix() for header in sorted(CORE.glob("*.h"))],
         extra_compile_args=FLAGS,
     )
 

@@ -1,19 +1,32 @@
 /* The vector loops. kernel_table.h includes this once for each instruction set, with
-   NAME(x) and TARGET defined, and the compiler vectorises each copy for its target. */
+   NAME(x), TARGET and LANES (floats in a vector) defined, and each copy is vectorised. */
 
 TARGET static void NAME(sum_rows)(float *RESTRICT out, const float **rows, int count, int width)
 {
     int start = 0;
-    /* A block's sums stay in registers while every row passes through. */
-    for (; start + SUM_BLOCK <= width; start += SUM_BLOCK) {
-        float sums[SUM_BLOCK];
-        for (int i = 0; i < SUM_BLOCK; i++) sums[i] = rows[0][start + i];
+#if defined(__GNUC__)
+    /* Spelled out in vectors, so that a block's sums stay in registers while every row passes
+       through. Left to itself, GCC jams the loops together and keeps them in memory. */
+    typedef float Vector __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    for (; start + 8 * LANES <= width; start += 8 * LANES) {
+        const Vector *row = (const Vector *) (rows[0] + start);
+        Vector a = row[0], b = row[1], c = row[2], d = row[3];
+        Vector e = row[4], f = row[5], g = row[6], h = row[7];
+        Vector *sums = (Vector *) (out + start);
         for (int r = 1; r < count; r++) {
-            const float *row = rows[r] + start;
-            for (int i = 0; i < SUM_BLOCK; i++) sums[i] += row[i];
+            row = (const Vector *) (rows[r] + start);
+            a += row[0], b += row[1], c += row[2], d += row[3];
+            e += row[4], f += row[5], g += row[6], h += row[7];
         }
-        for (int i = 0; i < SUM_BLOCK; i++) out[start + i] = sums[i];
+        sums[0] = a, sums[1] = b, sums[2] = c, sums[3] = d;
+        sums[4] = e, sums[5] = f, sums[6] = g, sums[7] = h;
     }
+    for (; start + LANES <= width; start += LANES) {
+        Vector sum = *(const Vector *) (rows[0] + start);
+        for (int r = 1; r < count; r++) sum += *(const Vector *) (rows[r] + start);
+        *(Vector *) (out + start) = sum;
+    }
+#endif
     if (start == width) return;
     for (int i = start; i < width; i++) out[i] = rows[0][i];
     for (int r = 1; r < count; r++) {

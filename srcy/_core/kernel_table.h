@@ -37,16 +37,16 @@ INLINE float quick_tanh(float x) { return 2.0f * quick_sigmoid(2.0f * x) - 1.0f;
 
 #define NAME(x) portable_##x
 #define TARGET
-#define SUM_BLOCK 32
+#define LANES 4
 #include "kernel_loops.h"
 #undef NAME
 #undef TARGET
-#undef SUM_BLOCK
+#undef LANES
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define NAME(x) avx2_##x
 #define TARGET __attribute__((target("avx2,fma")))
-#define SUM_BLOCK 64
+#define LANES 8
 #include "kernel_loops.h"
 
 static const Kernels *supported_avx2(void)
