@@ -22,7 +22,7 @@ _UNKNOWN_PRETERMINAL = "XX"
 
 
 class Annotator:
-    """Reads the model's buffers in place, so it follows a trainer's updates. Threads can share it."""
+    """Reads the model's buffers in place, so it follows a trainer. Threads can share it."""
 
     def __init__(self, model: Model, layers: Collection[str], *, tables: bool = True) -> None:
         self._model = model

@@ -38,7 +38,7 @@ class Parser:
         self._layers = _chosen_layers(model, layers)
         self._annotator = Annotator(model, self._layers)
         self._annotator.engine()
-        self._segmenter = model.tokenizer and Segmenter(model.tokenizer)
+        self._segmenter = Segmenter(model.tokenizer) if model.tokenizer else None
 
     @property
     def layers(self) -> tuple[str, ...]:

@@ -1,9 +1,12 @@
 """Fixtures and settings for all the tests."""
 
+import functools
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.small import memorize
 
 # The same few examples on every run, and no clock: a busy machine must not fail a test.
 settings.register_profile(
@@ -24,3 +27,9 @@ def shared() -> Path:
     if not (folder / "data").is_dir():
         pytest.skip(f"real treebanks are not part of the repository, and {folder} has none")
     return folder
+
+
+@pytest.fixture(scope="session")
+def trained():
+    """Gives a small parser of any preset that has learned the fixture treebanks by heart."""
+    return functools.cache(memorize)

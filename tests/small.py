@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+import srcy
 from srcy.model.presets import find_preset
 from srcy.training.initialization import random_model
 from srcy.training.inventories import build_vocabulary
@@ -36,3 +37,12 @@ def untrained(corpus, seed=0, spread=0.1):
     weights = model.parameters
     weights.assign({name: a + random.normal(0, spread, a.shape) for name, a in weights.items()})
     return model
+
+
+def memorize(preset, data=(CONLLU, BRACKETS), **fields):
+    settings = {"epochs": 20, "learning_rate": 0.01, "tagger_epochs": 10, "word_dropout": 0}
+    settings |= {"input_dropout": 0, "hidden_dropout": 0}
+    if find_preset(preset).jackknife:
+        # Each fold's sentences are in the other too, so the folds are tagged correctly.
+        data, settings["jackknife"] = [*data, *data], 2
+    return srcy.train(preset, list(data), **SIZES | settings | fields)

@@ -6,13 +6,21 @@ import os
 import sys
 from collections.abc import Sequence
 
-from tqdm.contrib.logging import logging_redirect_tqdm
+from tqdm import tqdm
 
 import srcy
 from srcy.cli import evaluate, info, parse, score, train
 from srcy.errors import SettingError, SrcyError
 
 _BAD_INPUT, _BAD_CALL, _INTERRUPTED = 1, 2, 130
+
+
+class _AboveProgressBar(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tqdm.write(self.format(record), file=sys.stderr)
+
+
+_MESSAGES = _AboveProgressBar()
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -37,10 +45,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     logger = logging.getLogger("srcy")
     logger.setLevel(logging.INFO)
+    logger.addHandler(_MESSAGES)
     try:
-        # Messages go to standard error, above any progress bar.
-        with logging_redirect_tqdm([logger]):
-            options.run(options)
+        options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has all that it wants. Python would flush, and fail, again at exit.

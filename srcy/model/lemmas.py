@@ -18,7 +18,7 @@ def find_rule(word: str, lemma: str) -> str:
     rules = []
     for case, recase in _CASES.items():
         cased = recase(word)
-        stem = len(os.path.commonprefix([cased, lemma]))
+        stem = len(os.path.commonprefix([cased, lemma]))  # noqa: RUF071  (of characters)
         rules.append((case, cased[stem:], lemma[stem:]))
     return "\t".join(min(rules, key=lambda rule: len(rule[2])))
 

@@ -43,6 +43,7 @@ _ZHOU = replace(
     scorer="cube",
     hidden=800,
     epochs=12,
+    batch_size=2000,
     patience=5,
     input_dropout=0.2,
     hidden_dropout=0.2,
@@ -57,7 +58,8 @@ _KUNCORO = replace(
     hidden=200,
     patience=30,
     select_by="uas",
-    input_dropout=0.3,
+    epochs=24,
+    input_dropout=0.4,
     hidden_dropout=0.2,
     dropout_masks=4,
 )

@@ -19,7 +19,8 @@ _RARE = 1 / 250_000
 _MIN_RULE_COUNT = 3
 _MAX_FORMS = 20_000
 
-_EMPTY = Vocabulary([], [], [], *(Classes((), 0) for _ in range(5)))
+_NONE = Classes((), 0)
+_EMPTY = Vocabulary([], [], [], _NONE, _NONE, _NONE, _NONE, _NONE)
 
 
 def build_vocabulary(corpus: Corpus, base: Vocabulary | None = None) -> Vocabulary:
@@ -42,7 +43,7 @@ def build_vocabulary(corpus: Corpus, base: Vocabulary | None = None) -> Vocabula
         forms=list(dict.fromkeys([*base.forms, *by_frequency]))[:_MAX_FORMS],
         words=base.words + _new_words(forms, base.words, corpus.config.vocabulary),
         upos=upos,
-        tags=by_upos(tag_pairs, _EMPTY.tags, NO_TAG),
+        tags=by_upos(tag_pairs, _NONE, NO_TAG),
         feats=by_upos(_common(counts(corpus, "feats")), base.feats, "_"),
         lemma_rules=by_upos(rules, base.lemma_rules, UNCHANGED),
         dependencies=_arc_actions({*corpus.dependencies, *base.dependencies.pairs}, corpus),

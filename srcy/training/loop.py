@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -86,7 +87,7 @@ class Loop:
             0 < self.config.patience <= progress.epoch - progress.best_epoch
         )
 
-    def _epoch(self, bar: "tqdm[object]") -> None:
+    def _epoch(self, bar: "tqdm[Any]") -> None:
         config, progress = self.config, self.progress
         recurrent = config.encoder_layers > 0 or config.scorer == "lstm"
         random = np.random.default_rng([config.seed, progress.epoch])

@@ -110,7 +110,7 @@ def fit(
     encoding: str = "utf-8",
 ) -> tuple[Model, Progress]:
     config = corpus.config
-    model = random_model(config, build_vocabulary(corpus, parent and parent.vocabulary))
+    model = random_model(config, build_vocabulary(corpus, parent.vocabulary if parent else None))
     if parent:
         inherit(model, parent)
     if config.word_vectors:
@@ -120,7 +120,7 @@ def fit(
         run = checkpoints.fingerprint(config, corpus.fingerprint(), checkpoints.lineage(parent))
         loop.keep_checkpoint(checkpoint, run, resume)
 
-    tokenizer = parent and parent.tokenizer
+    tokenizer = parent.tokenizer if parent else None
     with controller().limit(limits=config.threads):
         if config.jackknife:
             train_tagger(model, corpus, parent, tagger_cache)

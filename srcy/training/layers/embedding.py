@@ -10,7 +10,7 @@ from srcy.training.layers.tape import Tape
 
 
 def embed(tape: Tape, name: str, ids: Ids) -> tuple[Floats, Callable[[Floats], None]]:
-    """Vectors for the lexicon's ids [count, 8]. Affixes count if the model has them by this name."""
+    """Vectors for the lexicon's ids [count, 8]. Affixes count if this embedding has any."""
     parts = {f"{name}.words": ids[:, :1], f"{name}.affixes": ids[:, 1:]}
     parts = {table: rows for table, rows in parts.items() if table in tape.weights}
     vectors = np.add.reduce([gather_sum(tape.weights[t], rows) for t, rows in parts.items()])

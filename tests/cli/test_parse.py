@@ -1,0 +1,127 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+import srcy
+from tests.small import BRACKETS, CONLLU
+
+DOGS = "(TOP (S (NP (NNS Dogs)) (VP (VBP bark)) (. .)))\n"
+
+
+def rows(text):
+    return [line.split("\t") for line in text.splitlines() if line and line[0] != "#"]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("text", "Dogs\nbark."),
+        ("lines", "\nDogs bark.\n"),
+        ("tokens", "Dogs bark .\n"),
+        ("jsonl", '{"text": "Dogs bark."}\n'),
+        ("brackets", "( (X (A Dogs) (B bark) (C .)) )"),
+    ],
+)
+def test_every_input_format_reaches_the_parser(cli, model, source, text):
+    result = cli("parse", "--model", model(), "--from", source, "--to", "brackets", stdin=text)
+    assert result == (0, DOGS, "")
+
+
+def test_a_model_with_only_constituents_writes_brackets_and_needs_tokens(cli, model):
+    path = model("zhou-flat")
+    assert cli("parse", "--model", path, "--from", "tokens", stdin="Dogs bark .").out == DOGS
+    refused = cli("parse", "--model", path, stdin="Dogs bark.")
+    assert refused.code == 1
+    assert "--from tokens" in refused.err
+
+
+def test_conllu_gets_only_the_layers_asked_for(cli, model):
+    given = (
+        "# newpar\n#\n# note = a = b\n# sent_id = mine\n# text = We can't stay\n"
+        "1\tWe\tL\tU\tX\tF=1\t4\told\t4:old\tM=1\n"
+        "2-3\tcan't\t_\t_\t_\t_\t_\t_\t_\t_\n"
+        "2\tca\tL\tU\tX\tF=1\t4\told\t4:old\t_\n"
+        "3\tn't\tL\tU\tX\tF=1\t4\told\t4:old\t_\n"
+        "4\tstay\tL\tU\tX\tF=1\t0\troot\t0:root\t_\n"
+        "4.1\tstay\t_\t_\t_\t_\t_\t_\t_\t_\n\n"
+    )
+    options = ("parse", "--model", model(), "--from", "conllu", "--layers")
+    out = cli(*options, "dependencies", stdin=given).out
+    assert out.startswith(given[: given.index("1\t")])
+    assert [r[:6] + r[9:] for r in rows(out)] == [r[:6] + r[9:] for r in rows(given)]
+    assert {r[8] for r in rows(out)} == {"_"}
+    assert "old" not in out
+    out = cli(*options, "tags", stdin=given).out
+    assert [r[:3] + r[5:] for r in rows(out)] == [r[:3] + r[5:] for r in rows(given)]
+    assert rows(out)[0][3:5] == ["PRON", "PRP"]
+    assert cli(*options, "tags", "--keep-tags", stdin=given).out == given
+
+
+def test_jsonl_fields_pass_through(cli, model):
+    given = '{"id": 7, "text": "Dogs bark."}\n{"id": 8, "text": ""}\n'
+    out = cli("parse", "--model", model(), "--from", "jsonl", "--to", "jsonl", stdin=given).out
+    first, second = map(json.loads, out.splitlines())
+    assert (first["id"], first["sentences"][0]["heads"]) == (7, [2, 0, 2])
+    assert second == {"id": 8, "text": "", "sentences": []}
+
+
+def test_formats_follow_extensions_and_ids_are_unique(cli, model, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.TXT").write_bytes(b"\xef\xbb\xbfDogs bark.\r\n")
+    (tmp_path / "in" / "b.mrg.gz").write_bytes(gzip.compress(DOGS.encode()))
+    for name in ("out.conllu.xz", "out.jsonl", "out.mrg"):
+        assert cli("parse", tmp_path / "in", "--model", model(), "-o", tmp_path / name).code == 0
+        sentences = list(srcy.read(tmp_path / name))
+        assert [s.to_brackets() + "\n" for s in sentences] == [DOGS] * 2
+        assert name == "out.mrg" or len({s.sent_id for s in sentences}) == 2
+
+
+def test_threads_give_the_same_output(cli, model):
+    arguments = ("parse", *[CONLLU, BRACKETS] * 40, "--model", model())
+    assert cli(*arguments, "--threads", 3).out == cli(*arguments).out
+
+
+def test_a_bad_tree_stops_with_its_line_or_is_skipped_and_counted(cli, model, tmp_path):
+    path, output = tmp_path / "bad.mrg", tmp_path / "out.mrg"
+    path.write_text(f"{DOGS}(TOP (S (NN a))))\n{DOGS}")
+    output.write_text("old")
+    stopped = cli("parse", path, "--model", model(), "-o", output)
+    assert (stopped.code, output.read_text()) == (1, "old")
+    assert "bad.mrg:2:" in stopped.err
+    skipped = cli("parse", path, "--model", model(), "-o", output, "--on-error", "skip")
+    assert (skipped.code, output.read_text()) == (0, DOGS * 2)
+    assert "bad.mrg:2:" in skipped.err
+    assert "skipped 1 item in all" in skipped.err
+
+
+def test_another_encoding_needs_its_name(cli, model, tmp_path):
+    path = tmp_path / "old.txt"
+    path.write_bytes("Café".encode("cp1252"))
+    assert "--encoding" in cli("parse", path, "--model", model()).err
+    assert "\tCafé\t" in cli("parse", path, "--model", model(), "--encoding", "cp1252").out
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ["--layers", "arcs"],
+        ["--threads", "0"],
+        ["--to", "brackets", "--layers", "tags"],
+        ["--to", "x"],
+    ],
+)
+def test_a_bad_call_exits_with_2(cli, model, call):
+    assert cli("parse", "--model", model(), *call, stdin="Hi").code == 2
+
+
+def test_a_closed_pipe_ends_quietly(model, tmp_path):
+    path = tmp_path / "long.txt"
+    path.write_text("Dogs bark.\n\n" * 20_000)
+    command = [sys.executable, "-m", "srcy", "parse", path, "--model", model()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -1,0 +1,60 @@
+"""A compact spelling of segmented text, for the tokenizer's tests.
+
+`¦` starts a sentence, `·` parts tokens with no space between them, and `+` parts the words of a
+token. `du=de+le` is a token that its words do not spell, and `_` is a space inside a word.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from srcy.model.tokenizer import TokenizerModel
+from srcy.sentence import Sentence
+from srcy.training.tokenizer import train_tokenizer
+
+
+def plain(marked: str) -> str:
+    return re.sub(r"=[\w+]+|[¦·+]", "", marked).replace("_", " ")
+
+
+def treebank(marked: str) -> list[Sentence]:
+    sentences = []
+    for part in marked.split("¦"):
+        words: list[str] = []
+        multiwords = []
+        for token in re.split(r"[\s·]+", part.strip()):
+            own = token.rpartition("=")[2].replace("_", " ").split("+")
+            if len(own) > 1:
+                multiwords.append((plain(token), len(words), len(words) + len(own)))
+            words += own
+        sentence = Sentence(words, text=plain(part).strip(), multiword_tokens=multiwords)
+        sentence._space_after = part[-1].isspace()
+        sentences.append(sentence)
+    return sentences
+
+
+def mark(sentences: Iterable[Sentence]) -> str:
+    parts: list[str] = []
+    end = 0
+    for sentence in sentences:
+        for i, token in enumerate(sentence.tokens):
+            if parts:
+                parts.append(" " if token.start > end else "·" if i else "")
+                parts.append("" if i else "¦")
+            words = "+".join(token.words).replace(" ", "_")
+            spelled = "".join(token.words) == " ".join(token.text.split())
+            parts.append(words if spelled else f"{token.text}={words}")
+            end = token.end
+    return "".join(parts)
+
+
+ENGLISH = """Dr. Lee did+n't come·. ¦Why not·? ¦She said·, "·It+'s late·.·" ¦We can+not wait·.
+¦The fee is $·5·, or 1,000.50 a year·. ¦Ann+'s dog is+n't here (·yet·)·. ¦Come at 3:30·! ¦I do+n't
+know·. ¦Tom+'s cat sat·. ¦They met Dr. Ray·, and left·. ¦Is it far·? ¦It is 2.5 km·. ¦Go home·."""
+
+
+@cache
+def english_model() -> TokenizerModel:
+    model = train_tokenizer(treebank(ENGLISH.replace("\n", " ")))
+    assert model is not None
+    return model

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+import srcy
+from srcy.model.config import Config
+from srcy.model.parameters import Parameters
+from srcy.training.layers.tape import Gradient
+from srcy.training.optimizers import Optimizer
+
+RANDOM = np.random.default_rng(0)
+START = RANDOM.normal(size=(4, 3))
+GRADIENTS = RANDOM.normal(size=(6, 4, 3))
+
+
+def run(gradients, **fields):
+    parameters = Parameters({"w": START.copy()})
+    config = Config("test").with_fields({"clip": 0, "learning_rate": 0.1} | fields)
+    optimizer = Optimizer(config, parameters)
+    for gradient in gradients:
+        # At this point the warm-up is over and the decay has not begun.
+        optimizer.step({"w": Gradient(gradient.values.copy(), gradient.rows)}, progress=0.2)
+    return parameters["w"]
+
+
+def textbook(name, l2):
+    w, a, b = START.copy(), 0, 0
+    for t, raw in enumerate(GRADIENTS, 1):
+        g = raw + l2 * w
+        if name == "adagrad":
+            b = b + g**2
+            w = w - 0.1 * g / np.sqrt(b)
+        elif name == "adadelta":
+            b = 0.95 * b + 0.05 * g**2
+            change = np.sqrt(a + 1e-6) / np.sqrt(b + 1e-6) * g
+            a, w = 0.95 * a + 0.05 * change**2, w - change
+        else:
+            a, b = 0.9 * a + 0.1 * g, 0.98 * b + 0.02 * g**2
+            w = w * (1 - 0.1 * 0.02) - 0.1 * a / (1 - 0.9**t) / np.sqrt(b / (1 - 0.98**t))
+    return w
+
+
+@pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.parametrize("name", ["adagrad", "adadelta", "adamw"])
+def test_updates_follow_the_textbook(name, l2):
+    found = run(map(Gradient, GRADIENTS), optimizer=name, l2=l2)
+    np.testing.assert_allclose(found - START, textbook(name, l2) - START, rtol=1e-3, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["adagrad", "adadelta"])
+def test_updating_only_the_used_rows_equals_updating_all(name):
+    used = [np.array(rows) for rows in ([0, 1], [1], [2], [1, 3], [1], [0, 1, 2])]
+    sparse = [Gradient(g[rows], rows) for g, rows in zip(GRADIENTS, used, strict=True)]
+    dense = [
+        Gradient(g * np.isin(range(4), rows)[:, None])
+        for g, rows in zip(GRADIENTS, used, strict=True)
+    ]
+    np.testing.assert_allclose(run(sparse, optimizer=name), run(dense, optimizer=name))
+
+
+def test_divergence_is_an_error():
+    with pytest.raises(srcy.SrcyError, match="diverged"):
+        run([Gradient(START * np.nan)])

@@ -1,0 +1,182 @@
+import logging
+
+import numpy as np
+import pytest
+
+import srcy
+from srcy.errors import SettingError
+from srcy.model.file import to_bytes
+from srcy.model.presets import PRESETS
+from srcy.training import loop
+from srcy.training.optimizers import Optimizer
+from tests.small import BRACKETS, CONLLU, SIZES, memorize
+
+QUICK = SIZES | {"epochs": 3, "tokenizer": False}
+PAPER = QUICK | {"jackknife": 3, "tagger_epochs": 1}
+
+
+def scores(parser, path):
+    gold = list(srcy.read(path))
+    return srcy.score(gold, parser.parse_many(sentence.words for sentence in gold))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_learns_its_training_trees(trained, preset):
+    parser = trained(preset)
+    if "constituents" in parser.layers:
+        assert scores(parser, BRACKETS)["f1"] == 100
+    if "dependencies" in parser.layers:
+        found = scores(parser, CONLLU)
+        # Without SWAP, the one crossing arc among the 42 cannot be learned.
+        assert found["las"] == pytest.approx(100 if PRESETS[preset].swap else 100 * 41 / 42)
+        assert found["upos"] == found["xpos"] == 100
+    if "lemmas" in parser.layers:
+        assert found["lemmas"] == found["feats"] == 100
+
+
+@pytest.mark.parametrize("optimizer", ["adagrad", "adadelta"])
+def test_the_papers_optimisers_learn_too(optimizer):
+    parser = memorize("kuncoro-tanh", [CONLLU], optimizer=optimizer, learning_rate=0.05, swap=True)
+    assert scores(parser, CONLLU)["las"] == 100
+
+
+def test_a_preset_without_swap_says_how_many_trees_it_changed(caplog):
+    with caplog.at_level(logging.WARNING, "srcy"):
+        srcy.train("kuncoro-cube", CONLLU, **PAPER)
+    assert "tiny.conllu: changed 1 of 8 trees" in caplog.text
+
+
+def test_one_word_trees_and_unary_chains_come_back_in_order(tmp_path):
+    trees = ["(TOP (SYM *))", "(TOP (SBAR (S (VP (VP (VB Run))))))", "(TOP (NN a) (NP (NN b)))"]
+    path = tmp_path / "odd.mrg"
+    path.write_text("\n".join(trees * 2))
+    parser = memorize("zhou-hierarchical", [path])
+    assert [parser.parse(words).to_brackets() for words in (["*"], ["Run"], ["a", "b"])] == trees
+
+
+def test_a_treebank_of_single_words_still_parses_longer_sentences():
+    one = srcy.Sentence(["Hi"], heads=[0], deprels=["root"], tree=srcy.Tree("UH", word="Hi"))
+    sentence = srcy.train("fast", [one], **QUICK).parse(["a", "b", "c"])
+    sentence._check_tree()
+    assert sentence.tree.words == ["a", "b", "c"]
+
+
+def test_a_very_deep_tree_trains(tmp_path):
+    path = tmp_path / "deep.mrg"
+    path.write_text("(S (NN a) " * 3000 + "(NN b)" + ")" * 3000)
+    parser = srcy.train("zhou-hierarchical", path, path, **PAPER | {"epochs": 1})
+    assert len(parser.parse(["a"] * 3000 + ["b"]).tree.words) == 3001
+
+
+@pytest.mark.parametrize("preset", ["zhou-flat", "kuncoro-lstm", "accurate"])
+def test_the_seed_decides_the_model(preset):
+    def model(seed):
+        settings = PAPER if PRESETS[preset].jackknife else QUICK
+        return srcy.train(preset, [CONLLU, BRACKETS], seed=seed, **settings)._model
+
+    first, again, other = model(1), model(1), model(2)
+    assert to_bytes(first) == to_bytes(again)
+    assert not np.array_equal(first.parameters["tagger.bias"], other.parameters["tagger.bias"])
+
+
+@pytest.mark.parametrize("stop_at", [2, 9, 21, 39])
+@pytest.mark.parametrize(("preset", "settings"), [("kuncoro-lstm", PAPER), ("accurate", QUICK)])
+def test_a_stopped_run_resumes_to_the_same_model(tmp_path, monkeypatch, preset, settings, stop_at):
+    def run(**options):
+        return to_bytes(
+            srcy.train(preset, CONLLU, CONLLU, **settings | {"epochs": 6}, **options)._model
+        )
+
+    unbroken = run()
+    step, calls = Optimizer.step, iter(range(stop_at))
+
+    def failing(*arguments):
+        step(*arguments)
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
+        patch.setattr(Optimizer, "step", failing)
+        with pytest.raises(KeyboardInterrupt):
+            run(checkpoint=tmp_path / "state")
+    assert run(checkpoint=tmp_path / "state", resume=True) == unbroken
+
+
+def test_a_checkpoint_of_another_run_is_refused(tmp_path):
+    srcy.train("fast", CONLLU, checkpoint=tmp_path / "state", **QUICK)
+    for data, fields in ((CONLLU, {"seed": 1}), (BRACKETS, {})):
+        with pytest.raises(srcy.SrcyError, match="other data or settings"):
+            srcy.train("fast", data, checkpoint=tmp_path / "state", resume=True, **QUICK | fields)
+
+
+NEW = srcy.Sentence(
+    ["Wombats", "dig", "wombats"],
+    upos=["BEAST", "VERB", "BEAST"],
+    xpos=["NNW", "VBP", "NNW"],
+    feats=["Furry=Yes", "_", "Furry=Yes"],
+    heads=[2, 0, 2],
+    deprels=["digger", "root", "obj"],
+)
+
+
+def test_fine_tuning_adds_new_words_and_labels_and_keeps_the_old(trained):
+    parent = trained("accurate")
+    tuned = srcy.train(None, [[NEW] * 4, CONLLU], init=parent, epochs=40, learning_rate=0.01)
+    result = tuned.parse(NEW.words)
+    assert (result.upos, result.feats, result.deprels) == (NEW.upos, NEW.feats, NEW.deprels)
+    assert {"wombats", "cat"} <= {word.lower() for word in tuned._model.vocabulary.words}
+    assert tuned.layers == parent.layers
+    assert tuned("Dogs bark.")[0].words == ["Dogs", "bark", "."]
+
+
+@pytest.mark.parametrize("preset", ["fast", "accurate"])
+def test_fine_tuning_starts_from_the_parents_parses(trained, preset):
+    parent = trained(preset)
+    tuned = srcy.train(preset, [NEW] * 2, init=parent, epochs=1, learning_rate=0)
+    words = [sentence.words for sentence in srcy.read(CONLLU)]
+    assert list(tuned.parse_many(words)) == list(parent.parse_many(words))
+
+
+def test_fine_tuning_refuses_another_architecture(trained):
+    with pytest.raises(SettingError, match="hidden is fixed"):
+        srcy.train(None, CONLLU, init=trained("fast"), hidden=5)
+    with pytest.raises(SettingError, match="has the preset fast"):
+        srcy.train("accurate", CONLLU, init=trained("fast"))
+
+
+@pytest.mark.parametrize(
+    ("heads", "labels", "cause"),
+    [
+        ([2, 1, 0], "a b root", "cycle"),
+        ([1, 3, 0], "a b root", "its own head"),
+        ([9, 3, 0], "a b root", "9"),
+        ([0, 3, 0], "root b root", "2 roots"),
+        ([3, 3, 0], "root b root", "labelled `root`"),
+    ],
+)
+def test_a_broken_tree_is_an_error_or_a_skip(heads, labels, cause):
+    broken = srcy.Sentence(["Red", "kites", "fly"], heads=heads, deprels=labels.split())
+    with pytest.raises(srcy.SrcyError, match=f"Red kites fly.*{cause}"):
+        srcy.train("fast", [broken], **QUICK)
+    skipped = []
+    assert srcy.train("fast", [[broken], CONLLU], on_error=skipped.append, **QUICK).layers
+    assert len(skipped) == 1
+
+
+def test_the_wrong_kind_of_treebank_is_named():
+    with pytest.raises(srcy.SrcyError, match="needs constituency trees"):
+        srcy.train("zhou-flat", CONLLU, **PAPER)
+    with pytest.raises(srcy.SrcyError, match=r"tiny\.conllu: it has no constituents"):
+        srcy.train("zhou-flat", BRACKETS, CONLLU, **PAPER)
+
+
+def test_own_head_rules_are_used_and_kept_in_the_model(tmp_path):
+    rules = tmp_path / "leftmost.rules"
+    rules.write_text("* left\n")
+    model = srcy.train("zhou-flat", BRACKETS, head_rules=rules, **PAPER)._model
+    rules.unlink()
+    assert model.vocabulary.head_rules == "* left\n"
+    assert (2, "S") in model.vocabulary.constituents.pairs  # LEFT
+    assert (5, "NP") not in model.vocabulary.constituents.pairs  # RIGHT-TEMP
+    assert srcy.train(None, BRACKETS, init=srcy.Parser(model), epochs=1).layers
