@@ -1,0 +1,120 @@
+"""Training runs that are done once, kept in a folder, and resumed if they were stopped."""
+
+import argparse
+import dataclasses
+import fnmatch
+import json
+import logging
+import resource
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srcy
+from srcy.model.presets import find_preset
+from srcy.training import checkpoint
+from srcy.training.run import fit, read_corpus
+from srcy.training.sources import Data, sources
+
+# A run is "still improving" if its last two epochs beat all before them by this much on dev.
+IMPROVING = 0.1
+
+
+@dataclass(frozen=True)
+class Treebank:
+    """Runs on one treebank share its jackknifed tags."""
+
+    name: str
+    train: Data
+    dev: Data
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    preset: str
+    treebank: Treebank
+    fields: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    model: Path
+    dev_scores: list[float]
+    best_epoch: int
+    seconds: float  # of processor time, in the process that finished the run
+    megabytes: float  # that process's peak so far
+
+    @property
+    def inconclusive(self) -> bool:
+        scores = self.dev_scores
+        return len(scores) < 3 or max(scores[-2:]) > max(scores[:-2]) + IMPROVING
+
+    def show(self, value: float) -> str:
+        return f"{value:.1f}" + "†" * self.inconclusive
+
+    def parse(self, gold: Sequence[srcy.Sentence]) -> list[srcy.Sentence]:
+        """From the gold words alone, so with predicted tags."""
+        return list(srcy.load(self.model).parse_many(sentence.words for sentence in gold))
+
+
+def add_arguments(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument("--runs", type=Path, default=Path("runs", name), help="where runs are kept")
+    parser.add_argument("--epochs", type=int, help="one cap for every run")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        metavar="PATTERN",
+        help="train only these runs and write no report, to share the work between processes",
+    )
+    parser.add_argument("--report", type=Path, default=Path("docs/papers.md"))
+
+
+def train_all(runs: Sequence[Run], options: argparse.Namespace) -> dict[str, Outcome]:
+    """Exits after training if only some runs were asked for."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    options.runs.mkdir(parents=True, exist_ok=True)
+    outcomes = {
+        run.name: _outcome(run, options.runs, options.epochs)
+        for pattern in options.only or ["*"]
+        for run in runs
+        if fnmatch.fnmatch(run.name, pattern)
+    }
+    if options.only:
+        sys.exit(0 if outcomes else f"no such run: choose from {', '.join(r.name for r in runs)}")
+    return outcomes
+
+
+def _outcome(run: Run, folder: Path, epochs: int | None) -> Outcome:
+    config = find_preset(run.preset).with_fields(
+        {**run.fields, **({"epochs": epochs} if epochs else {})}
+    )
+    # Other settings or data get other files, so a kept result is never stale.
+    start = time.process_time()
+    corpus = read_corpus(config, sources(run.treebank.train, "utf-8", "stop"))
+    stem = f"{run.name}-{checkpoint.fingerprint(config, corpus.fingerprint())[:8]}"
+    model, record, state = (folder / f"{stem}.{kind}" for kind in ("srcy", "json", "checkpoint"))
+    if not record.exists():
+        logging.info("training %s", run.name)
+        trained, progress = fit(
+            corpus,
+            sources(run.treebank.dev, "utf-8", "stop"),
+            checkpoint=state,
+            tagger_cache=folder / f"{run.treebank.name}.tagger",
+            resume=True,
+        )
+        srcy.Parser(trained).save(model)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        facts = {
+            "dev_scores": progress.scores,
+            "best_epoch": progress.best_epoch,
+            "seconds": time.process_time() - start,
+            "megabytes": peak / (1 << 20 if sys.platform == "darwin" else 1 << 10),
+        }
+        with srcy.formats.atomic_file(record) as file:
+            file.write(json.dumps(facts).encode())
+        state.unlink()
+    return Outcome(model, **json.loads(record.read_text()))

@@ -1,0 +1,77 @@
+"""Times the flat output layer against the hierarchical one, each with and without tables.
+
+    python -m benchmarks.output_layers FLAT_MODEL HIERARCHICAL_MODEL TREEBANK
+
+All four run on one thread, through the same decoder and batches, from words to Tree objects with
+the tagger included. They take turns on each batch, and no sentence comes twice.
+"""
+
+import argparse
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import srcy
+from benchmarks.report import table
+from srcy.annotator import Annotator
+from srcy.batching import batches
+from srcy.model.file import load_model
+from srcy.parser import BATCH_SIZE
+
+# Table 4 of Zhou et al.: sentences a second.
+PAPER = {"flat": 133.6, "hierarchical": 320.2}
+
+
+def measure(
+    flat: Path, hierarchical: Path, gold: Sequence[srcy.Sentence]
+) -> dict[tuple[str, bool], float]:
+    """Seconds for each output layer, without and with tables."""
+    annotators = {
+        (output, tables): Annotator(load_model(path), ["constituents"], tables=tables)
+        for output, path in zip(PAPER, (flat, hierarchical), strict=True)
+        for tables in (False, True)
+    }
+    for annotator in annotators.values():
+        annotator.engine()
+    seconds = dict.fromkeys(annotators, 0.0)
+    for batch in batches(([sentence] for sentence in gold), BATCH_SIZE):
+        for key, annotator in annotators.items():
+            sentences = [srcy.Sentence(sentence.words) for (sentence,) in batch]
+            start = time.perf_counter()
+            annotator.annotate(sentences)
+            seconds[key] += time.perf_counter() - start
+    return seconds
+
+
+def summary(flat: Path, hierarchical: Path, gold: Sequence[srcy.Sentence]) -> str:
+    seconds = measure(flat, hierarchical, gold)
+    n_words = sum(len(sentence.words) for sentence in gold)
+    rows = [
+        (
+            output,
+            "yes" if tables else "no",
+            f"{len(gold) / taken:,.0f}",
+            f"{n_words / taken:,.0f}",
+            f"{seconds['flat', False] / taken:.2f}",
+        )
+        for (output, tables), taken in seconds.items()
+    ]
+    without, with_tables = (seconds["flat", t] / seconds["hierarchical", t] for t in (False, True))
+    header = ("Output", "Tables", "Sentences a second", "Words a second", "Times the first row")
+    return (
+        f"{table(header, rows)}\n\nHierarchical over flat: {with_tables:.2f} with tables and "
+        f"{without:.2f} without. The paper: {PAPER['hierarchical'] / PAPER['flat']:.1f} "
+        f"({PAPER['hierarchical']} against {PAPER['flat']} sentences a second)."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("flat", "hierarchical", "treebank"):
+        parser.add_argument(name, type=Path)
+    options = parser.parse_args()
+    print(summary(options.flat, options.hierarchical, list(srcy.read(options.treebank))))
+
+
+if __name__ == "__main__":
+    main()
