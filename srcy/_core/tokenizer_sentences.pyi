@@ -1,0 +1,2 @@
+LAYOUT: dict[str, int]
+GATE_FLOOR: float

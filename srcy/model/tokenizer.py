@@ -1,0 +1,125 @@
+"""What a trained tokenizer knows, and the checks that make it safe for compiled code."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srcy._core.tokenizer import MOST_WORDS
+from srcy._core.tokenizer_sentences import LAYOUT
+from srcy.errors import SrcyError
+
+MAX_VOCABULARY = 2**16
+MAX_RULES = 2**18
+MAX_FORM_LENGTH = 100
+
+_HASHED = ("joins", "multiwords", "gate")
+_TYPES = {"joinable": np.uint8, "breakable": np.uint8, "vocabulary": np.int64} | dict.fromkeys(
+    (*_HASHED, "embeddings", "hidden", "biases", "output"), np.float32
+)
+
+
+@dataclass(frozen=True, eq=False)
+class TokenizerModel:
+    """The weights and tables of a tokenizer and sentence splitter.
+
+    Arrays:
+        joinable: (2, kinds, kinds), the gaps between units at which `joins` is asked.
+        breakable: the same, for the gaps between tokens and `gate`.
+        joins, multiwords, gate: hashed weights of the linear models, a power of two each.
+        vocabulary: (words,) keys of the tokens that have an embedding.
+        embeddings, hidden, biases, output: the sentence network.
+
+    Settings:
+        split_caseless: whether a token can end between two letters that have no case.
+        forms: for a folded token, its `words`, and whether they are `separate` tokens and the
+            token is `ambiguous`.
+        suffixes: for the folded end of any other token, how many characters to `cut` off, and
+            whether they are a `separate` token.
+    """
+
+    arrays: dict[str, NDArray[Any]]
+    settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        _check_arrays(self.arrays)
+        _check_settings(self.settings)
+        # Compiled code reads these in place, so nobody else may hold a writable view.
+        arrays = {name: np.array(array, order="C") for name, array in self.arrays.items()}
+        for array in arrays.values():
+            array.flags.writeable = False
+        object.__setattr__(self, "arrays", arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TokenizerModel, (self.arrays, self.settings)
+
+
+def is_word(word: object) -> bool:
+    """Whether the tables can hold this as a form or a word."""
+    return (
+        isinstance(word, str)
+        and 0 < len(word) <= MAX_FORM_LENGTH
+        and word.isprintable()
+        and " " not in word
+    )
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise SrcyError(f"the model's tokenizer is damaged ({fault}): get or train the model again")
+
+
+def _check_arrays(arrays: dict[str, NDArray[Any]]) -> None:
+    _require(isinstance(arrays, dict) and set(arrays) == set(_TYPES), "it has the wrong arrays")
+    for name, array in arrays.items():
+        _require(
+            isinstance(array, np.ndarray) and array.dtype == _TYPES[name],
+            f"{name} has the wrong type",
+        )
+        _require(np.isfinite(array).all(), f"{name} has a value that is not finite")
+    kinds, width, hidden = LAYOUT["kinds"], LAYOUT["width"], LAYOUT["hidden"]
+    words = min(arrays["vocabulary"].size, MAX_VOCABULARY)
+    buckets = max((arrays["embeddings"].size // width - 1 - words) // 2 - kinds, 1)
+    shapes = {
+        "joinable": (2, kinds, kinds),
+        "breakable": (2, kinds, kinds),
+        "vocabulary": (words,),
+        "embeddings": (1 + words + 2 * min(buckets, MAX_VOCABULARY) + 2 * kinds, width),
+        "hidden": (LAYOUT["slots"] * width, hidden),
+        "biases": (2 * LAYOUT["lengths"], hidden),
+        "output": (hidden,),
+    } | {name: (1 << (arrays[name].size // 2).bit_length(),) for name in _HASHED}
+    for name, shape in shapes.items():
+        _require(arrays[name].shape == shape, f"{name} has the shape {arrays[name].shape}")
+    for name in ("joinable", "breakable"):
+        _require(arrays[name].max() <= 1, f"{name} is out of range")
+
+
+def _has_fields(value: object, **types: type) -> bool:
+    return isinstance(value, dict) and {name: type(v) for name, v in value.items()} == types
+
+
+def _check_settings(settings: dict[str, Any]) -> None:
+    _require(
+        _has_fields(settings, split_caseless=bool, forms=dict, suffixes=dict),
+        "it has the wrong settings",
+    )
+    _require(len(settings["forms"]) + len(settings["suffixes"]) <= MAX_RULES, "too many rules")
+    for form, rule in settings["forms"].items():
+        _require(
+            is_word(form)
+            and _has_fields(rule, words=list, separate=bool, ambiguous=bool)
+            and 1 <= len(rule["words"]) <= MOST_WORDS
+            and all(map(is_word, rule["words"]))
+            # Tokens of their own must be slices of the text.
+            and (not rule["separate"] or "".join(rule["words"]) == form),
+            "a multiword token is malformed",
+        )
+    for suffix, rule in settings["suffixes"].items():
+        _require(
+            is_word(suffix)
+            and _has_fields(rule, cut=int, separate=bool)
+            and 0 <= rule["cut"] <= len(suffix),
+            "a suffix rule is malformed",
+        )

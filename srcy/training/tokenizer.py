@@ -1,0 +1,55 @@
+"""Trains the tokenizer and sentence splitter."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from srcy.model.tokenizer import TokenizerModel
+from srcy.sentence import Sentence
+from srcy.training.tokenizer_joins import train_joiner
+from srcy.training.tokenizer_multiwords import train_multiwords
+from srcy.training.tokenizer_sentences import Stream, train_splitter
+from srcy.training.tokenizer_text import (
+    careless_lines,
+    has_text,
+    lay_out,
+    run_together,
+    written_lines,
+)
+from srcy.training.tokenizer_variants import variant_lines
+
+
+def train_tokenizer(
+    sentences: Iterable[Sentence], *, seed: int = 0, init: TokenizerModel | None = None
+) -> TokenizerModel | None:
+    """Learn from the sentences whose `text` aligns with their tokens, or return None if none does.
+
+    Give them in the order of their files, once each. `init` is a model to go on from.
+    """
+    sentences = list(filter(has_text, sentences))
+    if not sentences:
+        return None
+    random = np.random.default_rng(seed)
+    written = run_together(written_lines(sentences))
+    text = lay_out(written)
+    widened = lay_out(written + variant_lines(written, random))
+    # A model that is being fine-tuned has had its share of made-up text.
+    made_up = lay_out(careless_lines([] if init else written, random))
+
+    joiner = train_joiner(widened, random, init)
+    forms, suffixes, multiwords = train_multiwords(
+        written, text, joiner.true_tokens(text), random, init
+    )
+    streams = (Stream(widened, joiner.tokens(widened)), Stream(made_up, joiner.tokens(made_up)))
+    # The products are small, and the result must not depend on the number of threads.
+    with threadpool_limits(1, "blas"):
+        arrays = train_splitter(*streams, sentences, random, init)
+
+    arrays |= {"joinable": joiner.joinable, "joins": joiner.weights, "multiwords": multiwords}
+    for name, array in arrays.items():
+        if array.dtype == np.float32:
+            # As the model file will store it.
+            arrays[name] = array.astype(np.float16).astype(np.float32)
+    settings = {"split_caseless": joiner.split_caseless, "forms": forms, "suffixes": suffixes}
+    return TokenizerModel(arrays, settings)

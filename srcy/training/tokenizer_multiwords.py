@@ -1,0 +1,161 @@
+"""Learns which tokens stand for several words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srcy._core.tokenizer import MOST_WORDS
+from srcy._core.tokenizer_examples import KINDS, multiword_examples
+from srcy.model.tokenizer import TokenizerModel, is_word
+from srcy.training import tokenizer_linear as linear
+from srcy.training.tokenizer_text import Line, Text
+
+_WEIGHTS = 2**14
+_CONTEXT = 2  # characters before a clitic that a suffix rule can look at
+_QUOTES = str.maketrans("‘’‛ʼ“”„‟", "''''\"\"\"\"")
+
+_Rules = dict[str, dict[str, Any]]
+
+
+class _Reading(NamedTuple):
+    words: tuple[str, ...]
+    separate: bool = False
+
+
+def train_multiwords(
+    lines: Sequence[Line],
+    text: Text,
+    tokens: NDArray[Any],
+    random: np.random.Generator,
+    init: TokenizerModel | None,
+) -> tuple[_Rules, _Rules, NDArray[np.float32]]:
+    """Return the table of forms, the suffix rules, and the weights for ambiguous forms."""
+    examples = _examples(lines, text, tokens)
+    counts: dict[str, Counter[_Reading]] = defaultdict(Counter)
+    for _, form, reading in examples:
+        counts[form][reading] += 1
+    usual = {form: readings.most_common(1)[0][0] for form, readings in counts.items()}
+    suffixes, shares = _suffix_rules(usual)
+    forms: _Rules = {}
+    weights = np.zeros(_WEIGHTS, np.float32)
+    if init is not None:
+        suffixes |= init.settings["suffixes"]
+        forms |= init.settings["forms"]
+        weights = init.arrays["multiwords"].copy()
+    for form, readings in counts.items():
+        known = forms.get(form)
+        if known and (known["ambiguous"] or readings.total() < 3):
+            continue
+        reading, ambiguous = _choose(form, readings, suffixes, shares)
+        forms.pop(form, None)
+        if ambiguous or reading.words != _cut(form, suffixes):
+            words = list(reading.words)
+            forms[form] = {"words": words, "separate": reading.separate, "ambiguous": ambiguous}
+
+    unclear = [(i, len(r.words) > 1) for i, f, r in examples if forms.get(f, {}).get("ambiguous")]
+    places = np.array([place for place, _ in unclear], np.int64)
+    answers = np.array([answer for _, answer in unclear], bool)
+    hashes = multiword_examples(tokens, places)
+    linear.fit(weights, hashes, answers, random, epochs=6, rate=0.2, dropout=0.2)
+    # Where the split reading is the rare one, it is mostly a misspelling ("its" for "it's").
+    # Careful text has fewer of those than a web treebank, so ask for strong evidence.
+    for own in np.unique(hashes[:, 0]) if init is None else ():
+        if answers[hashes[:, 0] == own].mean() < 0.25:
+            weights[own % len(weights)] -= 2
+    return forms, suffixes, weights
+
+
+def _fold(word: str) -> str:
+    return word.lower().translate(_QUOTES)
+
+
+def _examples(
+    lines: Sequence[Line], text: Text, tokens: NDArray[Any]
+) -> list[tuple[int, str, _Reading]]:
+    """Return each token's index, folded form and words.
+
+    Where the treebank cuts inside a unit, as in `did|n't`, the token holds several of its tokens.
+    """
+    forms = [_fold(form) for line in lines for form in line.forms]
+    multiwords = [line.multiwords.get(i) for line in lines for i in range(len(line.forms))]
+    places = np.flatnonzero((tokens["kind"] != KINDS["edge"]) & (tokens["kind"] < KINDS["address"]))
+    firsts = np.searchsorted(text.token_starts, tokens["start"][places])
+    ends = np.searchsorted(text.token_starts, tokens["end"][places])
+    examples = []
+    for place, first, end in zip(places.tolist(), firsts.tolist(), ends.tolist(), strict=True):
+        form = "".join(forms[first:end])
+        if end - first == 1 and (words := multiwords[first]):
+            reading = _Reading(tuple(map(_fold, words)))
+        else:
+            reading = _Reading(tuple(forms[first:end]), separate=end - first > 1)
+        if len(reading.words) <= MOST_WORDS and all(map(is_word, (form, *reading.words))):
+            examples.append((place, form, reading))
+    return examples
+
+
+def _suffix_rules(usual: dict[str, _Reading]) -> tuple[_Rules, dict[str, float]]:
+    """Return the rules, and for each clitic the share of forms ending so that it is cut from."""
+    clitics = {
+        form: reading.words[-1]
+        for form, reading in usual.items()
+        if len(reading.words) > 1 and "".join(reading.words) == form
+    }
+    candidates = {
+        (form[-len(clitic) - context :], clitic)
+        for form, clitic in clitics.items()
+        for context in range(_CONTEXT + 1)
+    }
+    matches: dict[str, list[str]] = {suffix: [] for suffix, _ in candidates}
+    for form in usual:
+        for start in range(1, len(form)):
+            if form[start:] in matches:
+                matches[form[start:]].append(form)
+    rules: _Rules = {}
+    shares = {}
+    for suffix, clitic in sorted(candidates, key=lambda pair: (len(pair[0]), pair)):
+        hits = [form for form in matches[suffix] if clitics.get(form) == clitic]
+        share = len(hits) / max(len(matches[suffix]), 1)
+        if suffix == clitic:
+            shares[clitic] = share
+        # Letters alone end many words by chance. An apostrophe is evidence in itself.
+        marked = "'" in clitic[:-1]
+        proven = share > 0.6 if marked else share > 0.8 and len(hits) >= 4
+        if proven and _cut("_" + suffix, rules)[-1] != clitic:
+            rules[suffix] = {"cut": len(clitic), "separate": usual[hits[0]].separate}
+    return rules, shares
+
+
+def _cut(form: str, suffixes: _Rules) -> tuple[str, ...]:
+    """Return the words that the suffix rules make of a form."""
+    for start in range(1, len(form)):
+        if rule := suffixes.get(form[start:]):
+            end = len(form) - rule["cut"]
+            return (*_cut(form[:end], suffixes), form[end:]) if rule["cut"] else (form,)
+    return (form,)
+
+
+def _choose(
+    form: str, readings: Counter[_Reading], suffixes: _Rules, shares: dict[str, float]
+) -> tuple[_Reading, bool]:
+    """Return the reading to store, and whether the context must decide."""
+    whole = _Reading((form,))
+    by_rule = _Reading(_cut(form, suffixes))
+    split = next((reading for reading, _ in readings.most_common() if reading != whole), None)
+    if split is None:
+        # A rule is worth more than a few slips, but "80's" is no slip.
+        needed = 5 if form.replace("'", "").isalpha() else 2
+        return (whole if readings[whole] >= needed else by_rule), False
+    count = readings[split]
+    share = count / (count + readings[whole])
+    if not split.separate and min(count, readings[whole]) >= 5 and 0.05 < share < 0.95:
+        return split, True
+    if share < 0.5:
+        return whole, False
+    # Slips such as "the bakers shop" must not split every "bakers". The rarer it is for the
+    # ending to be a word, the more often the form must have been seen.
+    ending = shares.get(split.words[-1], 1) if "".join(split.words) == form else 1
+    needed = 1 if ending > 0.1 else 2 if ending > 0.02 or len(split.words[-1]) > 1 else 5
+    return (split if count >= needed + 2 * split.separate else by_rule), False

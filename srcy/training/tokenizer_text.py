@@ -1,0 +1,94 @@
+"""Turns training sentences into running text in which the right cuts are known."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srcy.formats.raw_text import opens_paragraph, space_follows
+from srcy.sentence import Sentence
+
+_SENTENCES_A_PARAGRAPH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One sentence. Each token is `gaps[i] + forms[i]`, and a gap is a space or nothing."""
+
+    gaps: list[str]
+    forms: list[str]
+    multiwords: dict[int, list[str]]
+    opens_paragraph: bool
+
+
+@dataclass(frozen=True)
+class Text:
+    """UTF-8 text, with the byte offsets at which its tokens and sentences start."""
+
+    data: bytes
+    token_starts: NDArray[np.int64]
+    sentence_starts: NDArray[np.int64]
+
+
+def has_text(sentence: Sentence) -> bool:
+    tokens = sentence.tokens if sentence.text else []
+    return bool(tokens) and all(token.start is not None and token.text.strip() for token in tokens)
+
+
+def written_lines(sentences: Iterable[Sentence]) -> list[Line]:
+    """Return a line for each sentence. All must pass `has_text`."""
+    lines: list[Line] = []
+    gap = " "
+    for sentence in sentences:
+        tokens = sentence.tokens
+        gaps = [gap, *("" if a.end == b.start else " " for a, b in pairwise(tokens))]
+        multiwords = {i: token.words for i, token in enumerate(tokens) if len(token.words) > 1}
+        forms = [" ".join(token.text.split()) for token in tokens]
+        lines.append(Line(gaps, forms, multiwords, opens_paragraph(sentence)))
+        gap = " " if space_follows(sentence) else ""
+    return lines
+
+
+def careless_lines(lines: Iterable[Line], random: np.random.Generator) -> list[Line]:
+    """Return the lines in new paragraphs, some without their last stop or their capitals.
+
+    Sentence ends that nothing marks are the hard ones, and treebanks have few of them.
+    """
+    result = []
+    for line in lines:
+        gaps, forms = line.gaps, line.forms
+        stop, case, paragraph = random.random(3)
+        if stop < 0.3 and len(forms) > 1 and forms[-1] in (".", "?", "!"):
+            gaps, forms = gaps[:-1], forms[:-1]
+        if case < 0.1:
+            forms = [form.lower() for form in forms]
+        result.append(Line(gaps, forms, {}, paragraph < 1 / _SENTENCES_A_PARAGRAPH))
+    return result
+
+
+def run_together(lines: list[Line]) -> list[Line]:
+    """Drop the paragraph breaks if nearly every sentence has one, and so none has a neighbour."""
+    if sum(line.opens_paragraph for line in lines) < 0.8 * len(lines):
+        return lines
+    return [replace(line, opens_paragraph=False) for line in lines]
+
+
+def lay_out(lines: Sequence[Line]) -> Text:
+    pieces: list[str] = []
+    for line in lines:
+        first = len(pieces)
+        pieces += line.gaps
+        pieces += line.forms
+        pieces[first::2], pieces[first + 1 :: 2] = line.gaps, line.forms
+        if line.opens_paragraph:
+            pieces[first] = "\n\n"
+    sizes = (len(piece) if piece.isascii() else len(_encode(piece)) for piece in pieces)
+    token_starts = np.fromiter(accumulate(sizes), np.int64, len(pieces))[::2]
+    firsts = np.cumsum([0, *(len(line.forms) for line in lines)])[:-1]
+    return Text(_encode("".join(pieces)), token_starts, token_starts[firsts])
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")

@@ -1,0 +1,67 @@
+import copy
+import json
+
+import numpy as np
+import pytest
+
+from srcy.errors import SrcyError
+from srcy.model.tokenizer import TokenizerModel
+from tests.marked_text import english_model
+
+NAMES = ["joinable", "breakable", "joins", "multiwords", "gate"]
+NAMES += ["vocabulary", "embeddings", "hidden", "biases", "output"]
+
+
+def test_a_model_survives_float16_and_json():
+    model = english_model()
+    assert json.loads(json.dumps(model.settings)) == model.settings
+    for array in model.arrays.values():
+        assert not array.flags.writeable
+        assert array.dtype != np.float32 or (array.astype(np.float16) == array).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "damage", [lambda a: a[:-1], lambda a: a[None], lambda a: a.astype(np.float64), len]
+)
+def test_a_wrong_array_is_refused(name, damage):
+    model = english_model()
+    with pytest.raises(SrcyError, match="damaged"):
+        TokenizerModel({**model.arrays, name: damage(model.arrays[name])}, model.settings)
+
+
+@pytest.mark.parametrize(("name", "value"), [("gate", np.nan), ("hidden", np.inf), ("joinable", 2)])
+def test_a_value_out_of_range_is_refused(name, value):
+    model = english_model()
+    array = model.arrays[name].copy()
+    array.flat[0] = value
+    with pytest.raises(SrcyError, match=name):
+        TokenizerModel({**model.arrays, name: array}, model.settings)
+
+
+@pytest.mark.parametrize(
+    ("table", "rule"),
+    [
+        ("forms", None),
+        ("forms", {"words": [], "separate": False, "ambiguous": False}),
+        ("forms", {"words": ["a"] * 9, "separate": False, "ambiguous": False}),
+        ("forms", {"words": ["a", "\t"], "separate": False, "ambiguous": False}),
+        ("forms", {"words": ["x", "y"], "separate": True, "ambiguous": False}),
+        ("suffixes", {"cut": 3, "separate": False}),
+        ("suffixes", {"cut": -1, "separate": False}),
+        ("suffixes", {"cut": 1.0, "separate": False}),
+    ],
+)
+def test_a_malformed_rule_is_refused(table, rule):
+    model = english_model()
+    settings = copy.deepcopy(model.settings)
+    settings[table]["ab"] = rule
+    with pytest.raises(SrcyError, match="malformed"):
+        TokenizerModel(model.arrays, settings)
+
+
+def test_missing_parts_are_refused():
+    model = english_model()
+    for arrays, settings in (({}, model.settings), (model.arrays, {}), (model.arrays, None)):
+        with pytest.raises(SrcyError):
+            TokenizerModel(arrays, settings)
