@@ -18,11 +18,11 @@ from benchmarks import lab
 from benchmarks.report import plot, publish, table
 
 SAMPLE_WORDS = 80_000
-SAMPLE_EPOCHS = 20
+SAMPLE_EPOCHS = 15
 SCORERS = ("tanh", "cube", "lstm")
 NO_DROPOUT = {"input_dropout": 0, "hidden_dropout": 0}
 # Table 4 and Figure 4 try one regulariser at a time, so the presets' others are off.
-BARE = {**NO_DROPOUT, "l2": 0, "weight_decay": 0, "word_dropout": 0, "epochs": SAMPLE_EPOCHS}
+BARE = {**NO_DROPOUT, "l2": 0, "weight_decay": 0, "word_dropout": 0}
 PLACES = {"E-H": ["input_dropout"], "H-O": ["hidden_dropout"], "both": list(NO_DROPOUT)}
 
 
@@ -52,7 +52,9 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
     ]
 
     def small(name: str, hidden: int, fields: dict[str, float]) -> None:
-        runs.append(lab.Run(name, "kuncoro-lstm", part, {**BARE, "hidden": hidden, **fields}))
+        # Large tables take longer to fill after each epoch than they save on a dev set.
+        size = {"hidden": hidden, "epochs": SAMPLE_EPOCHS, "table_megabytes": 16}
+        runs.append(lab.Run(name, "kuncoro-lstm", part, {**BARE, **size, **fields}))
 
     for kind, value in paper.TABLE_4:
         fields = {"l2": value} if kind == "L2" else dict.fromkeys(PLACES[kind], value)

@@ -25,6 +25,7 @@ class _Source:
         self.shape = embeddings.shape
         # A pair's states share a dropout mask. Counting each feature as n_masks different ones,
         # taken in turn, gives back independence at the price of more rows.
+        n_masks = n_masks if rate else 1
         if n_masks > 1:
             ids = ids * n_masks + np.arange(len(ids), dtype=np.int32)[:, None] % n_masks
         self.numbers, keys, starts = number_pairs(ids, len(embeddings) * n_masks)
@@ -41,11 +42,12 @@ class _Source:
     def backward(self, tape: Tape, d_out: Floats) -> Floats:
         d_weights = np.empty_like(self.weights)
         d_inputs = np.empty_like(self.inputs)
-        d_rows = np.zeros((len(self.inputs), d_out.shape[1]), d_out.dtype)
-        scatter_add(d_rows, self.numbers, d_out)
+        # One slot at a time, so that its rows stay in the cache from the scatter to the products.
         for slot, span in enumerate(self.spans):
-            np.matmul(self.inputs[span].T, d_rows[span], out=d_weights[slot])
-            np.matmul(d_rows[span], self.weights[slot].T, out=d_inputs[span])
+            d_rows = np.zeros((span.stop - span.start, d_out.shape[1]), d_out.dtype)
+            scatter_add(d_rows, self.numbers[:, slot : slot + 1] - span.start, d_out)
+            np.matmul(self.inputs[span].T, d_rows, out=d_weights[slot])
+            np.matmul(d_rows, self.weights[slot].T, out=d_inputs[span])
         tape.record(f"{self.name}.slots", d_weights)
         d_embeddings = np.zeros(self.shape, d_out.dtype)
         scatter_add(d_embeddings, self.ids[:, None], self.drop_back(d_inputs))
