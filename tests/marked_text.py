@@ -10,7 +10,7 @@ from functools import cache
 
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
-from srcy.training.tokenizer import train_tokenizer
+from srcy.training.tokenizer.run import train_tokenizer
 
 
 def plain(marked: str) -> str:

@@ -26,7 +26,7 @@ from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
 from srcy.training.loop import Loop, Progress
 from srcy.training.sources import Data, Source, sources
-from srcy.training.tokenizer import train_tokenizer
+from srcy.training.tokenizer.run import train_tokenizer
 from srcy.training.word_vectors import load_word_vectors
 
 

@@ -6,7 +6,7 @@ from srcy.formats.raw_text import running_text
 from srcy.metrics import score
 from srcy.segmenter import Segmenter
 from srcy.sentence import Sentence
-from srcy.training.tokenizer import train_tokenizer
+from srcy.training.tokenizer.run import train_tokenizer
 from tests.marked_text import ENGLISH, english_model, mark, plain, treebank
 
 FRENCH = (

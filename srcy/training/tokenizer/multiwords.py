@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from srcy._core.tokenizer import MOST_WORDS
 from srcy._core.tokenizer_examples import KINDS, multiword_examples
 from srcy.model.tokenizer import TokenizerModel, is_word
-from srcy.training import tokenizer_linear as linear
-from srcy.training.tokenizer_text import Line, Text
+from srcy.training.tokenizer import linear
+from srcy.training.tokenizer.text import Line, Text
 
 _WEIGHTS = 2**14
 _CONTEXT = 2  # characters before a clitic that a suffix rule can look at

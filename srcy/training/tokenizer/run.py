@@ -7,17 +7,17 @@ from threadpoolctl import threadpool_limits
 
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
-from srcy.training.tokenizer_joins import train_joiner
-from srcy.training.tokenizer_multiwords import train_multiwords
-from srcy.training.tokenizer_sentences import Stream, train_splitter
-from srcy.training.tokenizer_text import (
+from srcy.training.tokenizer.joins import train_joiner
+from srcy.training.tokenizer.multiwords import train_multiwords
+from srcy.training.tokenizer.sentences import Stream, train_splitter
+from srcy.training.tokenizer.text import (
     careless_lines,
     has_text,
     lay_out,
     run_together,
     written_lines,
 )
-from srcy.training.tokenizer_variants import variant_lines
+from srcy.training.tokenizer.variants import variant_lines
 
 
 def train_tokenizer(

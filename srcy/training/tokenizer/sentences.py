@@ -11,9 +11,8 @@ from srcy._core.tokenizer_examples import KINDS, gate_examples, network_examples
 from srcy._core.tokenizer_sentences import GATE_FLOOR, LAYOUT
 from srcy.model.tokenizer import MAX_VOCABULARY, TokenizerModel
 from srcy.sentence import Sentence
-from srcy.training import tokenizer_linear as linear
-from srcy.training import tokenizer_network as network
-from srcy.training.tokenizer_text import Text
+from srcy.training.tokenizer import linear, network
+from srcy.training.tokenizer.text import Text
 
 _GATE_WEIGHTS = 2**16
 _VOCABULARY = 10_000

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from srcy.training.tokenizer_text import Line
+from srcy.training.tokenizer.text import Line
 
 _CONNECTIVES = "e.g. i.e. cf. viz. vs. esp. incl."  # these cannot end a sentence
 # The tokens of a group stand in the same places. A group is used only if the treebank has

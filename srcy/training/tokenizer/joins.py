@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from srcy._core.tokenizer_examples import KINDS, find_units, gap_classes, join_examples, join_units
 from srcy._core.tokenizer_sentences import LAYOUT
 from srcy.model.tokenizer import TokenizerModel
-from srcy.training import tokenizer_linear as linear
-from srcy.training.tokenizer_text import Text
+from srcy.training.tokenizer import linear
+from srcy.training.tokenizer.text import Text
 
 _WEIGHTS = 2**18
 _CHUNK = 100_000  # gaps scored at once

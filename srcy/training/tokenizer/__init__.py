@@ -1,0 +1,1 @@
+"""Trains the tokenizer and sentence splitter."""
