@@ -18,11 +18,12 @@ from benchmarks import lab
 from benchmarks.report import plot, publish, table
 
 SAMPLE_WORDS = 80_000
-SAMPLE_EPOCHS = 15
+SAMPLE_EPOCHS = 14
 SCORERS = ("tanh", "cube", "lstm")
 NO_DROPOUT = {"input_dropout": 0, "hidden_dropout": 0}
+NONE_AT_ALL = {**NO_DROPOUT, "word_dropout": 0}
 # Table 4 and Figure 4 try one regulariser at a time, so the presets' others are off.
-BARE = {**NO_DROPOUT, "l2": 0, "weight_decay": 0, "word_dropout": 0}
+BARE = {**NONE_AT_ALL, "l2": 0, "weight_decay": 0}
 PLACES = {"E-H": ["input_dropout"], "H-O": ["hidden_dropout"], "both": list(NO_DROPOUT)}
 
 
@@ -46,8 +47,8 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
         other = lab.Treebank("shift", options.shift_train, options.shift_dev)
         runs += [lab.Run(f"shift-{scorer}", f"kuncoro-{scorer}", other) for scorer in SCORERS]
     runs += [
-        lab.Run("equal-cube-none", "kuncoro-cube", whole, NO_DROPOUT),
-        lab.Run("equal-lstm-none", "kuncoro-lstm", whole, {"hidden": 50, **NO_DROPOUT}),
+        lab.Run("equal-cube-none", "kuncoro-cube", whole, NONE_AT_ALL),
+        lab.Run("equal-lstm-none", "kuncoro-lstm", whole, {"hidden": 50, **NONE_AT_ALL}),
         lab.Run("equal-lstm-dropout", "kuncoro-lstm", whole, {"hidden": 50}),
     ]
 

@@ -15,9 +15,9 @@ from typing import Any
 
 import srcy
 from srcy.model.presets import find_preset
-from srcy.training import checkpoint
-from srcy.training.run import fit, read_corpus
-from srcy.training.sources import Data, sources
+from srcy.training.corpus import Corpus
+from srcy.training.run import fit, identity, read_corpus
+from srcy.training.sources import Data, Source, kept, sources
 
 # A run is "still improving" if its last two epochs beat all before them by this much on dev.
 IMPROVING = 0.1
@@ -25,7 +25,7 @@ IMPROVING = 0.1
 
 @dataclass(frozen=True)
 class Treebank:
-    """Runs on one treebank share its jackknifed tags."""
+    """Runs on one treebank share its oracle actions and its jackknifed tags."""
 
     name: str
     train: Data
@@ -77,31 +77,36 @@ def train_all(runs: Sequence[Run], options: argparse.Namespace) -> dict[str, Out
     """Exits after training if only some runs were asked for."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options.runs.mkdir(parents=True, exist_ok=True)
-    outcomes = {
-        run.name: _outcome(run, options.runs, options.epochs)
-        for pattern in options.only or ["*"]
-        for run in runs
-        if fnmatch.fnmatch(run.name, pattern)
-    }
+    data: dict[str, tuple[Corpus, list[Source]]] = {}
+    outcomes = {}
+    for pattern in options.only or ["*"]:
+        for run in (run for run in runs if fnmatch.fnmatch(run.name, pattern)):
+            cap = {"epochs": options.epochs} if options.epochs else {}
+            config, treebank = (
+                find_preset(run.preset).with_fields({**run.fields, **cap}),
+                run.treebank,
+            )
+            if treebank.name not in data:
+                corpus = read_corpus(config, sources(treebank.train, "utf-8", "stop"))
+                data[treebank.name] = corpus, kept(sources(treebank.dev, "utf-8", "stop"))
+            corpus, dev = data[treebank.name]
+            corpus = dataclasses.replace(corpus, config=config)
+            outcomes[run.name] = _outcome(run, corpus, dev, options.runs)
     if options.only:
         sys.exit(0 if outcomes else f"no such run: choose from {', '.join(r.name for r in runs)}")
     return outcomes
 
 
-def _outcome(run: Run, folder: Path, epochs: int | None) -> Outcome:
-    config = find_preset(run.preset).with_fields(
-        {**run.fields, **({"epochs": epochs} if epochs else {})}
-    )
-    # Other settings or data get other files, so a kept result is never stale.
+def _outcome(run: Run, corpus: Corpus, dev: list[Source], folder: Path) -> Outcome:
     start = time.process_time()
-    corpus = read_corpus(config, sources(run.treebank.train, "utf-8", "stop"))
-    stem = f"{run.name}-{checkpoint.fingerprint(config, corpus.fingerprint())[:8]}"
+    # Other settings or data get other files.
+    stem = f"{run.name}-{identity(corpus, dev)[:8]}"
     model, record, state = (folder / f"{stem}.{kind}" for kind in ("srcy", "json", "checkpoint"))
     if not record.exists():
         logging.info("training %s", run.name)
         trained, progress = fit(
             corpus,
-            sources(run.treebank.dev, "utf-8", "stop"),
+            dev,
             checkpoint=state,
             tagger_cache=folder / f"{run.treebank.name}.tagger",
             resume=True,

@@ -93,11 +93,15 @@ class Parser:
         """
         sentence = _own_sentence(words)
         check_length(sentence)
-        keep_tags = upos is not None or xpos is not None
-        if keep_tags:
-            given = Sentence(sentence.words, upos=upos, xpos=xpos)
-            sentence.upos, sentence.xpos = given.upos, given.xpos
-        self._annotator.annotate([sentence], keep_tags=keep_tags)
+        if upos is None and xpos is None:
+            self._annotator.annotate([sentence])
+            return sentence
+        old_upos, old_xpos = sentence.upos, sentence.xpos
+        given = Sentence(sentence.words, upos=upos, xpos=xpos)
+        sentence.upos, sentence.xpos = given.upos, given.xpos
+        self._annotator.annotate([sentence], keep_tags=True)
+        # A column that was neither given nor computed passes through.
+        sentence.upos, sentence.xpos = sentence.upos or old_upos, sentence.xpos or old_xpos
         return sentence
 
     def parse_many(

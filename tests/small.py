@@ -46,3 +46,11 @@ def memorize(preset, data=(CONLLU, BRACKETS), **fields):
         # Each fold's sentences are in the other too, so the folds are tagged correctly.
         data, settings["jackknife"] = [*data, *data], 2
     return srcy.train(preset, list(data), **SIZES | settings | fields)
+
+
+def without(layer):
+    """The dependency fixture with one column blank."""
+    sentences = list(srcy.read(CONLLU))
+    for sentence in sentences:
+        setattr(sentence, layer, None)
+    return sentences

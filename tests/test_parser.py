@@ -151,3 +151,8 @@ def test_a_parser_and_its_results_pickle(parser):
     assert copy.layers == ("tags",)
     assert copy("Dogs bark.")[0].upos == ["NOUN", "VERB", "PUNCT"]
     assert len(pickle.dumps(parser("Tea cools."))) < 3000
+
+
+def test_giving_one_tag_column_does_not_lose_the_other(trained):
+    given = srcy.Sentence(["Dogs", "bark"], upos=["A", "B"])
+    assert trained("zhou-flat").parse(given, xpos=["NNS", "VBP"]).upos == ["A", "B"]

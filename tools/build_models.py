@@ -22,7 +22,8 @@ GOLD = {
     "masc/train.mrg.gz": 2,
     "craft/train-unwrapped.mrg.gz": 0.5,
 }
-# The other kind of tree for gold sentences.
+# The other kind of tree for gold sentences. In the third of CRAFT that gains dependencies, the
+# model-labelled tags replace the gold XPOS, whose conventions differ from EWT's.
 COMPLEMENTS = ["ewt-train.mrg.gz", "gum-train.mrg.gz", "craft-train.conllu.gz"]
 SILVER = {
     "dialogue": 0.7,
@@ -60,15 +61,17 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options.runs.mkdir(parents=True, exist_ok=True)
     for name in options.models or BUNDLED:
+        checkpoint = options.runs / f"{name}.checkpoint"
         parser = srcy.train(
             name.removeprefix("en-"),
             treebanks(options.data),
             [options.data / path for path in DEV],
-            checkpoint=options.runs / f"{name}.checkpoint",
+            checkpoint=checkpoint,
             resume=True,
             **SETTINGS[name],
         )
         parser.save(locate(name))
+        checkpoint.unlink()
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import itertools
 
 from srcy.cli.options import add_model, add_reading, add_scoring, counted_skips
 from srcy.cli.score import report
+from srcy.errors import SettingError
 from srcy.formats import read
 from srcy.formats.raw_text import running_text
 from srcy.parser import load, within_limit
@@ -24,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     parser = load(options.model)
+    if options.raw and parser._model.tokenizer is None:
+        raise SettingError("this model has no tokenizer: leave out --raw")
     with counted_skips(options) as handle:
         sentences = read(options.gold, None, options.encoding, handle)
         gold, inputs = itertools.tee(sentence for (sentence,) in within_limit(sentences, handle))

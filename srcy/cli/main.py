@@ -20,9 +20,6 @@ class _AboveProgressBar(logging.Handler):
         tqdm.write(self.format(record), file=sys.stderr)
 
 
-_MESSAGES = _AboveProgressBar()
-
-
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="srcy", description=srcy.__doc__, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"srcy {srcy.__version__}")
@@ -45,7 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     logger = logging.getLogger("srcy")
     logger.setLevel(logging.INFO)
-    logger.addHandler(_MESSAGES)
+    messages = _AboveProgressBar()
+    logger.addHandler(messages)
     try:
         options.run(options)
         sys.stdout.flush()
@@ -57,4 +55,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (SrcyError, OSError, MemoryError) as error:
         print(f"srcy: error: {str(error) or 'out of memory'}", file=sys.stderr)
         return _BAD_CALL if isinstance(error, SettingError) else _BAD_INPUT
+    finally:
+        logger.removeHandler(messages)
     return 0

@@ -54,7 +54,10 @@ def files(path: StrPath, format: str | None = None) -> list[str]:
         return [name]
     found = [(str(file), format_of(file)) for file in sorted(_walk(name), key=lambda f: f.parts)]
     if format is None:
+        # A text file beside treebank files is their licence or README.
         chosen = [file for file, own in found if own is not None]
+        if any(own in ("conllu", "brackets") for _, own in found):
+            chosen = [file for file in chosen if format_of(file) != "text"]
     else:
         wanted = "text" if format == "lines" else format
         chosen = [file for file, own in found if own == wanted]

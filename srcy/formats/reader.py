@@ -1,6 +1,5 @@
 """From a path to sentences."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -41,9 +40,6 @@ def read(
     handle = error_handler(on_error)
     codec_name(encoding)  # a bad call fails here, and not at the first sentence
     names = files(path, format)
-    if format is None and names != [os.fspath(path)]:
-        # A text file beside treebank files is their licence or README.
-        names = [name for name in names if format_of(name) != "text"] or names
     return (sentence for name in names for sentence in _read_file(name, format, encoding, handle))
 
 

@@ -1,7 +1,8 @@
 """Training sentences as compact examples. Sentences are let go as they are read."""
 
+import json
 import logging
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -28,7 +29,11 @@ LAYERS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents")
 class Numbering(dict[_Key, int]):
     """Numbers values in the order in which they are first seen."""
 
+    def __init__(self) -> None:
+        self.in_order: list[_Key] = []
+
     def __missing__(self, key: _Key) -> int:
+        self.in_order.append(key)
         number = self[key] = len(self)
         return number
 
@@ -64,7 +69,7 @@ class Corpus:
     constituents: Numbering[Step] = field(default_factory=Numbering)
     # The sentences that show how running text is split.
     with_text: list[Sentence] = field(default_factory=list)
-    # Examples of earlier sources that have one kind of tree, by that kind and their forms.
+    # Examples that have one kind of tree, by that kind and their forms.
     _single: dict[tuple[bool, bytes], list[Example]] = field(default_factory=dict)
 
     def add(
@@ -74,7 +79,7 @@ class Corpus:
         weight: float,
         on_error: Callable[[InputError], object],
     ) -> None:
-        """Add one source. A sentence that an earlier source has with the other kind of tree
+        """Add one source. A sentence that has come before with the other kind of tree
         merges into that example, which takes the greater weight."""
         examples = []
         n_lifted = 0
@@ -91,7 +96,9 @@ class Corpus:
             if self.config.tokenizer and sentence.text:
                 self.with_text.append(sentence)
         self._fill_blank_feats(examples)
-        for example in [example for example in examples if not self._merge(example)]:
+        for example in examples:
+            if self._merge(example):
+                continue
             self.examples.append(example)
             if (example.dependencies is None) != (example.constituents is None):
                 key = example.constituents is None, example.forms.tobytes()
@@ -108,10 +115,13 @@ class Corpus:
         parts = [ids for example in self.examples if (ids := getattr(example, layer)) is not None]
         return np.concatenate([np.empty(0, np.int32), *parts])
 
-    def fingerprint(self, layers: Iterable[str] = LAYERS) -> str:
+    def fingerprint(self, layers: Sequence[str] = LAYERS) -> str:
         arrays = {layer: self.joined(layer) for layer in layers}
         sizes = np.array([(len(example.forms), example.weight) for example in self.examples])
-        return checksum({**arrays, "sizes": sizes})
+        names = json.dumps([getattr(self, layer).in_order for layer in layers])
+        return checksum(
+            {**arrays, "sizes": sizes, "names": np.frombuffer(names.encode(), np.uint8)}
+        )
 
     def _example(self, sentence: Sentence, weight: float) -> tuple[Example, bool]:
         config, words = self.config, sentence.words
@@ -150,7 +160,7 @@ class Corpus:
     def _fill_blank_feats(self, examples: list[Example]) -> None:
         """In a source with FEATS, a tagged sentence whose column is all `_` truly has none."""
         if any(example.feats is not None for example in examples):
-            tags = list(self.tags)
+            tags = self.tags.in_order
             for example in examples:
                 if example.feats is None and example.dependencies is not None:
                     example.feats = self.feats.ids((tags[tag][0], "_") for tag in example.tags)
@@ -164,10 +174,12 @@ class Corpus:
             return False
         partner = partners.pop(0)
         partner.weight = max(partner.weight, example.weight)
-        if has_arcs:
-            # CoNLL-U has the fuller tags.
-            partner.tags, partner.dependencies = example.tags, example.dependencies
-            partner.feats, partner.lemmas = example.feats, example.lemmas
-        else:
-            partner.constituents = example.constituents
+        arcs, tree = (example, partner) if has_arcs else (partner, example)
+        # CoNLL-U has the fuller tags, but where it has no XPOS, the tree's preterminals are.
+        tags, names = arcs.tags, self.tags.in_order
+        if all(names[tag][1] == NO_TAG for tag in tags):
+            both = zip(tags, tree.tags, strict=True)
+            tags = self.tags.ids([(names[own][0], names[other][1]) for own, other in both])
+        partner.tags, partner.feats, partner.lemmas = tags, arcs.feats, arcs.lemmas
+        partner.dependencies, partner.constituents = arcs.dependencies, tree.constituents
         return True

@@ -56,6 +56,8 @@ def inherited_config(parent: Config, preset: str | None, fields: Mapping[str, An
     for name in ARCHITECTURE:
         if getattr(config, name) != getattr(parent, name):
             raise SettingError(f"{name} is fixed by the model to start from: leave it out")
+    if parent.swap and not config.swap:
+        raise SettingError("the model to start from may have learned SWAP: leave swap on")
     return config
 
 

@@ -1,5 +1,6 @@
 """Chooses a model's words, tags and labels from a corpus."""
 
+import functools
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from srcy.training.corpus import Corpus
 
 # A tag or FEATS value rarer than this is left out. In a treebank of usual size, none is.
 _RARE = 1 / 250_000
+_RARE_ALONE = 1 / 5000
 # Rarer lemma rules serve only their own words, which the dictionary holds.
 _MIN_RULE_COUNT = 3
 _MAX_FORMS = 20_000
@@ -37,7 +39,7 @@ def build_vocabulary(corpus: Corpus, base: Vocabulary | None = None) -> Vocabula
         every |= {(name, default) for name in upos if every and name not in covered}
         return Classes([(upos.index(name), x) for name, x in every if name in upos], len(upos))
 
-    rules, lemmas = _lemmas(counts(corpus, "lemmas"))
+    rules, lemmas = _lemmas(counts(corpus, "lemmas"), tag_pairs)
     by_frequency = [form for form, _ in forms.most_common()]
     return Vocabulary(
         forms=list(dict.fromkeys([*base.forms, *by_frequency]))[:_MAX_FORMS],
@@ -87,25 +89,37 @@ def _tag_pairs(seen: Counter[tuple[str, str]], old: list[tuple[str, str]]) -> se
             any(pair[side] == tag for pair in pairs) for side, tag in enumerate((upos, xpos))
         ):
             pairs.add((upos, xpos))
-    lone_upos = {upos for upos, _ in seen} - {upos for upos, _ in pairs} - {NO_TAG}
-    lone_xpos = {xpos for _, xpos in seen} - {xpos for _, xpos in pairs} - {NO_TAG}
-    # No sentence shows what these go with, so training picks among all combinations.
-    other = "X" if any(upos != NO_TAG for upos, _ in pairs) else NO_TAG
-    if lone_upos or lone_xpos:
-        pairs.update(itertools.product(lone_upos or [other], lone_xpos or [NO_TAG]))
+    # No sentence shows what the rest go with, so training picks among all the combinations.
+    # A rare one is not worth that many classes, and takes a stand-in.
+    known = [{pair[side] for pair in (*pairs, *seen)} - {NO_TAG} for side in (0, 1)]
+    covered = [{pair[side] for pair in pairs} for side in (0, 1)]
+    stand_ins = "X" if known[0] else NO_TAG, NO_TAG
+    for pair, count in seen.items():
+        for side, other in ((0, 1), (1, 0)):
+            if pair[side] != NO_TAG and pair[side] not in covered[side]:
+                common = known[other] and count >= _RARE_ALONE * seen.total()
+                for partner in known[other] if common else [stand_ins[other]]:
+                    pairs.add((partner, pair[1]) if side else (pair[0], partner))
     return pairs or {(NO_TAG, NO_TAG)}
 
 
 def _lemmas(
-    seen: Counter[tuple[str, str, str, str]],
+    seen: Counter[tuple[str, str, str, str]], tag_pairs: set[tuple[str, str]]
 ) -> tuple[list[tuple[str, str]], dict[str, dict[str, str]]]:
     """The rules of each UPOS, and the commonest lemma of each form with each tag."""
+
+    @functools.cache
+    def keys(upos: str, xpos: str) -> list[str]:
+        """A word with only one of its tags stands for every pair that has that one."""
+        return [tag_key(u, x) for u, x in tag_pairs if upos in (u, NO_TAG) and xpos in (x, NO_TAG)]
+
     rules: Counter[tuple[str, str]] = Counter()
     dictionary: dict[str, dict[str, str]] = defaultdict(dict)
     for (upos, xpos, form, lemma), count in seen.most_common():
         if has_lemma(form, lemma):
             rules[upos, find_rule(form, lemma)] += count
-            dictionary[tag_key(upos, xpos)].setdefault(form, lemma)
+            for key in keys(upos, xpos):
+                dictionary[key].setdefault(form, lemma)
     return [rule for rule, n in rules.items() if n >= _MIN_RULE_COUNT] or [*rules], dictionary
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import json
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ from srcy.training.initialization import inherit, inherited_config, random_model
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
 from srcy.training.loop import Loop, Progress
-from srcy.training.sources import Data, Source, sources
+from srcy.training.sources import Data, Source, kept, sources
 from srcy.training.tokenizer.run import train_tokenizer
 from srcy.training.word_vectors import load_word_vectors
 
@@ -33,7 +34,7 @@ from srcy.training.word_vectors import load_word_vectors
 def train(
     preset: str | None,
     train: Data,
-    dev: Data = (),
+    dev: Data | None = None,
     *,
     init: StrPath | Parser | None = None,
     checkpoint: StrPath | None = None,
@@ -57,7 +58,7 @@ def train(
     if init is not None:
         parent = init._model if isinstance(init, Parser) else load_model(init)
     config = _config(preset, parent, fields)
-    dev_sources = sources(dev, encoding, on_error)
+    dev_sources = kept(sources(dev or (), encoding, on_error))
     corpus = read_corpus(config, sources(train, encoding, on_error), on_error, parent)
     path = None if checkpoint is None else Path(checkpoint)
     model, _ = fit(
@@ -99,6 +100,14 @@ def read_corpus(
     return corpus
 
 
+def identity(corpus: Corpus, dev: list[Source], parent: Model | None = None) -> str:
+    """Stands for everything that decides a run's outcome."""
+    dev_words = json.dumps([[sentence.words for sentence in source.sentences] for source in dev])
+    return checkpoints.fingerprint(
+        corpus.config, corpus.fingerprint(), dev_words, checkpoints.lineage(parent)
+    )
+
+
 def fit(
     corpus: Corpus,
     dev: list[Source],
@@ -117,8 +126,7 @@ def fit(
         load_word_vectors(model, encoding)
     loop = Loop(Batcher(corpus, model), corpus.examples, Development(model, dev) if dev else None)
     if checkpoint:
-        run = checkpoints.fingerprint(config, corpus.fingerprint(), checkpoints.lineage(parent))
-        loop.keep_checkpoint(checkpoint, run, resume)
+        loop.keep_checkpoint(checkpoint, identity(corpus, dev, parent), resume)
 
     tokenizer = parent.tokenizer if parent else None
     with controller().limit(limits=config.threads):

@@ -1,10 +1,11 @@
 """The forms in which a caller can give training and development data."""
 
 import math
+import numbers
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from srcy.errors import SettingError
 from srcy.formats import OnError, StrPath, read
@@ -26,13 +27,13 @@ def sources(data: Data, encoding: str, on_error: OnError) -> list[Source]:
 
     A missing file is an error at once, but files are read only when their turn comes.
     """
-    items: list[Any] = [data] if isinstance(data, str | os.PathLike) else list(data)
+    single = isinstance(data, str | os.PathLike) or _is_weighted(data)
+    items: list[Any] = [data] if single else list(cast(Iterable[Any], data))
     if items and isinstance(items[0], Sentence):
         items = [items]
     result = []
     for item in items:
-        weighted = isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], int | float)
-        treebank, weight = item if weighted else (item, 1)
+        treebank, weight = item if _is_weighted(item) else (item, 1)
         if not 0 < weight < math.inf:
             raise SettingError(f"a treebank's weight must be above 0, not {weight}")
         if isinstance(treebank, str | os.PathLike):
@@ -42,6 +43,15 @@ def sources(data: Data, encoding: str, on_error: OnError) -> list[Source]:
         else:
             result.append(Source("the given sentences", _checked(treebank), weight))
     return result
+
+
+def _is_weighted(item: object) -> bool:
+    return isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], numbers.Real)
+
+
+def kept(data: list[Source]) -> list[Source]:
+    """The same sources, read now, so that they can be gone through many times."""
+    return [Source(source.name, list(source.sentences), source.weight) for source in data]
 
 
 def _checked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

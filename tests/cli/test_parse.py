@@ -71,7 +71,7 @@ def test_jsonl_fields_pass_through(cli, model):
 def test_formats_follow_extensions_and_ids_are_unique(cli, model, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.TXT").write_bytes(b"\xef\xbb\xbfDogs bark.\r\n")
-    (tmp_path / "in" / "b.mrg.gz").write_bytes(gzip.compress(DOGS.encode()))
+    (tmp_path / "in" / "b.tok.gz").write_bytes(gzip.compress(b"Dogs bark ."))
     for name in ("out.conllu.xz", "out.jsonl", "out.mrg"):
         assert cli("parse", tmp_path / "in", "--model", model(), "-o", tmp_path / name).code == 0
         sentences = list(srcy.read(tmp_path / name))
@@ -125,3 +125,10 @@ def test_a_closed_pipe_ends_quietly(model, tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_readme_beside_a_treebank_is_not_input(cli, model, tmp_path):
+    (tmp_path / "bank").mkdir()
+    (tmp_path / "bank" / "README.txt").write_text("Hello.")
+    (tmp_path / "bank" / "a.mrg").write_text(DOGS)
+    assert cli("parse", tmp_path / "bank", "--model", model("zhou-flat")) == (0, DOGS, "")

@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -7,7 +8,7 @@ import srcy
 from srcy.training.batches import plan_epoch
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
-from tests.small import BRACKETS, CONLLU, small_corpus, untrained
+from tests.small import BRACKETS, CONLLU, small_corpus, untrained, without
 
 
 @pytest.mark.parametrize("data", [[(CONLLU, 2), BRACKETS], [BRACKETS, (CONLLU, 2)]])
@@ -51,3 +52,15 @@ def test_jackknifed_tags_come_from_a_tagger_that_never_saw_the_sentence():
     train_tagger(model, corpus, None, None)
     tags = [model.vocabulary.tag_pairs[example.predicted_tags[0]][0] for example in corpus.examples]
     assert tags == ["VERB"] * 10 + ["NOUN"] * 10
+
+
+def test_files_in_one_folder_merge_too(tmp_path):
+    for path in (CONLLU, BRACKETS):
+        shutil.copy(path, tmp_path)
+    assert len(small_corpus("fast", [tmp_path]).examples) == 8
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_merging_takes_xpos_from_the_tree_if_conllu_has_none(order):
+    corpus = small_corpus("fast", [without("xpos"), BRACKETS][::order])
+    assert build_vocabulary(corpus).tag_pairs == build_vocabulary(small_corpus("fast")).tag_pairs

@@ -9,7 +9,7 @@ from srcy.model.file import to_bytes
 from srcy.model.presets import PRESETS
 from srcy.training import loop
 from srcy.training.optimizers import Optimizer
-from tests.small import BRACKETS, CONLLU, SIZES, memorize
+from tests.small import BRACKETS, CONLLU, SIZES, memorize, without
 
 QUICK = SIZES | {"epochs": 3, "tokenizer": False}
 PAPER = QUICK | {"jackknife": 3, "tagger_epochs": 1}
@@ -180,3 +180,34 @@ def test_own_head_rules_are_used_and_kept_in_the_model(tmp_path):
     assert (2, "S") in model.vocabulary.constituents.pairs  # LEFT
     assert (5, "NP") not in model.vocabulary.constituents.pairs  # RIGHT-TEMP
     assert srcy.train(None, BRACKETS, init=srcy.Parser(model), epochs=1).layers
+
+
+def test_a_checkpoint_knows_its_labels_and_its_dev_data(tmp_path):
+    renamed = tmp_path / "renamed.conllu"
+    renamed.write_text(CONLLU.read_text().replace("amod", "zmod"))
+    srcy.train("fast", CONLLU, CONLLU, checkpoint=tmp_path / "state", **QUICK)
+    for data in ((renamed, CONLLU), (CONLLU, None)):
+        with pytest.raises(srcy.SrcyError, match="other data or settings"):
+            srcy.train("fast", *data, checkpoint=tmp_path / "state", resume=True, **QUICK)
+
+
+def test_treebanks_with_unrelated_tag_sets_each_keep_theirs():
+    trees, arcs = list(srcy.read(BRACKETS))[:4], without("xpos")[4:]
+    parser = memorize("fast", [trees, arcs], tokenizer=False)
+    assert [parser.parse(s.words).upos for s in arcs] == [s.upos for s in arcs]
+    assert [parser.parse(s.words).xpos for s in trees] == [s.xpos for s in trees]
+
+
+def test_fine_tuning_on_one_tag_column_keeps_the_other():
+    parent = memorize("fast", [without("xpos")], tokenizer=False)
+    tuned = srcy.train(None, (BRACKETS, 10), init=parent, epochs=3)
+    assert tuned.parse(["Dogs", "bark", "."]).upos == ["NOUN", "VERB", "PUNCT"]
+    tuned = srcy.train(None, without("xpos"), init=memorize("fast", [BRACKETS]))
+    assert "_" not in tuned.parse(["Dogs", "bark", "."]).xpos
+
+
+def test_fine_tuning_without_xpos_learns_the_users_lemmas(trained):
+    sentences = without("xpos")
+    sentences[5].lemmas[2] = "pursue"
+    tuned = srcy.train(None, sentences, init=trained("fast"), epochs=1)
+    assert tuned.parse(sentences[5].words).lemmas[2] == "pursue"
