@@ -89,7 +89,10 @@ PRESETS = {
         replace(_ZHOU, preset="zhou-flat", output="flat"),
         replace(_ZHOU, preset="zhou-hierarchical"),
         replace(_KUNCORO, preset="kuncoro-tanh", scorer="tanh"),
-        replace(_KUNCORO, preset="kuncoro-cube", scorer="cube"),
+        # Input noise does not average out under a cube, so more of its dropout comes after it.
+        replace(
+            _KUNCORO, preset="kuncoro-cube", scorer="cube", input_dropout=0.2, hidden_dropout=0.4
+        ),
         replace(_KUNCORO, preset="kuncoro-lstm", scorer="lstm"),
         _joint(
             "fast",
