@@ -18,7 +18,8 @@ from benchmarks import lab
 from benchmarks.report import plot, publish, table
 
 SAMPLE_WORDS = 80_000
-SAMPLE_EPOCHS = 14
+SAMPLE_EPOCHS = 12
+SHIFT_EPOCHS = 16
 SCORERS = ("tanh", "cube", "lstm")
 NO_DROPOUT = {"input_dropout": 0, "hidden_dropout": 0}
 NONE_AT_ALL = {**NO_DROPOUT, "word_dropout": 0}
@@ -45,7 +46,8 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
     runs = [lab.Run(f"main-{scorer}", f"kuncoro-{scorer}", whole) for scorer in SCORERS]
     if options.shift_train:
         other = lab.Treebank("shift", options.shift_train, options.shift_dev)
-        runs += [lab.Run(f"shift-{scorer}", f"kuncoro-{scorer}", other) for scorer in SCORERS]
+        cap = {"epochs": SHIFT_EPOCHS}
+        runs += [lab.Run(f"shift-{name}", f"kuncoro-{name}", other, cap) for name in SCORERS]
     runs += [
         lab.Run("equal-cube-none", "kuncoro-cube", whole, NONE_AT_ALL),
         lab.Run("equal-lstm-none", "kuncoro-lstm", whole, {"hidden": 50, **NONE_AT_ALL}),
