@@ -89,10 +89,8 @@ PRESETS = {
         replace(_ZHOU, preset="zhou-flat", output="flat"),
         replace(_ZHOU, preset="zhou-hierarchical"),
         replace(_KUNCORO, preset="kuncoro-tanh", scorer="tanh"),
-        # Input noise does not average out under a cube, so more of its dropout comes after it.
-        replace(
-            _KUNCORO, preset="kuncoro-cube", scorer="cube", input_dropout=0.2, hidden_dropout=0.4
-        ),
+        # The cube learns sooner than tanh, and then overfits.
+        replace(_KUNCORO, preset="kuncoro-cube", scorer="cube", epochs=16, input_dropout=0.3),
         replace(_KUNCORO, preset="kuncoro-lstm", scorer="lstm"),
         _joint(
             "fast",
