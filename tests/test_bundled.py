@@ -1,0 +1,103 @@
+import doctest
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import srcy
+from srcy.formats.raw_text import running_text
+from srcy.model.file import BUNDLED, locate
+
+ROOT = Path(__file__).parent.parent
+EVERYDAY = """\
+Dr. Smith paid $1,000.50 (10% more) at https://example.com/a?b=1. She said, “I can’t go.” We
+left the U.S. on Jan. 5, and it was hard
+wrapped 😍
+
+We\u00a0left \u200b early.\tA # and a ( stay text!
+"""
+
+
+@pytest.fixture(scope="module", params=BUNDLED)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def parser(name):
+    return srcy.load(name)
+
+
+def test_a_model_is_at_most_15_megabytes_and_has_every_layer(name, parser):
+    assert locate(name).stat().st_size <= 15_000_000
+    assert parser.layers == ("tags", "morphology", "lemmas", "dependencies", "constituents")
+
+
+def test_the_readmes_first_command_prints_what_it_shows():
+    command = [sys.executable, "-m", "srcy", "parse"]
+    out = subprocess.run(command, input=b"The quick fox didn't jump.\n", capture_output=True).stdout
+    assert b"\tjump\tjump\tVERB\t" in out
+    assert out.decode().strip() in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples_run(page):
+    failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_everyday_text_is_split_as_a_reader_expects(parser):
+    assert [" ".join(sentence.words) for sentence in parser(EVERYDAY)] == [
+        "Dr. Smith paid $ 1,000.50 ( 10 % more ) at https://example.com/a?b=1 .",
+        "She said , “ I ca n’t go . ”",
+        "We left the U.S. on Jan. 5 , and it was hard wrapped 😍",
+        "We left early .",
+        "A # and a ( stay text !",
+    ]
+
+
+def test_offsets_are_into_the_input(parser):
+    text = "  \U0001f680 lifts (off)  now"
+    tokens = [token for sentence in parser(text) for token in sentence.tokens]
+    assert [(token.start, token.end) for token in tokens[:2]] == [(2, 3), (4, 9)]
+    assert all(text[token.start : token.end] == token.text for token in tokens)
+
+
+def test_a_long_run_of_marks_loses_nothing(parser):
+    text = "Why" + "?" * 20000
+    assert "".join(word for sentence in parser(text) for word in sentence.words) == text
+
+
+def test_given_tokens_are_one_tree(parser):
+    words = ["fine", "thanks", "where", "is", "gate", "nine"]
+    sentence = parser.parse(words)
+    assert sentence.words == sentence.tree.words == words
+    assert sentence.heads.count(0) == 1
+
+
+def test_the_default_output_is_valid_ud_at_level_2(name, tmp_path):
+    (tmp_path / "in.txt").write_text(EVERYDAY, encoding="utf-8")
+    output = tmp_path / "out.conllu"
+    parse = [sys.executable, "-m", "srcy", "parse", tmp_path / "in.txt", "--model", name]
+    subprocess.run([*parse, "-o", output], check=True)
+    validator = Path(sys.executable).with_name("udvalidate")
+    run = subprocess.run([validator, "--lang", "en", "--level", "2", output], capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()
+
+
+FLOORS = {
+    "en-fast": {"las": 85.5, "upos": 96, "lemmas": 96, "feats": 95.5, "f1": 84.5, "raw": 82.5},
+    "en-accurate": {"las": 89, "upos": 96.5, "lemmas": 96.5, "feats": 96, "f1": 89, "raw": 86},
+}
+
+
+def test_the_accuracy_floors_hold(name, parser, shared):
+    ewt = list(srcy.read(shared / "data/ewt/test.conllu.gz"))
+    masc = list(srcy.read(shared / "data/masc/test.mrg.gz"))
+    raw = srcy.score(ewt, parser(running_text(ewt)), raw=True)
+    found = srcy.score(ewt, parser.parse_many(s.words for s in ewt))
+    found["f1"] = srcy.score(masc, parser.parse_many(s.words for s in masc))["f1"]
+    found |= {"raw": raw["las"], "words": raw["words"], "sentences": raw["sentences"]}
+    floors = FLOORS[name] | {"words": 98.8, "sentences": 85}
+    assert {key: found[key] for key, floor in floors.items() if found[key] < floor} == {}
