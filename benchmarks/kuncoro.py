@@ -18,7 +18,7 @@ from benchmarks import lab
 from benchmarks.report import plot, publish, table
 
 SAMPLE_WORDS = 80_000
-SAMPLE_EPOCHS = 12
+SAMPLE_EPOCHS = 10
 SHIFT_EPOCHS = 16
 SCORERS = ("tanh", "cube", "lstm")
 NO_DROPOUT = {"input_dropout": 0, "hidden_dropout": 0}

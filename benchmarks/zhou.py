@@ -17,6 +17,11 @@ PAPER_TABLE_3 = {"flat": (85.38, 86.91, 87.28), "hierarchical": (84.70, 86.82, 8
 PAPER_TABLE_4 = {"flat": 89.13, "hierarchical": 89.06}
 # The paper's batch of 10,000 states is about 4,400 words.
 ADAGRAD = {"optimizer": "adagrad", "learning_rate": 0.01, "batch_size": 4400, "clip": 0}
+TABLE_4_RUNS = {
+    "flat-800": "AdamW (the preset)",
+    "hierarchical-800": "AdamW (the preset)",
+    "hierarchical-adagrad": "AdaGrad (the paper)",
+}
 
 
 def splits(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[list[Path]]:
@@ -42,7 +47,7 @@ def main() -> None:
     for output in OUTPUTS:
         preset = f"zhou-{output}"
         runs += [lab.Run(f"{output}-{n}", preset, treebank, {"hidden": n}) for n in SIZES]
-        runs.append(lab.Run(f"{output}-adagrad", preset, treebank, ADAGRAD))
+    runs.append(lab.Run("hierarchical-adagrad", "zhou-hierarchical", treebank, ADAGRAD))
     done = lab.train_all(runs, options)
 
     by_size = {output: [done[f"{output}-{size}"] for size in SIZES] for output in OUTPUTS}
@@ -55,23 +60,14 @@ def main() -> None:
 
     gold = [sentence for path in test for sentence in srcy.read(path)]
     table_4 = []
-    for name, optimizer in (("800", "AdamW (the preset)"), ("adagrad", "AdaGrad (the paper)")):
-        for output in OUTPUTS:
-            outcome = done[f"{output}-{name}"]
-            scores = srcy.score(gold, outcome.parse(gold))
-            f1 = f"{scores['f1']:.2f}" + "†" * outcome.inconclusive
-            cost = f"{outcome.seconds / 60:.0f}"
-            table_4.append(
-                (
-                    output,
-                    optimizer,
-                    f1,
-                    f"{scores['xpos']:.2f}",
-                    len(outcome.dev_scores),
-                    cost,
-                    PAPER_TABLE_4[output],
-                )
-            )
+    for name, optimizer in TABLE_4_RUNS.items():
+        outcome, output = done[name], name.partition("-")[0]
+        scores = srcy.score(gold, outcome.parse(gold))
+        f1 = f"{scores['f1']:.2f}" + "†" * outcome.inconclusive
+        cost = len(outcome.dev_scores), f"{outcome.seconds / 60:.0f}"
+        table_4.append(
+            (output, optimizer, f1, f"{scores['xpos']:.2f}", *cost, PAPER_TABLE_4[output])
+        )
     header = ("Output", "Optimiser", "F1", "Tags", "Epochs", "Minutes", "Paper's F1")
     models = [done[f"{output}-800"].model for output in OUTPUTS]
     sections = {

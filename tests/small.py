@@ -40,7 +40,7 @@ def untrained(corpus, seed=0, spread=0.1):
 
 
 def memorize(preset, data=(CONLLU, BRACKETS), **fields):
-    settings = {"epochs": 20, "learning_rate": 0.01, "tagger_epochs": 10, "word_dropout": 0}
+    settings = {"epochs": 30, "learning_rate": 0.01, "tagger_epochs": 20, "word_dropout": 0}
     settings |= {"input_dropout": 0, "hidden_dropout": 0}
     if find_preset(preset).jackknife:
         # Each fold's sentences are in the other too, so the folds are tagged correctly.

@@ -155,4 +155,5 @@ def test_a_parser_and_its_results_pickle(parser):
 
 def test_giving_one_tag_column_does_not_lose_the_other(trained):
     given = srcy.Sentence(["Dogs", "bark"], upos=["A", "B"])
-    assert trained("zhou-flat").parse(given, xpos=["NNS", "VBP"]).upos == ["A", "B"]
+    parser = srcy.Parser(trained("fast")._model, ["constituents"])
+    assert parser.parse(given, xpos=["NNS", "VBP"]).upos == ["A", "B"]
