@@ -7,6 +7,7 @@ the tagger included. They take turns on each batch, and no sentence comes twice.
 """
 
 import argparse
+import gc
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,6 +34,7 @@ def measure(
     }
     for annotator in annotators.values():
         annotator.engine()
+    gc.freeze()  # or a turn may be charged for a sweep of all the gold trees
     seconds = dict.fromkeys(annotators, 0.0)
     for batch in batches(([sentence] for sentence in gold), BATCH_SIZE):
         for key, annotator in annotators.items():
@@ -40,6 +42,7 @@ def measure(
             start = time.perf_counter()
             annotator.annotate(sentences)
             seconds[key] += time.perf_counter() - start
+    gc.unfreeze()
     return seconds
 
 

@@ -37,8 +37,9 @@ def plot(
         figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True
     ):
         for line, values in lines.items():
-            axes.plot([str(tick) for tick in ticks], values, marker="o", label=line)
+            axes.plot(values, marker="o", label=line)
         axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
+        axes.set_xticks(range(len(ticks)), [str(tick) for tick in ticks])
         axes.grid(alpha=0.3)
         axes.legend()
     path = page.parent / "plots" / f"{name}.png"
