@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Collection, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -97,7 +98,7 @@ class Annotator:
         return np.array(sets, np.int32), allowed[1:]
 
     def _lemmas(self, sentences: Sequence[Sentence], tags: Ids, rules: Ids) -> list[str]:
-        words = itertools.chain.from_iterable(sentence.words for sentence in sentences)
+        words = (normalize("NFC", word) for sentence in sentences for word in sentence.words)
         known, parts = self._known_lemmas, self._rules
         return [
             known[tag].get(word) or apply_rule(word, *parts[rule])

@@ -1,6 +1,7 @@
 import doctest
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -101,3 +102,10 @@ def test_the_accuracy_floors_hold(name, parser, shared):
     found |= {"raw": raw["las"], "words": raw["words"], "sentences": raw["sentences"]}
     floors = FLOORS[name] | {"words": 98.8, "sentences": 85}
     assert {key: found[key] for key, floor in floors.items() if found[key] < floor} == {}
+
+
+def test_decomposed_accents_parse_as_composed_ones(parser):
+    text = "Zoë Müller left the cafés of São Paulo."
+    (plain,), (apart,) = parser(text), parser(unicodedata.normalize("NFD", text))
+    assert apart.words == [unicodedata.normalize("NFD", word) for word in plain.words]
+    assert (apart.xpos, apart.lemmas, apart.heads) == (plain.xpos, plain.lemmas, plain.heads)

@@ -10,6 +10,8 @@ from libc.string cimport memcmp
 
 from .characters cimport DIGIT, LETTER, LOWER, UPPER, CharacterClass, classify, decode, fold
 
+from unicodedata import normalize
+
 import numpy as np
 
 cdef uint64_t SEED = 0xCBF29CE484222325ULL
@@ -87,10 +89,13 @@ cdef int borrow(str text, Word* word, list keep) except -1:
     cdef bytes encoded
     try:
         word.text = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
+        if word.size == len(text):  # ASCII
+            return 0
     except UnicodeEncodeError:
-        encoded = text.encode("utf-8", "surrogatepass")
-        keep.append(encoded)
-        word.text, word.size = <const uint8_t*> encoded, len(encoded)
+        pass
+    encoded = normalize("NFC", text).encode("utf-8", "surrogatepass")
+    keep.append(encoded)
+    word.text, word.size = <const uint8_t*> encoded, len(encoded)
     return 0
 
 

@@ -36,3 +36,7 @@ def test_words_share_exactly_their_common_affixes_and_shape():
 def test_any_string_has_ids_in_range():
     for word in ("\0", "\ud800x", "\U0010ffff", "a" * 100_000):
         assert all(0 <= bucket < 1 << 20 for bucket in ids(word))
+
+
+def test_an_accent_is_the_same_composed_or_not():
+    assert ids("e\u0301cole") == ids("\u00e9cole")
