@@ -15,7 +15,7 @@ from pathlib import Path
 import srcy
 from benchmarks.report import table
 from srcy.annotator import Annotator
-from srcy.batching import batches
+from srcy.batching import sentence_batches
 from srcy.model.file import load_model
 from srcy.parser import BATCH_SIZE
 
@@ -36,9 +36,9 @@ def measure(
         annotator.engine()
     gc.freeze()  # or a turn may be charged for a sweep of all the gold trees
     seconds = dict.fromkeys(annotators, 0.0)
-    for batch in batches(([sentence] for sentence in gold), BATCH_SIZE):
+    for batch in sentence_batches(gold, BATCH_SIZE):
         for key, annotator in annotators.items():
-            sentences = [srcy.Sentence(sentence.words) for (sentence,) in batch]
+            sentences = [srcy.Sentence(sentence.words) for sentence in batch]
             start = time.perf_counter()
             annotator.annotate(sentences)
             seconds[key] += time.perf_counter() - start

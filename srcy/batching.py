@@ -36,6 +36,12 @@ def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[S
         yield batch
 
 
+def sentence_batches(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
+    """`batches` for sentences that need not stay together."""
+    for batch in batches(([sentence] for sentence in sentences), size):
+        yield [sentence for (sentence,) in batch]
+
+
 def in_order(
     work: Callable[[_Item], _Item], items: Iterable[_Item], threads: int
 ) -> Iterator[_Item]:

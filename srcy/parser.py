@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from srcy.annotator import Annotator
-from srcy.batching import batches, in_order
+from srcy.batching import batches, in_order, sentence_batches
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats import OnError, error_handler
 from srcy.model import container, file
@@ -160,8 +160,8 @@ class Parser:
         self, groups: list[list[Sentence]], batch_size: int, keep_tags: bool
     ) -> list[list[Sentence]]:
         # One long text can be many batches.
-        for batch in batches(([s] for group in groups for s in group), batch_size):
-            self._annotator.annotate([sentence for (sentence,) in batch], keep_tags=keep_tags)
+        for batch in sentence_batches((s for group in groups for s in group), batch_size):
+            self._annotator.annotate(batch, keep_tags=keep_tags)
         return groups
 
 

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 
 from srcy.annotator import Annotator
-from srcy.batching import batches
+from srcy.batching import sentence_batches
 from srcy.errors import InputError
 from srcy.metrics import score
 from srcy.model.model import Model
@@ -40,6 +40,6 @@ class Development:
 
     def _score(self, layer: str, gold: list[Sentence]) -> float:
         predicted = [Sentence._unchecked(sentence.words) for sentence in gold]
-        for batch in batches(([sentence] for sentence in predicted), BATCH_SIZE):
-            self._annotators[layer].annotate([sentence for (sentence,) in batch])
+        for batch in sentence_batches(predicted, BATCH_SIZE):
+            self._annotators[layer].annotate(batch)
         return float(score(gold, predicted)[self._metrics[layer]])

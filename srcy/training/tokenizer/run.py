@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from srcy.blas_threads import one_blas_thread
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
 from srcy.training.tokenizer.joins import train_joiner
@@ -43,7 +43,7 @@ def train_tokenizer(
     )
     streams = (Stream(widened, joiner.tokens(widened)), Stream(made_up, joiner.tokens(made_up)))
     # The products are small, and the result must not depend on the number of threads.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread:
         arrays = train_splitter(*streams, sentences, random, init)
 
     arrays |= {"joinable": joiner.joinable, "joins": joiner.weights, "multiwords": multiwords}
