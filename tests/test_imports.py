@@ -14,6 +14,7 @@ ROWS = [
     "blas_threads segmenter annotator batching parser",
     "training",
     "__init__",
+    "draw interop cluster",
     "cli __main__",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}

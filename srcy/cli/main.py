@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 import srcy
-from srcy.cli import evaluate, info, parse, score, train
+from srcy.cli import bench, draw, evaluate, info, parse, score, train
 from srcy.errors import SettingError, SrcyError
 
 _BAD_INPUT, _BAD_CALL, _INTERRUPTED = 1, 2, 130
@@ -24,7 +24,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="srcy", description=srcy.__doc__, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"srcy {srcy.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (parse, train, evaluate, score, info):
+    for module in (parse, train, evaluate, score, draw, bench, info):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2],
             help=module.__doc__,
