@@ -34,7 +34,7 @@ def extension(source: Path) -> Extension:
 if __name__ == "__main__":
     setup(
         ext_modules=cythonize(
-            [extension(source) for source in sorted(CORE.glob("*.pyx"))],
+            [extension(source) for source in sorted(CORE.parent.rglob("*.pyx"))],
             compiler_directives=DIRECTIVES,
             build_dir="build/generated",
         ),
