@@ -1,0 +1,1 @@
+"""Times srcy beside spaCy and UDPipe, for docs/speed.md."""
