@@ -1,14 +1,21 @@
-"""Builds the Cython core. Set SRCY_CHECKED=1 to compile it with bounds checks."""
+"""Builds the Cython modules. docs/install.md explains the variables that it reads."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
-CORE = Path("srcy", "_core")
+ABI3 = os.environ.get("SRCY_ABI3") == "1"
 CHECKED = os.environ.get("SRCY_CHECKED") == "1"
+CORE = Path("srcy", "_core")
+# Cython's own support code, memoryviews above all, is compiled once here and not in every module.
+RUNTIME = "srcy._core.cython_runtime"
+# Windows refuses a pool of more than 61 processes.
+JOBS = min(os.cpu_count() or 1, 61)
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,
@@ -17,26 +24,53 @@ DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
 }
-# Without -fno-trapping-math, GCC will not vectorise a loop that clamps a float.
-FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-fno-trapping-math"]
+if sys.platform == "win32":
+    # MSVC otherwise reads source in the machine's code page.
+    FLAGS = ["/O2", "/utf-8"]
+else:
+    # Without -fno-trapping-math, GCC will not vectorise a loop that clamps a float. setuptools
+    # puts CFLAGS before these, so they are given again to have the last word.
+    FLAGS = ["-O3", "-g0", "-fno-trapping-math", *shlex.split(os.environ.get("CFLAGS", ""))]
 
 
-def extension(source: Path) -> Extension:
+def extension(name: str, sources: list[str]) -> Extension:
     return Extension(
-        ".".join(source.with_suffix("").parts),
-        [source.as_posix()],
+        name,
+        sources,
         include_dirs=[CORE.as_posix()],
         depends=[header.as_posix() for header in sorted(CORE.glob("*.h"))],
         extra_compile_args=FLAGS,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if ABI3 else [],
+        py_limited_api=ABI3,
     )
 
 
-if __name__ == "__main__":
-    setup(
-        ext_modules=cythonize(
-            [extension(source) for source in sorted(CORE.parent.rglob("*.pyx"))],
+class TranslateAndCompile(build_ext):
+    """Runs Cython only when compiling, so that an sdist or the metadata costs no translation."""
+
+    def run(self) -> None:
+        translated = cythonize(
+            self.extensions,
             compiler_directives=DIRECTIVES,
             build_dir="build/generated",
-        ),
-        options={"build_ext": {"parallel": os.cpu_count()}},
+            shared_utility_qualified_name=RUNTIME,
+            nthreads=JOBS,
+        )
+        for module, in_c in zip(self.extensions, translated, strict=True):
+            module.sources, module.depends = in_c.sources, in_c.depends
+        super().run()
+
+
+if __name__ == "__main__":
+    modules = [
+        extension(".".join(source.with_suffix("").parts), [source.as_posix()])
+        for source in sorted(CORE.parent.rglob("*.pyx"))
+    ]
+    setup(
+        ext_modules=[extension(RUNTIME, []), *modules],
+        cmdclass={"build_ext": TranslateAndCompile},
+        options={
+            "build_ext": {"parallel": JOBS},
+            "bdist_wheel": {"py_limited_api": "cp311"} if ABI3 else {},
+        },
     )
