@@ -1,11 +1,15 @@
 """Fixtures and settings for all the tests."""
 
 import functools
+import io
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from srcy.cli.main import main
 from tests.small import memorize
 
 # The same few examples on every run, and no clock: a busy machine must not fail a test.
@@ -33,3 +37,37 @@ def shared() -> Path:
 def trained():
     """Gives a small parser of any preset that has learned the fixture treebanks by heart."""
     return functools.cache(memorize)
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command line in this process."""
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def model(trained, tmp_path):
+    """Gives the path of a small model of any preset."""
+
+    def saved(preset="fast"):
+        path = tmp_path / f"{preset}.srcy"
+        trained(preset).save(path)
+        return path
+
+    return saved

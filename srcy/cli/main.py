@@ -1,32 +1,29 @@
-"""Picks the command, and turns errors into messages and exit codes."""
+"""Picks the command, and turns errors into messages and exit codes.
+
+Nothing slow is imported before `main` has taken charge of Ctrl-C.
+"""
 
 import argparse
-import logging
-import os
+import importlib
 import sys
 from collections.abc import Sequence
 
-from tqdm import tqdm
-
 import srcy
-from srcy.cli import bench, draw, evaluate, info, parse, score, train
+from srcy.cli import signals
 from srcy.errors import SettingError, SrcyError
 
-_BAD_INPUT, _BAD_CALL, _INTERRUPTED = 1, 2, 130
+_COMMANDS = ("parse", "train", "evaluate", "score", "draw", "bench", "info")
+_BAD_INPUT, _BAD_CALL = 1, 2
 
 
-class _AboveProgressBar(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tqdm.write(self.format(record), file=sys.stderr)
-
-
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="srcy", description=srcy.__doc__, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"srcy {srcy.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (parse, train, evaluate, score, draw, bench, info):
+    for name in names:
+        module = importlib.import_module(f"srcy.cli.{name}")
         command = commands.add_parser(
-            module.__name__.rpartition(".")[2],
+            name,
             help=module.__doc__,
             description=module.__doc__,
             epilog=f"example:\n  {module.EXAMPLE}",
@@ -39,22 +36,29 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(arguments)
-    logger = logging.getLogger("srcy")
-    logger.setLevel(logging.INFO)
-    messages = _AboveProgressBar()
-    logger.addHandler(messages)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with signals.handled_by(signals.exit_now):
+        from srcy.cli import console
+
+        # A command that is named spares the imports of the others.
+        parser = build_parser([name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS)
     try:
-        options.run(options)
-        sys.stdout.flush()
+        with signals.handled_by(signals.unwind), console.attached():
+            options = parser.parse_args(arguments)
+            options.run(options)
     except BrokenPipeError:
-        # The reader has all that it wants. Python would flush, and fail, again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+        pass  # the reader has all that it wants
+    except KeyboardInterrupt as stop:
+        return signals.exit_code(stop)
     except (SrcyError, OSError, MemoryError) as error:
-        print(f"srcy: error: {str(error) or 'out of memory'}", file=sys.stderr)
+        console.tell(f"srcy: error: {_cause(error)}")
         return _BAD_CALL if isinstance(error, SettingError) else _BAD_INPUT
-    finally:
-        logger.removeHandler(messages)
     return 0
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"out of memory: {error}".removesuffix(": ")
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

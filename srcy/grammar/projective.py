@@ -1,4 +1,4 @@
-"""Crossing arcs: finding them, ordering them away and lifting them away.
+"""Crossing arcs: ordering them away and lifting them away.
 
 `heads` is as in CoNLL-U, from 1 and with 0 for the root, and must be one tree. Words are numbered
 from 1 here too. An arc is projective if its head dominates every word that it passes over.
@@ -19,11 +19,6 @@ def projective_order(heads: Sequence[int]) -> list[int]:
         else:
             agenda.extend(sorted([-word, *dependents[word]], key=abs, reverse=True))
     return order
-
-
-def is_projective(heads: Sequence[int]) -> bool:
-    """Whether every arc is projective."""
-    return projective_order(heads) == list(range(1, len(heads) + 1))
 
 
 def projectivize(heads: Sequence[int]) -> list[int]:

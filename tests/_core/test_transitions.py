@@ -12,10 +12,10 @@ from srcy.grammar.actions import ArcStandard, ShiftReduce
 from srcy.grammar.binarize import unbinarize
 from srcy.grammar.clean import clean
 from srcy.grammar.heads import HeadRules
-from srcy.grammar.projective import is_projective
 from srcy.model import templates
 from srcy.model.vocabulary import Classes, Vocabulary
 from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
+from tests.grammar.strategies import is_projective
 
 NOTHING = Classes((), 0)
 ARCS = [(kind, "") for kind in (ArcStandard.SHIFT, ArcStandard.SWAP)] + [

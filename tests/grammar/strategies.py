@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from srcy.grammar.projective import projective_order
 from srcy.tree import Tree
 
 TAGS = ["NN", "VB", "IN", "DT", ",", "-LRB-"]
@@ -31,6 +32,10 @@ def bracketed(text):
 def words_and_tags(tree):
     leaves = [node for node in tree.walk() if not node.children]
     return [leaf.word for leaf in leaves], [leaf.label for leaf in leaves]
+
+
+def is_projective(heads):
+    return projective_order(heads) == list(range(1, len(heads) + 1))
 
 
 def constituent_trees():

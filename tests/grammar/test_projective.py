@@ -1,7 +1,7 @@
 from hypothesis import given
 
-from srcy.grammar.projective import is_projective, projective_order, projectivize
-from tests.grammar.strategies import dependency_trees
+from srcy.grammar.projective import projective_order, projectivize
+from tests.grammar.strategies import dependency_trees, is_projective
 
 PARCEL = [2, 3, 0, 3, 6, 2]  # A parcel came today from Oslo
 

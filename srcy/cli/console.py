@@ -1,0 +1,73 @@
+"""The standard streams, which may be closed, full, in any locale, or piped to a reader who left."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from tqdm import tqdm
+
+from srcy.errors import SrcyError
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
+
+
+def tell(message: str) -> None:
+    """Write a line above any progress bar. The work goes on even if nobody is listening."""
+    try:
+        tqdm.write(message, file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
+
+
+@contextmanager
+def attached() -> Iterator[None]:
+    """Inside the block, results are UTF-8 and srcy's log goes to standard error."""
+    _replace_closed_streams()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger, messages = logging.getLogger("srcy"), _Messages()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(messages)
+    try:
+        yield
+    except KeyboardInterrupt:
+        if not sys.stdout.seekable():
+            _discard(sys.stdout)  # a pager may never take the rest
+        raise
+    finally:
+        logger.removeHandler(messages)
+        _flush_results()
+
+
+def _replace_closed_streams() -> None:
+    # Opened the wrong way round, a stand-in fails only if it is used, as the closed stream would.
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY), "r")
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="ignore")
+
+
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard(sys.stdout)
+    except OSError as error:
+        _discard(sys.stdout)
+        raise SrcyError(f"<stdout>: cannot write it: {error.strerror}") from None
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would try the stream's buffer again at exit, and complain."""
+    null = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, stream.fileno())
+    os.close(null)

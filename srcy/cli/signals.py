@@ -1,0 +1,45 @@
+"""Ctrl-C, `kill` and a closed terminal all stop a command quietly."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_STOPS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_SIGNALLED = 128  # a shell reports a signal as this plus its number
+
+
+class _Stopped(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def exit_now(number: int, frame: object) -> None:
+    """For imports, which leave nothing to clean up, and may swallow an exception or rename it."""
+    os._exit(_SIGNALLED + number)
+
+
+def unwind(number: int, frame: object) -> None:
+    """Leave every `with` block, so that temporary files are removed."""
+    raise _Stopped(number)
+
+
+def exit_code(stop: KeyboardInterrupt) -> int:
+    return _SIGNALLED + (stop.number if isinstance(stop, _Stopped) else signal.SIGINT)
+
+
+@contextmanager
+def handled_by(handler: Callable[[int, object], None]) -> Iterator[None]:
+    """A signal that is ignored, as under `nohup`, stays ignored."""
+    stops = _STOPS if threading.current_thread() is threading.main_thread() else []
+    before = {
+        number: signal.signal(number, handler)
+        for number in stops
+        if signal.getsignal(number) not in (signal.SIG_IGN, None)
+    }
+    try:
+        yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)
