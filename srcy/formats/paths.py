@@ -37,11 +37,12 @@ def source_name(path: StrPath) -> str:
     return "<stdin>" if os.fspath(path) == STANDARD_STREAM else os.fspath(path)
 
 
-def files(path: StrPath, format: str | None = None) -> list[str]:
+def files(path: StrPath, format: str | None = None, *, without: StrPath | None = None) -> list[str]:
     """Return `path` itself or, for a folder, the files under it that have a known extension.
 
     With a `format`, a folder gives the files with that format's extensions; if it has none, those
-    whose names claim no other structure. Files are sorted, and hidden ones are left out.
+    whose names claim no other structure. Files are sorted, and hidden ones are left out, as is
+    the folder `without`.
     """
     name = os.fspath(path)
     if name == STANDARD_STREAM:
@@ -52,7 +53,8 @@ def files(path: StrPath, format: str | None = None) -> list[str]:
         _unreadable(error)
     if not Path(name).is_dir():
         return [name]
-    found = [(str(file), format_of(file)) for file in sorted(_walk(name), key=lambda f: f.parts)]
+    walked = sorted(_walk(name, without), key=lambda file: file.parts)
+    found = [(str(file), format_of(file)) for file in walked]
     if format is None:
         # A text file beside treebank files is their licence or README.
         chosen = [file for file, own in found if own is not None]
@@ -68,9 +70,9 @@ def files(path: StrPath, format: str | None = None) -> list[str]:
     return chosen
 
 
-def _walk(folder: str) -> Iterator[Path]:
+def _walk(folder: str, without: StrPath | None) -> Iterator[Path]:
     # Links are followed, as treebank splits are often folders of links; `seen` ends their loops.
-    seen = set()
+    seen = set() if without is None else {os.path.realpath(without)}
     for parent, folders, names in os.walk(folder, onerror=_unreadable, followlinks=True):
         real = os.path.realpath(parent)
         if real in seen:

@@ -21,6 +21,10 @@ def test_a_folder_is_read_in_order_without_hidden_or_other_files(tmp_path):
         (tmp_path / name).write_text(f"(X {name})")
     assert [s.words[0] for s in read(tmp_path)] == ["a/1.MRG", "b/2.mrg", "c.mrg"]
     assert [Path(name).name for name in files(tmp_path, "lines")] == ["LICENSE.txt"]
+    assert [Path(name).name for name in files(tmp_path, without=tmp_path / "a")] == [
+        "2.mrg",
+        "c.mrg",
+    ]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
