@@ -20,6 +20,7 @@ ROWS = [
     "capi",
     "training",
     "__init__",
+    "jobs",
     "draw interop cluster",
     "cli __main__",
 ]
