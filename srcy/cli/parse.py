@@ -2,28 +2,28 @@
 
 import argparse
 import sys
-from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 from tqdm import tqdm
 
 from srcy.cli.options import add_model, add_reading, counted_skips
 from srcy.errors import SettingError
-from srcy.formats import Writer, files, format_of, read, read_lines, read_records, source_name
+from srcy.formats import files, format_of
 from srcy.formats.policy import Handler
+from srcy.jobs.folders import names_a_folder, plan
+from srcy.jobs.job import Job
+from srcy.jobs.tasks import Task, complete
 from srcy.model.file import load_model
 from srcy.model.model import LAYERS, Model
-from srcy.parser import BATCH_SIZE, Parser, within_limit
-from srcy.sentence import Sentence
+from srcy.parser import Parser
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
 
 _INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets")
 _OUTPUTS = ("conllu", "brackets", "jsonl")
-
-# The fields of a jsonl record, or None, and the sentences that go with them.
-_Item = tuple[dict[str, Any] | None, list[Sentence]]
+# Seconds before a progress bar appears, so that a short parse shows none.
+_BAR_DELAY = 1.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,44 +42,67 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
     add_reading(parser)
     parser.add_argument(
-        "-o", "--output", default="-", metavar="PATH", help="default: standard output"
+        "-o",
+        "--output",
+        default="-",
+        metavar="PATH",
+        help="a file, or a FOLDER/ for one output an input (default: standard output)",
     )
 
 
 def run(options: argparse.Namespace) -> None:
-    names = [name for path in options.paths or ["-"] for name in files(path, options.source)]
+    paths = options.paths or ["-"]
+    with counted_skips(options) as handle:
+        if names_a_folder(options.output):
+            _to_folder(paths, options, handle)
+        else:
+            _to_file(paths, options, handle)
+
+
+def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
+    names = [name for path in paths for name in files(path, options.source)]
+    job = _job(options, format_of(options.output))
+    # A bar would mix with results, or with what is being typed, on the same terminal.
+    mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in names and sys.stdin.isatty())
+    with tqdm(
+        unit=" words", unit_scale=True, delay=_BAR_DELAY, leave=False, disable=mixed or None
+    ) as bar:
+        job.run(names, options.output, handle, bar.update)
+
+
+def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
+    job = _job(options, None)
+    tasks = plan(paths, options.output, job.source, job.target)
+    complete(tasks, partial(_run_tasks, job, handle))
+
+
+def _run_tasks(job: Job, handle: Handler, tasks: list[Task]) -> Iterator[str | None]:
+    words = 0
+
+    def progress(count: int) -> None:
+        nonlocal words
+        words += count
+        bar.set_postfix_str(f"{words:,} words", refresh=False)
+        bar.update(0)
+
+    with tqdm(
+        total=len(tasks), unit="file", miniters=0, delay=_BAR_DELAY, leave=False, disable=None
+    ) as bar:
+        for task in tasks:
+            yield task.run(job, handle, progress)
+            bar.update()
+
+
+def _job(options: argparse.Namespace, named: str | None) -> Job:
+    """`named` is the format that the output's extension names."""
     model = load_model(options.model)
-    target = options.target or _default_target(options.output, model)
+    target = options.target or _default_target(named, model)
     parser = Parser(model, _layers(options.layers, target, model))
-    typing = names == ["-"] and sys.stdin.isatty()
-    records: deque[dict[str, Any] | None] = deque()
-
-    def groups(handle: Handler) -> Iterator[list[Sentence]]:
-        for name in names:
-            for fields, sentences in _items(name, parser, options, handle):
-                records.append(fields)
-                yield sentences
-
-    # A bar would mix with results on the same terminal.
-    hidden = True if options.output == "-" and sys.stdout.isatty() else None
-    with (
-        counted_skips(options) as handle,
-        Writer(options.output, target, complete=True) as writer,
-        tqdm(unit=" words", unit_scale=True, delay=2, leave=False, disable=hidden) as bar,
-    ):
-        size = 1 if typing else BATCH_SIZE
-        for sentences in parser._run(groups(handle), options.threads, size, options.keep_tags):
-            if (fields := records.popleft()) is None:
-                writer.write(sentences[0])
-            else:
-                writer.write_record(fields, sentences)
-            bar.update(sum(len(sentence.words) for sentence in sentences))
-            if typing:
-                writer.flush()
+    return Job(parser, target, options.source, options.encoding, options.keep_tags, options.threads)
 
 
-def _default_target(output: str, model: Model) -> str:
-    if (named := format_of(output)) in _OUTPUTS:
+def _default_target(named: str | None, model: Model) -> str:
+    if named in _OUTPUTS:
         return named
     return "conllu" if "dependencies" in model.layers else "brackets"
 
@@ -91,27 +114,3 @@ def _layers(listed: str | None, target: str, model: Model) -> list[str] | None:
     if "constituents" not in (model.layers if layers is None else layers):
         raise SettingError("brackets need the layer constituents: add it, or use --to conllu")
     return layers or ["constituents"]
-
-
-def _items(
-    name: str, parser: Parser, options: argparse.Namespace, handle: Handler
-) -> Iterator[_Item]:
-    source, encoding = options.source or format_of(name) or "text", options.encoding
-    if source == "jsonl":
-        splitter = parser._splitter()
-        return ((r, splitter.split(r["text"])) for r in read_records(name, encoding, handle))
-    if source == "text":
-        sentences = parser._splitter().stream(read_lines(name, encoding, longest=1 << 16))
-    elif source == "lines":
-        sentences = _lines(name, parser, encoding)
-    else:
-        sentences = read(name, source, encoding, handle)
-    return ((None, group) for group in within_limit(sentences, handle))
-
-
-def _lines(name: str, parser: Parser, encoding: str) -> Iterator[Sentence]:
-    splitter = parser._splitter()
-    for number, line in enumerate(read_lines(name, encoding), 1):
-        if (sentence := splitter.sentence(line)) is not None:
-            sentence._origin = source_name(name), number
-            yield sentence

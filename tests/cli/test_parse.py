@@ -1,11 +1,17 @@
 import gzip
 import json
+import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
 import srcy
+from srcy.cli import parse
+from srcy.cli.main import main
 from tests.small import BRACKETS, CONLLU
 
 DOGS = "(TOP (S (NP (NNS Dogs)) (VP (VBP bark)) (. .)))\n"
@@ -132,3 +138,40 @@ def test_a_readme_beside_a_treebank_is_not_input(cli, model, tmp_path):
     (tmp_path / "bank" / "README.txt").write_text("Hello.")
     (tmp_path / "bank" / "a.mrg").write_text(DOGS)
     assert cli("parse", tmp_path / "bank", "--model", model("zhou-flat")) == (0, DOGS, "")
+
+
+def test_results_come_when_a_pipe_pauses_and_ctrl_c_ends_the_wait(model):
+    command = [sys.executable, "-m", "srcy", "parse", "--from", "lines", "--to", "brackets"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, "--model", model()], text=True, **pipes) as process:
+        for count in (1, 700, 2):
+            process.stdin.write("Dogs bark.\n" * count)
+            process.stdin.flush()
+            assert [process.stdout.readline() for _ in range(count)] == [DOGS] * count
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == ("", 130)
+
+
+@pytest.mark.parametrize(("output", "shown"), [("out.conllu", " words/s"), ("out/", "1/1")])
+def test_the_progress_bar_shows_only_on_a_terminal(
+    cli, model, tmp_path, monkeypatch, output, shown
+):
+    termios = pytest.importorskip("termios")
+    monkeypatch.setattr(parse, "_BAR_DELAY", 0)
+    monkeypatch.setattr(parse, "tqdm", partial(parse.tqdm, mininterval=0))
+    arguments = ["parse", str(CONLLU), "--model", str(model()), "-o"]
+    assert cli(*arguments, f"{tmp_path}/piped-{output}") == (0, "", "")
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    with os.fdopen(terminal, "w") as stderr, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stderr)
+        assert main([*arguments, f"{tmp_path}/{output}"]) == 0
+    drawn = b""
+    with suppress(OSError):  # how Linux says that the terminal is closed
+        while chunk := os.read(screen, 4096):
+            drawn += chunk
+    os.close(screen)
+    assert shown in drawn.decode()
+    assert str(sum(len(s.words) for s in srcy.read(CONLLU))) in drawn.decode()
+    assert not drawn.rstrip(b"\r").rpartition(b"\r")[2].strip()

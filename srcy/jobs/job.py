@@ -1,0 +1,100 @@
+"""From input files, through a parser, to one output."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from srcy.batching import batches, in_order
+from srcy.errors import SettingError
+from srcy.formats import Writer, format_of, read, read_lines, read_records, source_name
+from srcy.formats.paths import STANDARD_STREAM
+from srcy.formats.policy import Handler
+from srcy.formats.streams import codec_name
+from srcy.jobs.pauses import between_pauses
+from srcy.parser import BATCH_SIZE, MAX_THREADS, Parser, within_limit
+from srcy.sentence import Sentence
+
+# Is told the number of words in each batch that has been written.
+Progress = Callable[[int], object]
+
+
+class _Record(list[Sentence]):
+    """The sentences of one jsonl record, with its fields."""
+
+    __slots__ = ("fields",)
+
+    def __init__(self, sentences: list[Sentence], fields: dict[str, Any]) -> None:
+        super().__init__(sentences)
+        self.fields = fields
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to do with any input. Without a `source`, each file's extension names its format."""
+
+    parser: Parser
+    target: str
+    source: str | None = None
+    encoding: str = "utf-8"
+    keep_tags: bool = False
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        codec_name(self.encoding)
+        if self.threads < 1:
+            raise SettingError("--threads must be at least 1")
+
+    def run(self, names: Sequence[str], output: str, handle: Handler, progress: Progress) -> None:
+        """Parse the files `names` into `output`, which is replaced whole or not at all."""
+        groups = chain.from_iterable(self._groups(name, handle) for name in names)
+        with Writer(output, self.target, complete=True) as writer:
+
+            def write_now(run: Iterable[list[Sentence]]) -> None:
+                self._write(run, writer, progress)
+                writer.flush()
+
+            if output == STANDARD_STREAM and STANDARD_STREAM in names and _input_can_pause():
+                between_pauses(groups, write_now)
+            else:
+                self._write(groups, writer, progress)
+
+    def _write(self, groups: Iterable[list[Sentence]], writer: Writer, progress: Progress) -> None:
+        for batch in in_order(
+            lambda batch: self.parser._annotate(batch, BATCH_SIZE, self.keep_tags),
+            batches(groups, BATCH_SIZE),
+            min(self.threads, MAX_THREADS),
+        ):
+            for group in batch:
+                if type(group) is _Record:
+                    writer.write_record(group.fields, group)
+                else:
+                    writer.write(group[0])
+            progress(sum([len(sentence.words) for group in batch for sentence in group]))
+
+    def _groups(self, name: str, handle: Handler) -> Iterator[list[Sentence]]:
+        """Each record of jsonl, or else each sentence alone."""
+        source = self.source or format_of(name) or "text"
+        if source == "jsonl":
+            split = self.parser._splitter().split
+            return (_Record(split(r["text"]), r) for r in read_records(name, self.encoding, handle))
+        if source == "text":
+            pieces = read_lines(name, self.encoding, longest=1 << 16)
+            sentences = self.parser._splitter().stream(pieces)
+        elif source == "lines":
+            sentences = self._lines(name)
+        else:
+            sentences = read(name, source, self.encoding, handle)
+        return within_limit(sentences, handle)
+
+    def _lines(self, name: str) -> Iterator[Sentence]:
+        splitter, source = self.parser._splitter(), source_name(name)
+        for number, line in enumerate(read_lines(name, self.encoding), 1):
+            if (sentence := splitter.sentence(line)) is not None:
+                sentence._origin = source, number
+                yield sentence
+
+
+def _input_can_pause() -> bool:
+    return sys.stdin.isatty() or not sys.stdin.seekable()
