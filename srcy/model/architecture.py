@@ -1,13 +1,20 @@
 """The networks that a configuration and a vocabulary call for, and the shapes of their weights."""
 
+import math
 from dataclasses import dataclass
 
+from srcy.errors import SettingError
 from srcy.model import templates
 from srcy.model.config import Config
 from srcy.model.templates import Slots
 from srcy.model.vocabulary import Classes, Vocabulary
 
 Shapes = dict[str, tuple[int, ...]]
+
+MAX_WEIGHTS = 500_000_000
+# The next two grow with products of sizes that a small file can hold. Both count floats.
+MAX_WORD_ROWS = 1 << 16  # one network's slot rows for one word of a batch
+MAX_LABEL_TABLES = 1 << 27  # the precomputed rows of all tags and labels
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,7 @@ def networks(config: Config, vocabulary: Vocabulary) -> dict[str, Network]:
 
 
 def shapes(config: Config, vocabulary: Vocabulary) -> Shapes:
+    """Training and loading both start here, so they hold a model to the same limits."""
     n_words = len(vocabulary.words) + 1
     width = config.token_width
     result: Shapes = {
@@ -88,10 +96,31 @@ def shapes(config: Config, vocabulary: Vocabulary) -> Shapes:
         width = 2 * config.encoder_width
     if config.word_width:
         result["parsers.words"] = (n_words, config.word_width)
-    for network in networks(config, vocabulary).values():
+    parts = list(networks(config, vocabulary).values())
+    for network in parts:
         word_width = config.word_width if network.own_words else width
         result |= _network_shapes(network, word_width, config.feature_width, len(vocabulary.tags))
+    _check_memory(result, parts, len(vocabulary.tags))
     return result
+
+
+def _check_memory(weights: Shapes, parts: list[Network], n_tags: int) -> None:
+    tables = sum(
+        net.row_width * (net.slots.tags * (n_tags + 1) + net.slots.labels * len(net.labels))
+        for net in parts
+    )
+    word_rows = max((net.row_width * net.slots.words for net in parts), default=0)
+    n_weights = sum(map(math.prod, weights.values()))
+    narrower = "lower hidden or tagger_hidden, or use fewer"
+    for size, limit, what, advice in (
+        (word_rows, MAX_WORD_ROWS, "numbers for each word", f"{narrower} .word templates"),
+        (tables, MAX_LABEL_TABLES, "numbers in its tables", f"{narrower} tags and labels"),
+        (n_weights, MAX_WEIGHTS, "weights", "lower the widths, vocabulary or affix_buckets"),
+    ):
+        if size > limit:
+            raise SettingError(
+                f"the model needs {size:,} {what}, and the limit is {limit:,}: {advice}"
+            )
 
 
 def _network_shapes(network: Network, word_width: int, feature_width: int, n_tags: int) -> Shapes:

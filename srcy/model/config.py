@@ -4,6 +4,8 @@ import dataclasses
 import difflib
 import math
 import os
+import reprlib
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -34,7 +36,7 @@ _RANGES = {
     "encoder_width": (1, 4096),
     "vocabulary": (1, 1 << 22),
     "affix_buckets": (1, 1 << 22),
-    "table_megabytes": (0, 2048),
+    "table_megabytes": (0, 1024),
     "epochs": (1, math.inf),
     "tagger_epochs": (1, math.inf),
     "batch_size": (1, math.inf),
@@ -97,6 +99,8 @@ class Config:
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             _check(field.name, field.type, getattr(self, field.name))
+        if not self.preset.isprintable():
+            raise SettingError(f"{reprlib.repr(self.preset)} is not the name of a preset")
         if not templates.window(self.tagger_features, ("word",)).slots.total:
             raise SettingError("tagger_features is empty: every model needs a tagger")
         templates.window(self.morphology_features, ("word", "tag"))
@@ -143,11 +147,12 @@ def _convert(kind: Any, value: Any) -> Any:
 def _check(name: str, kind: Any, value: Any) -> None:
     if type(value) is not kind and (kind, type(value)) != (float, int):
         wanted = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-        raise SettingError(f"{name} must be {wanted[kind]}, not {value!r}")
+        raise SettingError(f"{name} must be {wanted[kind]}, not {reprlib.repr(value)}")
     if name in _CHOICES and value not in _CHOICES[name]:
-        raise SettingError(f"{name} must be one of {', '.join(_CHOICES[name])}, not {value!r}")
+        choices = ", ".join(_CHOICES[name])
+        raise SettingError(f"{name} must be one of {choices}, not {reprlib.repr(value)}")
     if kind in (int, float):
         low, high = _RANGES.get(name, (0, math.inf))
-        if not low <= value <= high or value == math.inf:
+        if not low <= value <= high or value > sys.float_info.max:
             bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
             raise SettingError(f"{name} must be {bounds}, not {value}")

@@ -4,9 +4,11 @@ import dataclasses
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from srcy.errors import SrcyError
 from srcy.model import container
@@ -51,6 +53,68 @@ def load(path: Path, run: str) -> tuple[dict[str, Any], Groups]:
         group, _, name = key.partition("/")
         groups[group][name] = array
     return header, groups
+
+
+def load_training(
+    path: Path, run: str, weights: Mapping[str, Array]
+) -> tuple[dict[str, Any], Groups]:
+    """The progress and arrays of a training loop over these weights."""
+    header, groups = load(path, run)
+    _require(path, _is_progress(header.get("progress")) and _is_count(header.get("steps")))
+    for name in ("weights", "best") if groups["best"] else ("weights",):
+        _require(path, groups[name].keys() == weights.keys() and _fit(groups[name], weights))
+    for key, array in groups["optimizer"].items():
+        name, _, part = key.rpartition(":")
+        _require(path, name in weights)
+        if part == "used":  # the step at which each row was last updated
+            _require(path, _are_ids(array, np.int64, len(weights[name]), header["steps"] + 1))
+        else:
+            _require(path, _fit({name: array}, weights))
+    return header, groups
+
+
+def load_tagger(
+    path: Path, run: str, weights: Mapping[str, Array], fold_sizes: Sequence[int], n_tags: int
+) -> Groups:
+    """The tags of the finished folds, one for each word, and the weights of the final tagger."""
+    _, groups = load(path, run)
+    _require(path, _fit(groups["weights"], weights))
+    sizes = {str(fold): size for fold, size in enumerate(fold_sizes)}
+    for fold, tags in groups["folds"].items():
+        # Compiled loops take these for row numbers.
+        _require(path, fold in sizes and _are_ids(tags, np.int32, sizes[fold], n_tags))
+    return groups
+
+
+def _require(path: Path, condition: bool) -> None:
+    if not condition:
+        raise SrcyError(f"{path} is not a valid checkpoint: delete it to start again")
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value < 1 << 62
+
+
+def _is_progress(progress: object) -> bool:
+    match progress:
+        case {"epoch": epoch, "batch": batch, "loss": float(), "scores": [*scores], **others}:
+            counted = _is_count(epoch) and _is_count(batch)
+            return counted and not others and all(type(score) in (int, float) for score in scores)
+    return False
+
+
+def _fit(arrays: Mapping[str, Array], weights: Mapping[str, Array]) -> bool:
+    return all(
+        name in weights
+        and (array.shape, array.dtype) == (weights[name].shape, weights[name].dtype)
+        and np.isfinite(array).all()
+        for name, array in arrays.items()
+    )
+
+
+def _are_ids(array: Array, dtype: type, size: int, end: int) -> bool:
+    typed = array.shape == (size,) and array.dtype == dtype
+    return typed and bool(((array >= 0) & (array < end)).all())
 
 
 def lineage(parent: Model | None) -> str:
