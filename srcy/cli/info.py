@@ -4,8 +4,7 @@ import argparse
 import dataclasses
 
 import srcy
-from srcy._core.kernels import INSTRUCTIONS
-from srcy.blas_threads import controller
+from srcy.cli.machine import describe_machine
 from srcy.cli.options import MODEL_HELP
 from srcy.model.file import DEFAULT_MODEL, load_model, locate
 
@@ -18,11 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     model, path = load_model(options.model), locate(options.model)
-    libraries = {f"{blas['internal_api']} {blas['version']}" for blas in controller().info()}
     facts = {
         "srcy": srcy.__version__,
-        "kernels": INSTRUCTIONS,
-        "blas": ", ".join(sorted(libraries)) or "unknown",
+        **describe_machine(),
         "model": f"{path} ({path.stat().st_size / 1e6:.1f} MB)",
         "layers": ", ".join(model.layers),
         "reads": "running text or words" if model.tokenizer else "words",
