@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
@@ -42,6 +43,37 @@ def plot(
         axes.set_xticks(range(len(ticks)), [str(tick) for tick in ticks])
         axes.grid(alpha=0.3)
         axes.legend()
+    return _saved(figure, page, name, labels)
+
+
+def scatter(
+    page: Path,
+    name: str,
+    labels: tuple[str, str],
+    points: Mapping[str, tuple[float, float]],
+    lines: Mapping[str, float],
+) -> str:
+    """As `plot`, for named points on a logarithmic x axis. `lines` have an x and no y."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.set(xscale="log", xlabel=labels[0], ylabel=labels[1])
+    above = {"xytext": (0, 8), "textcoords": "offset points", "ha": "center"}
+    for point, place in points.items():
+        axes.plot(*place, "o", markersize=8)
+        axes.annotate(point, place, **above)
+    for line, x in lines.items():
+        axes.axvline(x, color="grey", linestyle="--", label=line)
+    if lines:
+        axes.legend(loc="lower right")
+    axes.margins(0.2)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+    return _saved(figure, page, name, labels)
+
+
+def _saved(figure: Any, page: Path, name: str, labels: tuple[str, str]) -> str:
     path = page.parent / "plots" / f"{name}.png"
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=100, metadata={"Software": None})

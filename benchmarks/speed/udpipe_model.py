@@ -6,11 +6,11 @@ from pathlib import Path
 
 from srcy.formats import atomic_file, read_lines
 
-# UDPipe's default sizes, so that it runs at its usual speed, but few passes over the data. The
-# tagger does no more than srcy is timed doing: UPOS and XPOS, with no lemmas or features.
-TOKENIZER = "epochs=4"
-TAGGER = "iterations=3;use_lemma=0;provide_lemma=0;use_feats=0;provide_feats=0"
-PARSER = "iterations=3;embedding_feats=0"
+# UDPipe's default sizes, so that it runs at its usual speed, but the least training: a pass takes
+# minutes. The tagger does no more than srcy is timed doing, with no lemmas or features.
+TOKENIZER = "epochs=3"
+TAGGER = "iterations=1;use_lemma=0;provide_lemma=0;use_feats=0;provide_feats=0"
+PARSER = "iterations=1;embedding_feats=0;use_gold_tags=1;structured_interval=0"
 
 
 def trained(treebank: Path, runs: Path) -> Path:

@@ -1,0 +1,81 @@
+"""The text, split once and kept in a folder, so that every parser gets the same input."""
+
+import itertools
+import json
+import math
+import statistics
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import srcy
+from srcy.cli import bench_text
+from srcy.cli.bench_timing import call_seconds, single_sentences
+from srcy.formats import read_lines
+
+Words = list[str]
+MAX_CALLS = 500
+
+
+def prepare(source: Path, folder: Path, encoding: str = "utf-8") -> dict[str, int]:
+    """Writes the raw text, a paragraph a line, and its tokens. Returns their sizes."""
+    text = "".join(read_lines(source, encoding))
+    found = list(bench_text.paragraphs(srcy.load("en-fast", layers=[])(text)))
+    if not found:
+        raise srcy.SrcyError(f"{source} has no words to time")
+    raw_path(folder).write_text("".join(f"{line}\n\n" for line, _ in found), encoding="utf-8")
+    (folder / "tokens.json").write_text(json.dumps([tokens for _, tokens in found]))
+    every = [words for _, tokens in found for words in tokens]
+    return {
+        "paragraphs": len(found),
+        "sentences": len(every),
+        "words": sum(map(len, every)),
+        "single_sentences": len(single_sentences(every)),
+    }
+
+
+def stride(n_words: int, wanted: int) -> int:
+    """Every this-many-th paragraph makes a sample of about `wanted` words, or fewer."""
+    return math.ceil(n_words / wanted)
+
+
+def raw_path(folder: str | Path) -> Path:
+    return Path(folder, "text.txt")
+
+
+def raw_paragraphs(folder: str | Path) -> Iterator[str]:
+    with raw_path(folder).open(encoding="utf-8") as file:
+        yield from (line[:-1] for line in file if line != "\n")
+
+
+def paragraphs(folder: str | Path, every: int = 1) -> list[list[Words]]:
+    return json.loads(Path(folder, "tokens.json").read_text())[::every]
+
+
+def sentences(folder: str | Path, every: int = 1) -> list[Words]:
+    return [words for paragraph in paragraphs(folder, every) for words in paragraph]
+
+
+def n_words(folder: str | Path, every: int = 1) -> int:
+    """Raw text is counted in these words for every parser, whatever its own tokenizer finds."""
+    return sum(map(len, sentences(folder, every)))
+
+
+def recut(folder: str | Path, length: int, block: int, every: int) -> list[Words]:
+    """The words of every `every`-th block of the text, as sentences of exactly `length`."""
+    words = list(itertools.chain.from_iterable(sentences(folder)))
+    return [
+        words[start : start + length]
+        for first in range(0, len(words) - block + 1, block * every)
+        for start in range(first, first + block, length)
+    ]
+
+
+def time_calls(folder: str | Path, parse: Callable[[Words], object]) -> dict[str, float]:
+    """One call for each of many different sentences, the first call included."""
+    seconds = sorted(call_seconds(parse, single_sentences(sentences(folder))[:MAX_CALLS]))
+    return {
+        "calls": len(seconds),
+        "seconds": statistics.median(seconds),
+        "mean_seconds": statistics.mean(seconds),
+        "p99_seconds": seconds[math.ceil(0.99 * len(seconds)) - 1],
+    }
