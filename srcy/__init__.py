@@ -1,13 +1,18 @@
 """Fast constituency and dependency parsing on a CPU."""
 
-from srcy.errors import SrcyError
-from srcy.formats import read, write
-from srcy.metrics import score
-from srcy.parser import Parser, load
-from srcy.sentence import Sentence
-from srcy.tokens import Token
-from srcy.training.run import train
-from srcy.tree import Tree
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from srcy._include import get_include
+    from srcy.errors import SrcyError
+    from srcy.formats import read, write
+    from srcy.metrics import score
+    from srcy.parser import Parser, load
+    from srcy.sentence import Sentence
+    from srcy.tokens import Token
+    from srcy.training.run import train
+    from srcy.tree import Tree
 
 __version__ = "0.1.0"
 
@@ -17,9 +22,37 @@ __all__ = [
     "SrcyError",
     "Token",
     "Tree",
+    "get_include",
     "load",
     "read",
     "score",
     "train",
     "write",
 ]
+
+# Each name is imported on first use, so that a program that only parses never loads the trainer.
+_MODULES = {
+    "Parser": "parser",
+    "Sentence": "sentence",
+    "SrcyError": "errors",
+    "Token": "tokens",
+    "Tree": "tree",
+    "get_include": "_include",
+    "load": "parser",
+    "read": "formats",
+    "score": "metrics",
+    "train": "training.run",
+    "write": "formats",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'srcy' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"srcy.{_MODULES[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

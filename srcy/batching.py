@@ -1,16 +1,21 @@
 """Lazy batches, worked on in order. Where batches end never depends on the number of threads."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from srcy._core.workspace import BATCH_LIMITS
 from srcy.sentence import Sentence
 
 _Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # Long sentences end a batch early, which bounds its memory.
-_MAX_WORDS = 4096
+BATCH_SIZE, BATCH_WORDS = BATCH_LIMITS
+
+_worker = threading.local()
 
 
 def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[Sentence]]]:
@@ -26,7 +31,7 @@ def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[S
             n_sentences += len(group) or 1
             for sentence in group:
                 n_words += len(sentence.words)
-            if n_sentences >= size or n_words >= _MAX_WORDS:
+            if n_sentences >= size or n_words >= BATCH_WORDS:
                 yield batch
                 batch, n_sentences, n_words = [], 0, 0
     except Exception:
@@ -43,16 +48,20 @@ def sentence_batches(sentences: Iterable[Sentence], size: int) -> Iterator[list[
 
 
 def in_order(
-    work: Callable[[_Item], _Item], items: Iterable[_Item], threads: int
-) -> Iterator[_Item]:
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+) -> Iterator[_Result]:
     """`map` on several threads, reading only a little ahead."""
     if threads == 1:
         yield from map(work, items)
         return
-    pending: deque[Future[_Item]] = deque()
+    pending: deque[Future[_Result]] = deque()
+    abandoned = threading.Event()
     failure = None
     iterator = iter(items)
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(
+        threads, initializer=setattr, initargs=(_worker, "abandoned", abandoned)
+    )
+    try:
         while True:
             try:
                 item = next(iterator)
@@ -62,9 +71,19 @@ def in_order(
                 failure = error
                 break
             pending.append(pool.submit(work, item))
-            if len(pending) > threads:
+            if len(pending) > 2 * threads:
                 yield pending.popleft().result()
-        for future in pending:
-            yield future.result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
     if failure:
         raise failure
+
+
+def stop_if_abandoned() -> None:
+    """Long work calls this now and then, so that Ctrl-C does not wait for a pool's threads."""
+    abandoned = getattr(_worker, "abandoned", None)
+    if abandoned and abandoned.is_set():
+        raise CancelledError

@@ -21,18 +21,29 @@ def controller() -> Any:
 
 
 class _OneThread:
+    """A `with` block is one call's use. `hold` and `release` are for an object's whole life."""
+
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        # The collector can finalise a holder while this thread has the lock.
+        self._lock = threading.RLock()
         self._users = 0
+        self._holders = 0  # those of the users that live on in a forked child
         self._lowered: list[tuple[Any, int]] = []
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(
+                before=self._lock.acquire,
+                after_in_parent=self._lock.release,
+                after_in_child=self._forget_other_threads,
+            )
 
     def __enter__(self) -> None:
         with self._lock:
             if self._users == 0:
-                counts = [(blas, blas.get_num_threads()) for blas in controller().lib_controllers]
-                self._lowered = [(blas, count) for blas, count in counts if count != 1]
-                for blas, _ in self._lowered:
-                    blas.set_num_threads(1)
+                self._lowered = []
+                for blas in controller().lib_controllers:
+                    if (count := blas.get_num_threads()) != 1:
+                        self._lowered.append((blas, count))
+                        blas.set_num_threads(1)
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
@@ -42,11 +53,20 @@ class _OneThread:
                 for blas, count in self._lowered:
                     blas.set_num_threads(count)
 
-    def after_fork(self) -> None:
-        # The thread that held the lock does not exist in the child.
-        self._lock = threading.Lock()
+    def hold(self) -> None:
+        with self._lock:
+            self.__enter__()
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            self.__exit__()
+
+    def _forget_other_threads(self) -> None:
+        while self._users > self._holders:
+            self.__exit__()
+        self._lock.release()
 
 
 one_blas_thread = _OneThread()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=one_blas_thread.after_fork)

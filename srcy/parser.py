@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from srcy.annotator import Annotator
-from srcy.batching import batches, in_order, sentence_batches
+from srcy.batching import BATCH_SIZE, batches, in_order, sentence_batches, stop_if_abandoned
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats import OnError, error_handler
 from srcy.model import container, file
@@ -14,9 +14,9 @@ from srcy.segmenter import Segmenter
 from srcy.sentence import Sentence
 
 MAX_WORDS = 100_000
+MAX_TOKEN_BYTES = 1 << 20
 # OpenBLAS has room for a limited number of callers.
 MAX_THREADS = 64
-BATCH_SIZE = 256
 
 
 def load(
@@ -161,7 +161,8 @@ class Parser:
     ) -> list[list[Sentence]]:
         # One long text can be many batches.
         for batch in sentence_batches((s for group in groups for s in group), batch_size):
-            self._annotator.annotate(batch, keep_tags=keep_tags)
+            stop_if_abandoned()
+            self._annotator.annotate(batch, keep_tags)
         return groups
 
 
@@ -171,6 +172,14 @@ def check_length(sentence: Sentence) -> None:
             f"the sentence has {len(sentence.words):,} words, and the limit is {MAX_WORDS:,}: "
             "split it, or parse it as running text"
         )
+    # A character has at most four bytes, so one quick sum clears nearly every sentence.
+    if 4 * len("".join(sentence.words)) > MAX_TOKEN_BYTES:
+        for number, word in enumerate(sentence.words, 1):
+            if (size := len(word.encode(errors="surrogatepass"))) > MAX_TOKEN_BYTES:
+                raise sentence._error(
+                    f"word {number} has {size:,} bytes, and the limit is {MAX_TOKEN_BYTES:,}: "
+                    "split it, or parse it as running text"
+                )
 
 
 def within_limit(
@@ -205,11 +214,17 @@ def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...
     if isinstance(layers, str):
         raise TypeError(f"layers is a list: write layers={layers.split(',')}")
     wanted = list(layers)
+    parsers = [layer for layer in model.layers if layer in ("dependencies", "constituents")]
+    available = (*model.layers, "confidence") if parsers else model.layers
     for layer in wanted:
-        if layer not in model.layers:
+        if layer not in available:
             fault = "this model has no layer" if layer in LAYERS else "there is no layer"
-            raise SettingError(f"{fault} {layer!r}: choose from {', '.join(model.layers)}")
-    return tuple(layer for layer in model.layers if layer in wanted)
+            raise SettingError(f"{fault} {layer!r}: choose from {', '.join(available)}")
+    if "confidence" in wanted and not set(parsers) & set(wanted):
+        raise SettingError(
+            f"confidence is in arcs or brackets: add the layer {' or '.join(parsers)}"
+        )
+    return tuple(layer for layer in available if layer in wanted)
 
 
 def _unpickle(data: bytes, layers: tuple[str, ...]) -> Parser:

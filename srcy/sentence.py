@@ -6,14 +6,9 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from srcy._conllu_lines import (
-    comment_lines,
-    has_field,
-    multiword_row,
-    surface_layout,
-    with_note,
-    word_lines,
-)
+from srcy._conllu_lines import comment_lines, has_field, multiword_row, with_note
+from srcy._conllu_rows import surface_layout, word_rows
+from srcy._flat_tree import FlatTree
 from srcy._heads import head_fault
 from srcy.errors import InputError
 from srcy.tokens import ExtraRow, Token, surface_rows, tokens_at_spans, tokens_in_text
@@ -44,6 +39,7 @@ class Sentence:
         "_origin",
         "_space_after",
         "_surface",
+        "_tree",
         "_tree_as_read",
         "comments",
         "confidences",
@@ -55,7 +51,6 @@ class Sentence:
         "misc",
         "sent_id",
         "text",
-        "tree",
         "upos",
         "words",
         "xpos",
@@ -71,11 +66,12 @@ class Sentence:
     deps: list[str] | None
     misc: list[str] | None
     confidences: list[float] | None
-    tree: Tree | None
     text: str | None
     sent_id: str | None
     comments: list[str]
 
+    # A parser leaves a FlatTree, which `tree` builds when it is first asked for.
+    _tree: Tree | FlatTree | None
     # The source's name and the sentence's first line there, for messages.
     _origin: tuple[str, int] | None
     # Multiword tokens and empty nodes, as they were read.
@@ -84,7 +80,7 @@ class Sentence:
     # comment is written as it came, with its traces and its own outer bracket.
     _tree_as_read: str | None
     # The arguments `text`, `offset` and `spans` of `_from_text`.
-    _surface: tuple[str, int, Sequence[int]] | None
+    _surface: tuple[str, int, list[int]] | None
     # For a tokenizer's sentence: whether a space follows it, and whether it opens a paragraph.
     _space_after: bool
     _new_paragraph: bool
@@ -137,7 +133,7 @@ class Sentence:
     def _reset(self, words: list[str]) -> None:
         self.words = words
         self.lemmas = self.upos = self.xpos = self.feats = self.heads = self.deprels = None
-        self.deps = self.misc = self.confidences = self.tree = self.text = self.sent_id = None
+        self.deps = self.misc = self.confidences = self._tree = self.text = self.sent_id = None
         self._origin = self._surface = self._tree_as_read = None
         self.comments = []
         self._extra_rows = ()
@@ -152,7 +148,7 @@ class Sentence:
         return sentence
 
     @classmethod
-    def _from_text(cls, text: str, offset: int, words: list[str], spans: Sequence[int]) -> Sentence:
+    def _from_text(cls, text: str, offset: int, words: list[str], spans: list[int]) -> Sentence:
         """Make a tokenizer's sentence from `text`, the slice of its input that starts at `offset`.
 
         `spans` holds three numbers a token: its start and end in `text`, and its number of words.
@@ -176,7 +172,7 @@ class Sentence:
         other.deps = self.deps
         other.misc = self.misc
         other.confidences = self.confidences
-        other.tree = self.tree
+        other._tree = self._tree
         other.text = self.text
         other.sent_id = self.sent_id
         other.comments = self.comments
@@ -225,6 +221,18 @@ class Sentence:
             raise self._error(f"word {index + 1} ({words[index]!r}) has no label: fill in DEPREL")
 
     @property
+    def tree(self) -> Tree | None:
+        """The constituency tree."""
+        tree = self._tree
+        if isinstance(tree, FlatTree):
+            tree = self._tree = tree.build()
+        return tree
+
+    @tree.setter
+    def tree(self, tree: Tree | None) -> None:
+        self._tree = tree
+
+    @property
     def tokens(self) -> list[Token]:
         """The surface tokens. Offsets are into the parsed input, or else into `text`."""
         if self._surface is None:
@@ -255,22 +263,20 @@ class Sentence:
             pairs = zip(misc or ["_"] * len(forms), self.confidences, strict=True)
             misc = [with_note(notes, "Confidence", f"{value:.3f}") for notes, value in pairs]
         fields = {"sent_id": self.sent_id, "text": text}
-        brackets = None if self.tree is None else self.tree.to_brackets()
+        brackets = None if self._tree is None else self._tree.to_brackets()
         unchanged = brackets is not None and brackets == self._tree_as_read
         if not (unchanged and has_field(comments, "constituency")):
             fields["constituency"] = brackets
-        heads = None if self.heads is None else list(map(str, self.heads))
         columns = (
             *(forms, self.lemmas, self.upos, self.xpos, self.feats),
-            *(heads, self.deprels, self.deps, misc),
+            *(self.heads, self.deprels, self.deps, misc),
         )
-        lines = comment_lines(comments, fields) + word_lines(columns, len(forms), extra_rows)
-        return "\n".join(lines) + "\n\n"
+        return "\n".join([*comment_lines(comments, fields), word_rows(columns, extra_rows)])
 
     def to_brackets(self) -> str:
         """Return the tree as `(TOP ...)`, with no line break; "" if there are no words."""
-        if self.tree is not None:
-            return self.tree.to_brackets()
+        if self._tree is not None:
+            return self._tree.to_brackets()
         if not self.words:
             return ""
         raise self._error(
@@ -315,7 +321,8 @@ class Sentence:
         return f"<Sentence {self._opening()!r}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: v for name in Sentence.__slots__ if (v := getattr(self, name)) is not None}
+        state = {name: getattr(self, name) for name in Sentence.__slots__} | {"_tree": self.tree}
+        return {name: value for name, value in state.items() if value is not None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._reset([])

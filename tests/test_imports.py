@@ -10,7 +10,8 @@ PACKAGE = Path(srcy.__file__).parent
 
 # A module may import from its own row and the rows above, as in docs/design.md.
 ROWS = [
-    "errors tree tokens sentence _heads _conllu_lines _extras _flat_tree _include",
+    "errors _extras _include _text",
+    "tree _flat_tree tokens sentence _heads _conllu_lines _conllu_rows",
     "formats",
     "grammar",
     "metrics",

@@ -3,7 +3,6 @@ import json
 import pickle
 import subprocess
 import sys
-from array import array
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from srcy.tree import Tree
 
 
 def tokenized():
-    spans = array("i", [0, 2, 1, 5, 7, 2, 9, 17, 1, 17, 18, 1])
+    spans = [0, 2, 1, 5, 7, 2, 9, 17, 1, 17, 18, 1]
     return Sentence._from_text("Va \u200b du\r\n12\r\n 500.", 10, [*WORDS], spans)
 
 

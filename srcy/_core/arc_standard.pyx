@@ -75,11 +75,11 @@ cdef class ArcStandardSystem(TransitionSystem):
                 legal |= 1 << SWAP
         return legal & self.known
 
-    cdef void apply(self, State* state, int32_t action) noexcept nogil:
+    cdef int32_t apply(self, State* state, int32_t action) noexcept nogil:
         cdef int32_t kind = self.types[action], top, under
         if kind == SHIFT:
             push(state, dequeue(state))
-            return
+            return 0
         top = pop(state)
         if kind == ROOT:
             state.nodes[top].label = self.labels[action]
@@ -91,8 +91,10 @@ cdef class ArcStandardSystem(TransitionSystem):
             push(state, top)
             if kind == LEFT_ARC:
                 attach(state, top, under, self.labels[action])
-            else:
-                state.queue += 1
-                state.queue[0] = under
-                state.n_queued += 1
-                state.n_swaps += 1
+                return under
+            state.queue += 1
+            state.queue[0] = under
+            state.n_queued += 1
+            state.n_swaps += 1
+            return 0
+        return top

@@ -1,7 +1,11 @@
 # Row-major products on SciPy's column-major BLAS. A row-major matrix is its own transpose to
-# BLAS, so each call swaps its operands. One row goes to sgemv, which is far quicker there.
+# BLAS, so each call swaps its operands.
 
 from scipy.linalg.cython_blas cimport sgemm, sgemv
+
+# sgemm first copies the weights, so up to this many rows go to sgemv one by one.
+cdef enum:
+    FEW_ROWS = 3
 
 
 cdef inline void multiply(
@@ -10,16 +14,17 @@ cdef inline void multiply(
 ) noexcept nogil:
     # out[rows, columns] = or += x[rows, inner] @ weights[inner, columns]
     cdef float one = 1, keep = add
-    cdef int step = 1
-    if rows == 1:
-        sgemv(
-            b"N", &columns, &inner, &one, <float*> weights, &columns,
-            <float*> x, &step, &keep, out, &step,
-        )
-    elif rows > 1:
+    cdef int step = 1, row
+    if rows > FEW_ROWS:
         sgemm(
             b"N", b"N", &columns, &rows, &inner, &one, <float*> weights, &columns,
             <float*> x, &inner, &keep, out, &out_stride,
+        )
+        return
+    for row in range(rows):
+        sgemv(
+            b"N", &columns, &inner, &one, <float*> weights, &columns,
+            <float*> x + row * inner, &step, &keep, out + row * out_stride, &step,
         )
 
 
@@ -28,14 +33,31 @@ cdef inline void multiply_transposed(
 ) noexcept nogil:
     # out[rows, columns] = x[rows, inner] @ weights[columns, inner].T
     cdef float one = 1, zero = 0
-    cdef int step = 1
-    if rows == 1:
-        sgemv(
-            b"T", &inner, &columns, &one, <float*> weights, &inner,
-            <float*> x, &step, &zero, out, &step,
-        )
-    elif rows > 1:
+    cdef int step = 1, row
+    if rows > FEW_ROWS:
         sgemm(
             b"T", b"N", &columns, &rows, &inner, &one, <float*> weights, &inner,
             <float*> x, &inner, &zero, out, &columns,
+        )
+        return
+    for row in range(rows):
+        sgemv(
+            b"T", &inner, &columns, &one, <float*> weights, &inner,
+            <float*> x + row * inner, &step, &zero, out + row * columns, &step,
+        )
+
+
+cdef inline void score_columns(
+    const float* x, const float* weights, float* out, int rows, int inner, int classes
+) noexcept nogil:
+    # out[classes, rows] = weights[classes, inner] @ x[rows, inner].T
+    cdef float one = 1, zero = 0
+    cdef int step = 1, row
+    if rows > 2 * FEW_ROWS + 1:
+        multiply_transposed(weights, x, out, classes, inner, rows)
+        return
+    for row in range(rows):
+        sgemv(
+            b"T", &inner, &classes, &one, <float*> weights, &inner,
+            <float*> x + row * inner, &step, &zero, out + row, &rows,
         )

@@ -22,7 +22,7 @@ cdef void fill_tables() except *:
         ("Cc Cf", INVISIBLE),
     ):
         by_category.update(dict.fromkeys(names.split(), kind))
-    for code in range(TABLE_SIZE):
+    for code in range(<uint32_t> TABLE_SIZE):
         character = chr(code)
         classes[code] = by_category.get(category(character), LETTER)
         folded[code] = code

@@ -5,5 +5,10 @@ from .transitions import TransitionSystem
 
 class Decoder:
     def __init__(
-        self, system: TransitionSystem, extractor: FeatureExtractor, scorer: Scorer, output: Output
+        self,
+        system: TransitionSystem,
+        extractor: FeatureExtractor,
+        scorer: Scorer,
+        output: Output,
+        doubting: bool,
     ) -> None: ...

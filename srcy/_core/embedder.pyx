@@ -1,10 +1,16 @@
 cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp, memset
 
 from .kernels cimport kernels
-from .lexicon cimport WORD_IDS, borrow
-from .workspace cimport VECTORS
+from .lexicon cimport WORD_IDS, borrow, hash_bytes
+from .workspace cimport SEEN, VECTORS
 
 import numpy as np
+
+
+cdef inline bint same(Word a, Word b) noexcept nogil:
+    return a.size == b.size and (a.size == 0 or memcmp(a.text, b.text, a.size) == 0)
 
 
 @cython.final
@@ -26,18 +32,32 @@ cdef class Embedder:
         kernels.sum_rows(out, rows, count, self.words.shape[1])
 
     cdef int embed(self, Workspace work) except -1 nogil:
-        cdef size_t width = self.words.shape[1]
+        cdef size_t width = self.words.shape[1], n_seen = 16
         cdef int32_t token, form
+        cdef uint64_t key
+        cdef Word word
+        while n_seen < <size_t> work.n_tokens:
+            n_seen *= 2
+        # For each hash, the last token that needed a vector. Forgetting one only costs time.
+        cdef int32_t* seen = work.integers(SEEN, n_seen)
+        cdef int32_t* earlier
+        memset(seen, 0, n_seen * sizeof(int32_t))
         work.vectors = work.floats(VECTORS, work.n_tokens, width)
         work.n_vectors = 0
         work.n_tabled = self.n_tabled
         for token in range(1, work.n_tokens + 1):
-            form = self.lexicon.find_form(work.words[token]) if self.n_tabled > 1 else 0
+            word = work.words[token]
+            key = hash_bytes(word)
+            form = self.lexicon.find_form(key) if self.n_tabled > 1 else 0
+            earlier = &seen[key & (n_seen - 1)]
             if 0 < form < self.n_tabled:
                 work.entries[token] = form
+            elif earlier[0] != 0 and same(word, work.words[earlier[0]]):
+                work.entries[token] = work.entries[earlier[0]]
             else:
+                earlier[0] = token
                 work.entries[token] = self.n_tabled + work.n_vectors
-                self.vector(work.words[token], work.vectors + work.n_vectors * width)
+                self.vector(word, work.vectors + work.n_vectors * width)
                 work.n_vectors += 1
         return 0
 

@@ -11,6 +11,6 @@ cdef class EncoderLayer:
     cdef const float[:, ::1] bias            # [2, 4 * width]
     cdef EncoderLayer above                  # or None
 
-    # Replaces the workspace's vectors, one for each token, by the top layer's [2 * width].
+    # Replaces the workspace's vectors by the top layer's: one of [2 * width] for each token.
     cdef int encode(self, Workspace work) except -1 nogil
     cdef int sweep(self, Workspace work, int direction, float* out) except -1 nogil

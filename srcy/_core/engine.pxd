@@ -3,13 +3,14 @@ cimport cython
 from .decoder cimport Decoder
 from .embedder cimport Embedder
 from .encoder cimport EncoderLayer
+from .phrases cimport Unbinarizer
 from .tagger cimport Morphologizer, Tagger
 from .workspace cimport Workspace
 
 
 @cython.final
 cdef class Engine:
-    # The stages in order. All but the embedder and the tagger may be None.
+    # The stages in order. The optional ones are None where they are not wanted.
     cdef Embedder embedder
     cdef EncoderLayer encoder
     cdef Tagger tagger
@@ -17,6 +18,7 @@ cdef class Engine:
     cdef Embedder parser_embedder    # where the parsers do not share the tagger's vectors
     cdef Decoder dependencies
     cdef Decoder constituents
+    cdef Unbinarizer unbinarizer
 
     # Fills the workspace's results for the batch that it holds.
     cdef int run(self, Workspace work) except -1 nogil

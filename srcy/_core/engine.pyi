@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 from .decoder import Decoder
 from .embedder import Embedder
 from .encoder import EncoderLayer
+from .phrases import Unbinarizer
 from .tagger import Morphologizer, Tagger
 from .workspace import Workspace
 
@@ -20,6 +21,7 @@ class Engine:
         parser_embedder: Embedder | None,
         dependencies: Decoder | None,
         constituents: Decoder | None,
+        unbinarizer: Unbinarizer,
     ) -> None: ...
     def parse(
         self,
@@ -27,4 +29,4 @@ class Engine:
         sentences: list[list[str]],
         tag_sets: _Ids | None = None,
         allowed_tags: NDArray[np.uint8] | None = None,
-    ) -> tuple[_Ids, _Ids | None, _Ids | None]: ...
+    ) -> None: ...

@@ -4,17 +4,9 @@ cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 
 from .lexicon cimport borrow
+from .workspace cimport EMBEDDED, MORPHOLOGIZED, PARSED, TAGGED
 
 import numpy as np
-
-
-cdef object copy_out(const int32_t* values, Py_ssize_t count, int32_t shift):
-    cdef Py_ssize_t i
-    result = np.empty(count, np.int32)
-    cdef int32_t[::1] view = result
-    for i in range(count):
-        view[i] = values[i] - shift
-    return result
 
 
 @cython.final
@@ -29,6 +21,7 @@ cdef class Engine:
         Embedder parser_embedder,
         Decoder dependencies,
         Decoder constituents,
+        Unbinarizer unbinarizer not None,
     ):
         self.embedder = embedder
         self.encoder = encoder
@@ -37,21 +30,27 @@ cdef class Engine:
         self.parser_embedder = parser_embedder
         self.dependencies = dependencies
         self.constituents = constituents
+        self.unbinarizer = unbinarizer
 
     cdef int run(self, Workspace work) except -1 nogil:
+        work.sort()
         self.embedder.embed(work)
+        work.report(EMBEDDED, work.n_tokens)
         if self.encoder is not None:
             self.encoder.encode(work)
         self.tagger.run(work)
+        work.report(TAGGED, 0)
         if self.morphologizer is not None:
             self.morphologizer.run(work)
+            work.report(MORPHOLOGIZED, 0)
         if self.parser_embedder is not None:
             self.parser_embedder.embed(work)
         if self.dependencies is not None:
             self.dependencies.decode(work, work.dependencies)
         if self.constituents is not None:
             self.constituents.decode(work, work.constituents)
-        return 0
+            self.unbinarizer.run(work.constituents, work.phrases)
+        return work.report(PARSED, 0)
 
     def parse(
         self,
@@ -60,10 +59,10 @@ cdef class Engine:
         const int32_t[::1] tag_sets=None,
         const uint8_t[:, ::1] allowed_tags=None,
     ):
-        """Parses lists of words, and leaves the trees in the workspace.
+        """Parses lists of words, and leaves the results in the workspace.
 
         A token whose entry in `tag_sets` is not -1 takes one of the tags that are set in that
-        row of `allowed_tags`. Returns each token's tag, FEATS and lemma rule as class numbers.
+        row of `allowed_tags`.
         """
         # This list keeps the words alive even if another thread empties the caller's.
         cdef list words = [], sentence
@@ -93,11 +92,3 @@ cdef class Engine:
             work.allowed_tags = &allowed_tags[0, 0]
         with nogil:
             self.run(work)
-
-        feats = lemmas = None
-        if self.morphologizer is not None:
-            if self.morphologizer.feats is not None:
-                feats = copy_out(work.feats + 1, n_tokens, 0)
-            if self.morphologizer.lemmas is not None:
-                lemmas = copy_out(work.lemmas + 1, n_tokens, 0)
-        return copy_out(work.tags + 1, n_tokens, 1), feats, lemmas

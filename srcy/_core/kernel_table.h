@@ -35,24 +35,52 @@ INLINE float quick_sigmoid(float x) { return 1.0f / (1.0f + quick_exp(-x)); }
 
 INLINE float quick_tanh(float x) { return 2.0f * quick_sigmoid(2.0f * x) - 1.0f; }
 
+/* Standard C, which every other set is tested against. */
 #define NAME(x) portable_##x
+#define TITLE "portable"
 #define TARGET
 #define LANES 4
+#define VECTOR_TYPES 0
 #include "kernel_loops.h"
-#undef NAME
-#undef TARGET
-#undef LANES
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define NAME(x) avx2_##x
+#define TITLE "AVX2"
 #define TARGET __attribute__((target("avx2,fma")))
 #define LANES 8
+#define VECTOR_TYPES 1
 #include "kernel_loops.h"
 
-static const Kernels *supported_avx2(void)
-{
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &avx2_kernels : NULL;
-}
-#else
-static const Kernels *supported_avx2(void) { return NULL; }
+#define NAME(x) avx512_##x
+#define TITLE "AVX-512"
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx2,fma")))
+#define LANES 16
+#define VECTOR_TYPES 1
+#include "kernel_loops.h"
+#elif defined(__GNUC__) && defined(__aarch64__)
+#define NAME(x) neon_##x
+#define TITLE "NEON"
+#define TARGET
+#define LANES 4
+#define VECTOR_TYPES 1
+#include "kernel_loops.h"
 #endif
+
+#define MOST_KERNEL_SETS 3
+
+/* Fills in the sets that this processor can run, the portable first and the quickest last. */
+static int supported_kernels(const Kernels **sets)
+{
+    int count = 0;
+    sets[count++] = &portable_kernels;
+#if defined(__GNUC__) && defined(__x86_64__)
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return count;
+    sets[count++] = &avx2_kernels;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw")
+        && __builtin_cpu_supports("avx512dq"))
+        sets[count++] = &avx512_kernels;
+#elif defined(__GNUC__) && defined(__aarch64__)
+    sets[count++] = &neon_kernels;
+#endif
+    return count;
+}

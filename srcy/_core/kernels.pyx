@@ -4,13 +4,11 @@ import os
 
 
 cdef extern from "kernel_table.h":
-    const Kernels portable_kernels
-    const Kernels* supported_avx2()
+    enum: MOST_KERNEL_SETS
+    int supported_kernels(const Kernels** sets)
 
 
-if supported_avx2() != NULL and os.environ.get("SRCY_PORTABLE") != "1":
-    kernels = supported_avx2()[0]
-    INSTRUCTIONS = "AVX2"
-else:
-    kernels = portable_kernels
-    INSTRUCTIONS = "portable"
+cdef const Kernels* sets[MOST_KERNEL_SETS]
+cdef int count = supported_kernels(sets)
+kernels = sets[0 if os.environ.get("SRCY_PORTABLE") == "1" else count - 1][0]
+INSTRUCTIONS = kernels.name.decode("ascii")

@@ -16,14 +16,16 @@ cdef struct Word:
 cdef int borrow(str text, Word* word, list keep) except -1
 
 
+cdef uint64_t hash_bytes(Word word) noexcept nogil
+
+
 @cython.final
 cdef class HashIndex:
     # Open addressing on 64-bit hashes, at most half full. Id 0 marks an empty place.
-    cdef uint64_t[::1] keys
-    cdef int32_t[::1] ids
+    cdef uint64_t[:, ::1] places    # [mask + 1, (key, id)]
     cdef uint64_t mask
 
-    cdef Py_ssize_t place(self, uint64_t key) noexcept nogil
+    cdef uint64_t* place(self, uint64_t key) noexcept nogil
 
 
 @cython.final
@@ -33,5 +35,5 @@ cdef class Lexicon:
     cdef uint64_t buckets   # rows of the hashed affix embedding
 
     # Both give 0 for what the model has not seen. A lookup never adds anything.
-    cdef int32_t find_form(self, Word word) noexcept nogil
+    cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil
     cdef void describe(self, Word word, int32_t* ids) noexcept nogil

@@ -26,7 +26,7 @@ cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
     return key ^ (key >> 32)
 
 
-cdef inline uint64_t hash_bytes(Word word) noexcept nogil:
+cdef uint64_t hash_bytes(Word word) noexcept nogil:
     cdef uint64_t key = SEED
     cdef Py_ssize_t i
     for i in range(word.size):
@@ -112,22 +112,21 @@ def word_key(str text not None):
 @cython.final
 cdef class HashIndex:
     def __init__(self, list keys):
-        cdef Py_ssize_t number, place
-        size = 4 << len(keys).bit_length()
-        self.keys = np.zeros(size, np.uint64)
-        self.ids = np.zeros(size, np.int32)
+        cdef Py_ssize_t number
+        cdef uint64_t* place
+        size = 2 << len(keys).bit_length()
+        self.places = np.zeros((size, 2), np.uint64)
         self.mask = size - 1
         for number, key in enumerate(keys, 1):
             place = self.place(key)
-            if self.ids[place] == 0:
-                self.keys[place] = key
-                self.ids[place] = number
+            if place[1] == 0:
+                place[0], place[1] = key, number
 
-    cdef Py_ssize_t place(self, uint64_t key) noexcept nogil:
+    cdef uint64_t* place(self, uint64_t key) noexcept nogil:
         cdef uint64_t place = key & self.mask
-        while self.ids[place] != 0 and self.keys[place] != key:
+        while self.places[place, 0] != key and self.places[place, 1] != 0:
             place = (place + 1) & self.mask
-        return place
+        return &self.places[place, 0]
 
 
 @cython.final
@@ -142,14 +141,14 @@ cdef class Lexicon:
         self.words = HashIndex([word_key(text) for text in words])
         self.buckets = buckets
 
-    cdef int32_t find_form(self, Word word) noexcept nogil:
-        return self.forms.ids[self.forms.place(hash_bytes(word))]
+    cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil:
+        return <int32_t> self.forms.place(bytes_hash)[1]
 
     cdef void describe(self, Word word, int32_t* ids) noexcept nogil:
         cdef uint64_t keys[WORD_IDS]
         cdef int i
         hash_parts(word, keys)
-        ids[0] = self.words.ids[self.words.place(keys[0])]
+        ids[0] = <int32_t> self.words.place(keys[0])[1]
         for i in range(1, WORD_IDS):
             ids[i] = <int32_t> ((keys[i] >> 32) * self.buckets >> 32)
 

@@ -8,6 +8,12 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from .workspace cimport Workspace
 
 
+# Minus the log of the probability of a choice's type among the legal ones, and of its label
+# within that type.
+cdef struct Doubt:
+    float type, label
+
+
 cdef class Output:
     cdef const int32_t[::1] offsets      # [types + 1]
     cdef const float[:, ::1] weights     # [classes, width]
@@ -15,7 +21,7 @@ cdef class Output:
     cdef int n_types, n_classes, width
 
     cdef int prepare(self, Workspace work) except -1 nogil
-    # legal[i] has a bit for each type that row i may take.
+    # legal[i] has a bit for each type that row i may take. It has OVERRUN places to spare.
     cdef void choose(
         self, Workspace work, const float* hidden, int count, const uint32_t* legal,
         int32_t* chosen,
@@ -25,6 +31,13 @@ cdef class Output:
         self, Workspace work, const float* hidden, int count, const int32_t* types,
         int32_t* chosen,
     ) noexcept nogil
+    cdef void doubt(
+        self, Workspace work, const float* hidden, int count, const uint32_t* legal,
+        const int32_t* chosen, Doubt* doubts,
+    ) noexcept nogil
+    # The log of a type's unnormalised probability, given the scores of a row's classes.
+    cdef float type_score(self, const float* hidden, const float* scores, int kind) noexcept nogil
+    cdef float label_total(self, const float* scores, int kind) noexcept nogil
 
 
 @cython.final

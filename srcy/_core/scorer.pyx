@@ -48,7 +48,8 @@ cdef class FeedForward(Scorer):
     ) noexcept nogil:
         cdef float* hidden = row(work, HIDDEN, 0, 0)
         self.slots.sum(work, features, count, hidden)
-        self.activate(hidden, count * self.width)
+        if not self.slots.rectifies(work):
+            self.activate(hidden, count * self.width)
         return hidden
 
 

@@ -77,14 +77,12 @@ cdef class ShiftReduceSystem(TransitionSystem):
                 legal |= joins << (LEFT_TEMP - LEFT)
         return legal & self.known
 
-    cdef void apply(self, State* state, int32_t action) noexcept nogil:
+    cdef int32_t apply(self, State* state, int32_t action) noexcept nogil:
         cdef int32_t kind = self.types[action], left, right
         cdef Node* node
-        state.history[state.n_actions] = action
-        state.n_actions += 1
         if kind == FINISH:
             state.finished = True
-            return
+            return 0
         if kind == SHIFT:
             right = dequeue(state)
             push(state, right)
@@ -102,3 +100,4 @@ cdef class ShiftReduceSystem(TransitionSystem):
             node.link[<int> RIGHT_CHILD] = right
             node.temporary = kind >= LEFT_TEMP
         node.label = self.labels[action]
+        return 0 if kind == SHIFT else state.stack[0]

@@ -1,73 +1,116 @@
 cimport cython
+from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 from .blas cimport multiply
 from .features cimport MAX_SLOTS
-from .kernels cimport kernels
-from .workspace cimport INPUTS, LANES, TOKEN_BLOCKS, TOKEN_ROWS
+from .kernels cimport kernels, prefetch
+from .workspace cimport INPUTS, LANES, PRODUCTS, PROJECTED, TOKEN_BLOCKS, TOKEN_ROWS
 
 import numpy as np
 
+# A batch whose own rows would take more bytes than this is multiplied out step by step.
+cdef size_t MOST_ROW_BYTES = 256 << 20
 
-def aligned(shape):
-    """An empty float32 array that starts on a cache line."""
-    size = int(np.prod(shape))
-    block = np.empty(size + 16, np.float32)
-    start = -block.ctypes.data % 64 // 4
-    return block[start : start + size].reshape(shape)
+
+cdef char* address(array) except NULL:
+    return <char*> <size_t> array.__array_interface__["data"][0]
+
+
+cdef object aligned(shape, dtype):
+    # An empty array that starts on a cache line.
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    block = np.empty(size + 64, np.uint8)
+    start = -(<size_t> address(block)) & 63
+    return block[start : start + size].view(dtype).reshape(shape)
 
 
 @cython.final
 cdef class Source:
-    def __init__(self, weights, embeddings, bint tabled):
+    def __init__(self, weights, embeddings, bint tabled, steps, limits):
         self.weights = weights
         self.embeddings = embeddings
         self.n_slots, self.inner, self.width = weights.shape
-        self.table = None
+        self.per_step = None if steps is None else 1 / steps
+        self.limits = limits
+        dtype = np.dtype(np.float32 if steps is None else np.uint16)
+        self.row_size = self.width * dtype.itemsize
+        self.block_size = self.n_slots * self.row_size
         if tabled and self.n_slots > 0:
-            self.table = aligned((len(embeddings), self.n_slots, self.width))
-            self.project(&self.embeddings[0, 0], len(embeddings), &self.table[0, 0, 0])
+            self.table = aligned((len(embeddings), self.n_slots, self.width), dtype)
+            self.rows = address(self.table)
+            self.project(Workspace(), &self.embeddings[0, 0], len(embeddings), self.rows)
 
-    cdef void project(self, const float* vectors, int count, float* out) noexcept nogil:
-        cdef int slot
-        for slot in range(self.n_slots):
-            multiply(
-                vectors, &self.weights[slot, 0, 0], out + slot * self.width,
-                count, self.inner, self.width, self.n_slots * self.width, False,
-            )
+    cdef int project(
+        self, Workspace work, const float* vectors, int count, char* out
+    ) except -1 nogil:
+        cdef float* products = work.floats(PRODUCTS, LANES, self.width)
+        cdef int first = 0, size, slot, i
+        cdef char* row
+        while first < count:
+            size = min(count - first, LANES)
+            for slot in range(self.n_slots):
+                multiply(
+                    vectors + <size_t> first * self.inner, &self.weights[slot, 0, 0], products,
+                    size, self.inner, self.width, self.width, False,
+                )
+                for i in range(size):
+                    row = out + (first + i) * self.block_size + slot * self.row_size
+                    if self.per_step is None:
+                        memcpy(row, products + i * self.width, self.row_size)
+                    else:
+                        kernels.narrow(
+                            <uint16_t*> row, products + i * self.width, &self.per_step[0],
+                            &self.limits[0], self.width,
+                        )
+            work.report(PROJECTED, size)
+            first += size
+        return 0
 
 
 @cython.final
 cdef class SlotLayer:
     """Without tables, each step multiplies the joined embeddings by W1, as the papers write it."""
 
-    def __init__(self, bias, words, tags, labels, bint tabled):
+    def __init__(self, bias, words, tags, labels, bint tabled, narrowing):
+        steps, word_limits, base = narrowing or (None, None, bias)
+        widest = None if steps is None else np.full(len(bias), 32767, np.float32)
         self.bias = bias
-        self.words = Source(*words, tabled)
-        self.tags = Source(*tags, tabled)
-        self.labels = Source(*labels, tabled)
+        self.words = Source(*words, tabled, steps, word_limits)
+        self.tags = Source(*tags, tabled, steps, widest)
+        self.labels = Source(*labels, tabled, steps, widest)
         self.n_slots = self.words.n_slots + self.tags.n_slots + self.labels.n_slots
         self.width = len(bias)
         self.tabled = tabled
+        self.steps = steps
+        for table in (self.tags.table, self.labels.table):
+            if steps is not None and table is not None:
+                base = base + table[0].sum(axis=0, dtype=np.uint16)
+                table -= table[0].copy()
+        self.base = base
+        self.base_row = address(base)
 
     cdef int prepare(self, Workspace work) except -1 nogil:
-        cdef size_t block = self.words.n_slots * self.width
-        cdef const float** blocks
-        cdef float* rows
+        cdef size_t block = self.words.block_size
+        cdef const char** blocks
+        cdef char* rows
         cdef int32_t token, entry
-        if not self.tabled:
+        work.projected = self.tabled and work.n_vectors * block <= MOST_ROW_BYTES
+        if not work.projected:
             work.floats(
                 INPUTS, LANES * self.n_slots,
                 max(self.words.inner, self.tags.inner, self.labels.inner),
             )
             return 0
-        blocks = <const float**> work.room(TOKEN_BLOCKS, (work.n_tokens + 1) * sizeof(float*))
-        rows = work.floats(TOKEN_ROWS, work.n_vectors, block)
-        self.words.project(work.vectors, work.n_vectors, rows)
+        blocks = <const char**> work.room(TOKEN_BLOCKS, (work.n_tokens + 1) * sizeof(char*))
+        if block == 0:
+            return 0
+        rows = <char*> work.room(TOKEN_ROWS, work.n_vectors * block)
+        self.words.project(work, work.vectors, work.n_vectors, rows)
         for token in range(work.n_tokens + 1):
             entry = work.entries[token]
             if entry < work.n_tabled:
-                blocks[token] = &self.words.table[entry, 0, 0]
+                blocks[token] = self.words.rows + entry * block
             else:
                 blocks[token] = rows + (entry - work.n_tabled) * block
         return 0
@@ -75,28 +118,51 @@ cdef class SlotLayer:
     cdef void sum(
         self, Workspace work, const int32_t* features, int count, float* out
     ) noexcept nogil:
-        cdef int i
-        if not self.tabled:
+        if work.projected:
+            self.sum_tabled(work, features, count, out)
+        else:
             self.multiply_out(work, features, count, out)
-            return
-        for i in range(count):
-            self.sum_tabled(work, features + i * self.n_slots, out + i * self.width)
 
-    cdef void sum_tabled(self, Workspace work, const int32_t* features, float* out) noexcept nogil:
-        cdef const float** blocks = <const float**> work.scratch[<int> TOKEN_BLOCKS].data
-        cdef const float* rows[MAX_SLOTS + 1]
-        cdef int slot, at = 0
-        for slot in range(self.words.n_slots):
-            rows[at] = blocks[features[at]] + slot * self.width
-            at += 1
-        for slot in range(self.tags.n_slots):
-            rows[at] = &self.tags.table[work.tags[features[at]], slot, 0]
-            at += 1
-        for slot in range(self.labels.n_slots):
-            rows[at] = &self.labels.table[features[at], slot, 0]
-            at += 1
-        rows[at] = &self.bias[0]
-        kernels.sum_rows(out, rows, at + 1, self.width)
+    cdef void sum_tabled(
+        self, Workspace work, const int32_t* features, int count, float* out
+    ) noexcept nogil:
+        cdef const char** blocks = <const char**> work.scratch[<int> TOKEN_BLOCKS].data
+        cdef const int32_t* tags = work.tags
+        cdef const char* rows[MAX_SLOTS + 2]
+        cdef const char* ahead
+        cdef size_t size = self.words.row_size
+        cdef bint wide = self.steps is None
+        cdef int lane, slot, line, n_rows
+        rows[0] = self.base_row
+        for lane in range(count):
+            if lane + 2 < count:
+                for slot in range(self.words.n_slots):
+                    ahead = blocks[features[2 * self.n_slots + slot]] + slot * size
+                    for line in range(4):
+                        prefetch(ahead + (64 * line if <size_t> 64 * line < size else 0))
+            for slot in range(self.words.n_slots):
+                rows[slot + 1] = blocks[features[slot]] + slot * size
+            n_rows = self.words.n_slots + 1
+            features += self.words.n_slots
+            for slot in range(self.tags.n_slots):
+                rows[n_rows] = (
+                    self.tags.rows + tags[features[slot]] * self.tags.block_size + slot * size
+                )
+                n_rows += wide | (features[slot] != 0)
+            features += self.tags.n_slots
+            for slot in range(self.labels.n_slots):
+                rows[n_rows] = (
+                    self.labels.rows + features[slot] * self.labels.block_size + slot * size
+                )
+                n_rows += wide | (features[slot] != 0)
+            features += self.labels.n_slots
+            if wide:
+                kernels.sum_rows(out, <const float**> rows, n_rows, self.width)
+            else:
+                kernels.relu_of_sum(
+                    out, <const uint16_t**> rows, n_rows, &self.steps[0], self.width
+                )
+            out += self.width
 
     cdef void multiply_out(
         self, Workspace work, const int32_t* features, int count, float* out

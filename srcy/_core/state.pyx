@@ -31,12 +31,13 @@ cdef class States:
         release(&self.structs)
         release(&self.nodes)
         release(&self.integers)
+        release(&self.doubts)
 
     cdef int start(self, const int32_t* starts, Py_ssize_t count) except -1 nogil:
         cdef size_t n_tokens = starts[count]
         cdef Node* nodes = <Node*> reserve(&self.nodes, 4 * n_tokens * sizeof(Node))
         cdef int32_t* integers = <int32_t*> reserve(
-            &self.integers, (6 * n_tokens + 2 * REACH * count) * sizeof(int32_t)
+            &self.integers, (2 * n_tokens + 2 * REACH * count) * sizeof(int32_t)
         )
         cdef State* state
         cdef Py_ssize_t i
@@ -58,11 +59,19 @@ cdef class States:
             integers += REACH + n
             memset(integers, 0, REACH * sizeof(int32_t))
             state.queue = integers + REACH + n - 1
-            state.history = state.queue + 1
-            integers += REACH + 5 * n
+            integers += REACH + n
             for word in range(n):
                 state.nodes[word + 1].token = starts[i] + word + 1
                 state.queue[-word] = word + 1
+        return 0
+
+    cdef int keep_doubts(self, size_t n_tokens) except -1 nogil:
+        cdef Doubts* doubts = <Doubts*> reserve(&self.doubts, 4 * n_tokens * sizeof(Doubts))
+        cdef Py_ssize_t i
+        memset(doubts, 0, 4 * n_tokens * sizeof(Doubts))
+        for i in range(self.count):
+            self.states[i].doubts = doubts
+            doubts += 4 * self.states[i].n_words
         return 0
 
     cdef State* at(self, Py_ssize_t index) except NULL:
@@ -70,14 +79,13 @@ cdef class States:
             raise IndexError(index)
         return &self.states[index]
 
+    cdef State* doubted(self, Py_ssize_t index) except NULL:
+        if self.at(index).doubts == NULL:
+            raise ValueError("the decoder kept no doubts")
+        return self.at(index)
+
     def finished(self, Py_ssize_t index):
         return self.at(index).finished
-
-    def history(self, Py_ssize_t index, list actions not None):
-        """The items of `actions` that built a constituency tree, in order."""
-        cdef State* state = self.at(index)
-        cdef int32_t i
-        return [item(actions, state.history[i]) for i in range(state.n_actions)]
 
     def arcs(self, list names not None):
         """Every word's head and the name of its label, through the whole batch, as two lists."""

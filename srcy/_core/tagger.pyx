@@ -1,6 +1,6 @@
 cimport cython
 
-from .workspace cimport FEATURES, LANES
+from .workspace cimport CHOSEN, FEATURES, LANES, MOVED, SUMMED
 
 
 cdef class WordClassifier:
@@ -9,6 +9,7 @@ cdef class WordClassifier:
         cdef int32_t* features = work.integers(FEATURES, LANES * n_slots)
         cdef int32_t token, first, last
         cdef Py_ssize_t sentence
+        cdef const float* hidden
         self.scorer.prepare(work)
         for sentence in range(work.n_sentences):
             first, last = work.starts[sentence] + 1, work.starts[sentence + 1]
@@ -16,9 +17,11 @@ cdef class WordClassifier:
                 self.window.extract(token, first, last, features + count * n_slots)
                 count += 1
                 if count == LANES or token == work.n_tokens:
-                    self.classify(
-                        work, self.scorer.hidden(work, features, count), token - count + 1, count
-                    )
+                    work.report(MOVED, count)
+                    hidden = self.scorer.hidden(work, features, count)
+                    work.report(SUMMED, count)
+                    self.classify(work, hidden, token - count + 1, count)
+                    work.report(CHOSEN, count)
                     count = 0
         return 0
 

@@ -13,4 +13,5 @@ cdef class TransitionSystem:
     # A bit for each type that may come next. It is never 0 before the state is finished, and
     # any run of legal actions ends, after a number of steps linear in the words, in one tree.
     cdef uint32_t legal(self, const State* state) noexcept nogil
-    cdef void apply(self, State* state, int32_t action) noexcept nogil
+    # Returns the node that the action labelled, or 0 if it only moved a word.
+    cdef int32_t apply(self, State* state, int32_t action) noexcept nogil

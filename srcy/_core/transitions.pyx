@@ -14,8 +14,8 @@ cdef class TransitionSystem:
     cdef uint32_t legal(self, const State* state) noexcept nogil:
         return 0
 
-    cdef void apply(self, State* state, int32_t action) noexcept nogil:
-        pass
+    cdef int32_t apply(self, State* state, int32_t action) noexcept nogil:
+        return 0
 
     def allowed(self, States states not None, Py_ssize_t index):
         """The legal action types."""

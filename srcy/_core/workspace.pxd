@@ -5,10 +5,14 @@ from libc.stdint cimport int32_t, uint8_t
 
 from .lexicon cimport Word
 from .memory cimport Buffer
+from .phrases cimport Phrases
 from .state cimport States
 
 cdef enum:
     LANES = 256    # states or tokens scored together: sgemm is near its peak from here
+    # A batch ends with the sentence that reaches either number.
+    BATCH_SENTENCES = 512
+    BATCH_WORDS = 8192
 
 cdef enum Scratch:
     STARTS
@@ -16,21 +20,43 @@ cdef enum Scratch:
     TAGS
     FEATS
     LEMMAS
+    ORDER
     ENTRIES
+    SEEN
     VECTORS
     ENCODER_OUTPUT
     ENCODER_INPUT_GATES
-    ENCODER_ORDER
     TOKEN_BLOCKS
     TOKEN_ROWS
+    PRODUCTS
     FEATURES
     INPUTS
     GATES
     CELLS
     HIDDEN
     GROUPED
+    MEMBERS
     SCORES
     N_SCRATCH
+
+
+# What an observer is told has just been done.
+cpdef enum Step:
+    EMBEDDED
+    ENCODED
+    PROJECTED    # slot rows for the words outside the tables
+    MOVED        # actions applied and features extracted
+    SUMMED
+    CHOSEN
+    TAGGED
+    MORPHOLOGIZED
+    PARSED
+
+
+cdef struct Span:
+    int32_t sentence
+    int32_t start     # tokens before it
+    int32_t length
 
 
 @cython.final
@@ -42,15 +68,17 @@ cdef class Workspace:
     cdef int32_t n_tokens
     cdef int32_t* starts               # [n_sentences + 1] tokens before each sentence
     cdef Word* words
+    cdef Span* order                   # [n_sentences] the longest first
     cdef const int32_t* tag_sets       # [n_tokens] rows of allowed_tags, or -1; or NULL
     cdef const uint8_t* allowed_tags   # [sets, tags] what the caller's own tags leave open
 
     # Token vectors. An entry under n_tabled is a row of the tables; from there on it is
-    # n_tabled + a row of vectors.
+    # n_tabled + a row of vectors, which tokens of one spelling may share.
     cdef int32_t* entries
     cdef int32_t n_tabled
     cdef float* vectors                # [n_vectors, width]
     cdef int32_t n_vectors
+    cdef bint projected                # whether the scorer at work has rows for them
 
     # Results.
     cdef int32_t* tags                 # the tagger's choice + 1; 0 for token 0
@@ -58,9 +86,21 @@ cdef class Workspace:
     cdef int32_t* lemmas
     cdef readonly States dependencies
     cdef readonly States constituents
+    cdef Phrases phrases
+
+    # If set, it is called under the GIL with a Step and a count of rows, whenever `interval` rows
+    # have been worked on. It may time the steps, or raise to stop the run.
+    cdef public object observer
+    cdef public Py_ssize_t interval
+    cdef Py_ssize_t unreported
 
     # Makes room for a batch. The caller then fills starts and words.
     cdef int open(self, Py_ssize_t n_sentences, int32_t n_tokens) except -1 nogil
+    cdef int sort(self) except -1 nogil
     cdef void* room(self, Scratch name, size_t size) except NULL nogil
     cdef float* floats(self, Scratch name, size_t rows, size_t width) except NULL nogil
     cdef int32_t* integers(self, Scratch name, size_t count) except NULL nogil
+    cdef int tell(self, Step step, Py_ssize_t rows) except -1 nogil
+
+    cdef inline int report(self, Step step, Py_ssize_t rows) except -1 nogil:
+        return 0 if self.observer is None else self.tell(step, rows)

@@ -1,5 +1,12 @@
+from collections.abc import Callable
+
 from .state import States
+
+BATCH_LIMITS: tuple[int, int]
 
 class Workspace:
     dependencies: States
     constituents: States
+    observer: Callable[[int, int], object] | None
+    interval: int
+    def choices(self, layer: str) -> list[int]: ...

@@ -1,6 +1,15 @@
 cimport cython
+from libc.stdlib cimport qsort
 
 from .memory cimport release, reserve
+
+BATCH_LIMITS = BATCH_SENTENCES, BATCH_WORDS
+
+
+cdef int longest_first(const void* left, const void* right) noexcept nogil:
+    cdef const Span* a = <const Span*> left
+    cdef const Span* b = <const Span*> right
+    return b.length - a.length if a.length != b.length else a.start - b.start
 
 
 @cython.final
@@ -8,6 +17,7 @@ cdef class Workspace:
     def __cinit__(self):
         self.dependencies = States()
         self.constituents = States()
+        self.phrases = Phrases()
 
     def __dealloc__(self):
         cdef int i
@@ -27,6 +37,14 @@ cdef class Workspace:
         self.tag_sets = NULL
         return 0
 
+    cdef int sort(self) except -1 nogil:
+        cdef int32_t i
+        self.order = <Span*> self.room(ORDER, self.n_sentences * sizeof(Span))
+        for i in range(self.n_sentences):
+            self.order[i] = Span(i, self.starts[i], self.starts[i + 1] - self.starts[i])
+        qsort(self.order, self.n_sentences, sizeof(Span), longest_first)
+        return 0
+
     cdef void* room(self, Scratch name, size_t size) except NULL nogil:
         return reserve(&self.scratch[<int> name], size)
 
@@ -35,3 +53,20 @@ cdef class Workspace:
 
     cdef int32_t* integers(self, Scratch name, size_t count) except NULL nogil:
         return <int32_t*> self.room(name, count * sizeof(int32_t))
+
+    cdef int tell(self, Step step, Py_ssize_t rows) except -1 nogil:
+        self.unreported += rows
+        if self.unreported >= self.interval:
+            self.unreported = 0
+            with gil:
+                self.observer(<int> step, rows)
+        return 0
+
+    def choices(self, str layer):
+        """Each token's class number in "tags", "feats" or "lemmas", if the last run chose them."""
+        cdef int32_t token
+        cdef int which = ["tags", "feats", "lemmas"].index(layer)
+        cdef const int32_t* ids = self.tags if which == 0 else self.feats if which == 1 else (
+            self.lemmas
+        )
+        return [ids[token] - (which == 0) for token in range(1, self.n_tokens + 1)]

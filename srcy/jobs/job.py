@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from srcy.batching import batches, in_order
+from srcy.batching import BATCH_SIZE, batches, in_order
 from srcy.errors import SettingError
 from srcy.formats import Writer, format_of, read, read_lines, read_records, source_name
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
 from srcy.formats.streams import codec_name
 from srcy.jobs.pauses import between_pauses
-from srcy.parser import BATCH_SIZE, MAX_THREADS, Parser, within_limit
+from srcy.parser import MAX_THREADS, Parser, within_limit
 from srcy.sentence import Sentence
 
 # Is told the number of words in each batch that has been written.

@@ -16,28 +16,36 @@ from srcy.model import templates
 from srcy.model.architecture import Head, Network
 from srcy.model.arrays import Floats
 from srcy.model.model import Model
+from srcy.model.narrowing import longest_vector, narrowing
 
 _NETWORK_OF_LAYER = {"tags": "tagger", "lemmas": "morphology"}
 
 
-def assemble(model: Model, layers: Collection[str], *, tables: bool = True) -> Engine:
-    """An engine for these layers and no others. Its tables are of the weights as they are now."""
-    return _Assembly(model, layers, tables).engine()
+def assemble(
+    model: Model, layers: Collection[str], *, tables: bool = True, narrow: bool = True
+) -> Engine:
+    """An engine for these layers and no others. Its tables are of the weights as they are now.
+
+    With `narrow`, the tables of ReLU layers have 16 bits a value.
+    """
+    return _Assembly(model, layers, tables, tables and narrow).engine()
 
 
 class _Assembly:
-    def __init__(self, model: Model, layers: Collection[str], tables: bool) -> None:
+    def __init__(self, model: Model, layers: Collection[str], tables: bool, narrow: bool) -> None:
         self.model = model
         self.weights = model.parameters
         self.layers = layers
         self.tables = tables
+        self.narrow = narrow
+        self.lengths: dict[str, float] = {}  # by embedder, the `longest_vector`
         wanted = {"tagger", *(_NETWORK_OF_LAYER.get(layer, layer) for layer in layers)}
         self.networks = {name: net for name, net in model.networks.items() if name in wanted}
 
         # An encoder's vectors depend on the sentence, so no table can hold their rows.
         self.encoded = model.config.encoder_layers > 0
         form_bytes = sum(
-            4 * network.slots.words * network.row_width
+            (2 if self._is_narrow(network) else 4) * network.slots.words * network.row_width
             for network in self.networks.values()
             if network.own_words or not self.encoded
         )
@@ -68,6 +76,7 @@ class _Assembly:
                 self.model.extractor(name),
                 self._scorer(network, parser_tabled),
                 self._output(network.heads[0]),
+                "confidence" in self.layers,
             )
             for name, network in self.networks.items()
             if name in ("dependencies", "constituents")
@@ -84,12 +93,17 @@ class _Assembly:
             parser_embedder=parser_embedder,
             dependencies=decoders.get("dependencies"),
             constituents=decoders.get("constituents"),
+            unbinarizer=vocabulary.unbinarizer(),
         )
+
+    def _is_narrow(self, network: Network) -> bool:
+        return self.narrow and network.scorer == "relu"
 
     def _embedder(self, name: str, forms: list[str]) -> tuple[Embedder, Floats]:
         """The embedder, and the vectors of the forms that go in the tables."""
         words, affixes = self.weights[f"{name}.words"], self.weights.get(f"{name}.affixes")
         embedder = Embedder(self.model.lexicon, words, affixes, len(forms))
+        self.lengths[name] = longest_vector(words, affixes)
         return embedder, embedder.vectors(forms)
 
     def _encoder(self) -> EncoderLayer | None:
@@ -110,9 +124,14 @@ class _Assembly:
             else nothing
             for source, n_slots in network.slots._asdict().items()
         )
+        bias, steps = weights[f"{name}.bias"], None
+        if self._is_narrow(network):
+            shared = None if self.encoded else self.lengths["tokens"]
+            length = self.lengths["parsers"] if network.own_words else shared
+            steps = narrowing(bias, words, [tags, labels], length)
         if len(tabled):
             words = words[0], np.concatenate([words[1], tabled])
-        slots = SlotLayer(weights[f"{name}.bias"], words, tags, labels, self.tables)
+        slots = SlotLayer(bias, words, tags, labels, self.tables, steps)
         if network.scorer == "lstm":
             return TransitionLstm(slots, weights[f"{name}.recurrent"], weights[f"{name}.peepholes"])
         return FeedForward(slots, network.scorer)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from srcy.errors import SrcyError
-from srcy.model import container
+from srcy.model import calibration, container
 from srcy.model.architecture import shapes
 from srcy.model.arrays import Array
 from srcy.model.config import Config
@@ -38,6 +38,7 @@ def to_bytes(model: Model) -> bytes:
         "config": dataclasses.asdict(model.config),
         "vocabulary": model.vocabulary.to_json(),
         "tokenizer": model.tokenizer and model.tokenizer.settings,
+        "calibration": model.calibration,
     }
     return container.pack("model", header, {name: narrow(a) for name, a in arrays.items()})
 
@@ -67,13 +68,14 @@ def _model(contents: container.Contents, source: str) -> Model:
         config = Config(**header["config"])
         vocabulary = Vocabulary.from_json(header["vocabulary"])
         _check_weights(weights, shapes(config, vocabulary))
+        fitted = calibration.from_json(header.get("calibration", {}))
         tokenizer = None
         if header["tokenizer"] is not None:
             own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
             tokenizer = TokenizerModel(own, header["tokenizer"])
     except (SrcyError, ValueError, TypeError, KeyError) as error:
         raise SrcyError(f"{source} is not a valid model: {error}") from error
-    return Model(config, vocabulary, Parameters(weights), tokenizer)
+    return Model(config, vocabulary, Parameters(weights), tokenizer, fitted)
 
 
 def _widen(array: Array) -> Array:

@@ -26,11 +26,3 @@ def find_rule(word: str, lemma: str) -> str:
 def split_rule(rule: str) -> tuple[Callable[[str], str], str, str]:
     case, old, new = rule.split("\t", 2)
     return _CASES[case], old, new
-
-
-def apply_rule(word: str, recase: Callable[[str], str], old: str, new: str) -> str:
-    """A word without the rule's ending only changes case, and no lemma is left empty."""
-    word = recase(word)
-    if not word.endswith(old):
-        return word
-    return word[: len(word) - len(old)] + new or word

@@ -1,6 +1,6 @@
 """Everything that a model file holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from srcy._core.features import FeatureExtractor
@@ -8,12 +8,13 @@ from srcy._core.lexicon import Lexicon
 from srcy._core.transitions import TransitionSystem
 from srcy.model import templates
 from srcy.model.architecture import Network, networks
+from srcy.model.calibration import Calibration
 from srcy.model.config import Config
 from srcy.model.parameters import Parameters
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
 
-LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents")
+LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents", "confidence")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Model:
     vocabulary: Vocabulary
     parameters: Parameters
     tokenizer: TokenizerModel | None = None
+    calibration: Calibration = field(default_factory=dict)
 
     @cached_property
     def networks(self) -> dict[str, Network]:
@@ -33,6 +35,7 @@ class Model:
 
     @cached_property
     def layers(self) -> tuple[str, ...]:
+        """The layers that it computes by default: all that it has, except confidence."""
         heads = {head.name for network in self.networks.values() for head in network.heads}
         needs = (
             "tagger.tags",
@@ -41,7 +44,7 @@ class Model:
             "dependencies.actions",
             "constituents.actions",
         )
-        return tuple(layer for layer, head in zip(LAYERS, needs, strict=True) if head in heads)
+        return tuple(layer for layer, head in zip(LAYERS, needs, strict=False) if head in heads)
 
     def system(self, parser: str) -> TransitionSystem:
         """The transition system of "dependencies" or "constituents"."""

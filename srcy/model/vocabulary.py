@@ -1,6 +1,7 @@
 """What a model's row and class numbers stand for."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from srcy._core.arc_standard import ArcStandardSystem
+from srcy._core.phrases import Unbinarizer
 from srcy._core.shift_reduce import ShiftReduceSystem
 from srcy.grammar.actions import ArcStandard, ShiftReduce
 from srcy.model.arrays import Ids
 from srcy.model.lemmas import split_rule
+from srcy.tree import TOP
 
 NO_TAG = "_"
 # With these types, and any weights, a parser can always finish.
@@ -72,6 +75,19 @@ class Vocabulary:
         """The same for nodes. A bare word has a label, and a temporary node has its own."""
         return sorted({"", *map(_node_label, self.constituents.pairs)})
 
+    @cached_property
+    def phrase_labels(self) -> tuple[str, ...]:
+        """The labels that a tree's phrases can have."""
+        return tuple(sorted({TOP}.union(*map(_chain, self.constituents.pairs))))
+
+    def unbinarizer(self) -> Unbinarizer:
+        by_node = {_node_label(action): _chain(action) for action in self.constituents.pairs}
+        chains = [by_node.get(label, []) for label in self.constituent_labels]
+        offsets = np.cumsum([0, *map(len, chains)], dtype=np.int32)
+        # TOP goes last too, so that the array is never empty.
+        ids = _positions(itertools.chain(*chains, [TOP]), self.phrase_labels)
+        return Unbinarizer(offsets, ids, int(ids[-1]))
+
     def arc_standard(self) -> ArcStandardSystem:
         ids = _positions(self.dependencies.labels, self.dependency_labels)
         return ArcStandardSystem(self.dependencies.types, ids)
@@ -131,7 +147,15 @@ def _node_label(action: tuple[int, str]) -> str:
     return f"({label})*" if kind in (ShiftReduce.LEFT_TEMP, ShiftReduce.RIGHT_TEMP) else label
 
 
-def _positions(labels: Iterable[str], inventory: list[str]) -> Ids:
+def _chain(action: tuple[int, str]) -> list[str]:
+    """The phrases that an action's node stands for, outermost first."""
+    kind, label = action
+    if kind not in (ShiftReduce.UNARY, ShiftReduce.LEFT, ShiftReduce.RIGHT):
+        return []
+    return [link for link in label.split(" ") if link != TOP]
+
+
+def _positions(labels: Iterable[str], inventory: Sequence[str]) -> Ids:
     index = {label: number for number, label in enumerate(inventory)}
     return np.array([index[label] for label in labels], np.int32)
 

@@ -5,11 +5,10 @@ import statistics
 from collections.abc import Sequence
 
 from srcy.annotator import Annotator
-from srcy.batching import sentence_batches
+from srcy.batching import BATCH_SIZE, sentence_batches
 from srcy.errors import InputError
 from srcy.metrics import score
 from srcy.model.model import Model
-from srcy.parser import BATCH_SIZE
 from srcy.sentence import Sentence
 from srcy.training.sources import Source
 

@@ -12,11 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from srcy._core.workspace import Workspace
+from srcy.batching import BATCH_SIZE, sentence_batches
 from srcy.blas_threads import one_blas_thread
 from srcy.model.arrays import Ids
 from srcy.model.assembly import assemble
 from srcy.model.config import Config
 from srcy.model.model import Model
+from srcy.sentence import Sentence
 from srcy.training import checkpoint
 from srcy.training.batches import Batcher
 from srcy.training.corpus import Corpus, Example
@@ -86,5 +88,8 @@ def _tag(tagger: Model, forms: list[str], examples: Sequence[Example]) -> Ids:
     sentences = [[forms[form] for form in example.forms.tolist()] for example in examples]
     with one_blas_thread:
         engine, workspace = assemble(tagger, ["tags"]), Workspace()
-        starts = range(0, len(sentences), 100)
-        return np.concatenate([engine.parse(workspace, sentences[i : i + 100])[0] for i in starts])
+        tags = []
+        for batch in sentence_batches(map(Sentence._unchecked, sentences), BATCH_SIZE):
+            engine.parse(workspace, [sentence.words for sentence in batch])
+            tags += workspace.choices("tags")
+    return np.array(tags, np.int32)

@@ -12,6 +12,7 @@ from srcy.annotator import Annotator
 from srcy.model.assembly import assemble
 from srcy.model.presets import PRESETS
 from tests._core.reference import Reference
+from tests.grammar.replay import trees
 from tests.small import small_corpus, untrained
 
 CASES = [(preset, {}) for preset in PRESETS] + [
@@ -22,6 +23,7 @@ CASES = [(preset, {}) for preset in PRESETS] + [
 ]
 # Words in the tables, known words in another spelling, and new ones.
 WORDS = "The the cat kites chased Oslo . and red CAT Kites zebra 12,500 naïve 猫 🚀".split()  # noqa: SIM905
+FOUR_WORDS = ["The", "zebra", "chased", "Kites"]
 
 
 def sentences(count, longest):
@@ -31,13 +33,14 @@ def sentences(count, longest):
 
 def results(model, batch, **options):
     workspace = Workspace()
-    words = assemble(model, model.layers, **options).parse(workspace, batch)
-    found = {"words": [None if ids is None else ids.tolist() for ids in words]}
+    assemble(model, model.layers, **options).parse(workspace, batch)
+    found = {"words": [workspace.choices(layer) for layer in ("tags", "feats", "lemmas")]}
     if "dependencies" in model.layers:
         found["arcs"] = workspace.dependencies.arcs(model.vocabulary.dependency_labels)
     if "constituents" in model.layers:
-        actions = model.vocabulary.constituents.pairs
-        found["trees"] = [workspace.constituents.history(i, actions) for i in range(len(batch))]
+        found["trees"] = trees(
+            model.vocabulary, workspace.constituents, zip(batch, batch, strict=True)
+        )
     return found
 
 
@@ -45,7 +48,7 @@ def results(model, batch, **options):
 @pytest.mark.parametrize(("preset", "fields"), CASES)
 def test_every_choice_is_that_of_the_numpy_reference(preset, fields, tables):
     model, batch = untrained(small_corpus(preset, **fields), spread=0.2), sentences(12, 14)
-    found = results(model, batch, tables=tables)
+    found = results(model, batch, tables=tables, narrow=False)
     expected = [Reference(model, words) for words in batch]
     assert found["words"][0] == [tag for one in expected for tag in one.tags]
     if "morphology" in model.layers:
@@ -57,16 +60,24 @@ def test_every_choice_is_that_of_the_numpy_reference(preset, fields, tables):
         ]
         assert found["arcs"] == tuple([x for one in arcs for x in one[i]] for i in (0, 1))
     if "trees" in found:
-        actions = model.vocabulary.constituents.pairs
-        assert found["trees"] == [one.parse("constituents").history(0, actions) for one in expected]
+        assert found["trees"] == [
+            trees(model.vocabulary, one.parse("constituents"), [(words, words)])[0]
+            for one, words in zip(expected, batch, strict=True)
+        ]
 
 
-@pytest.mark.parametrize(("preset", "fields"), CASES)
-def test_scores_match_the_reference_closely_enough_to_see_a_near_tie(preset, fields):
+@pytest.mark.parametrize(
+    ("preset", "fields", "narrow", "margin"),
+    [(*case, False, 5e-4) for case in CASES]
+    + [("fast", {}, True, 5e-3), ("accurate", {}, True, 5e-3)],
+)
+def test_scores_match_the_reference_closely_enough_to_see_a_near_tie(
+    preset, fields, narrow, margin
+):
     # The engine gives out only choices. So put one label's bias just above, and then just below,
     # the value at which the reference has it tie with the winner of the last action.
     model = untrained(small_corpus(preset, **fields), spread=0.05)
-    words = ["The", "zebra", "chased", "Kites"]
+    words = FOUR_WORDS
     for name in {"dependencies", "constituents"} & set(model.layers):
         head = model.networks[name].heads[0]
         reference = Reference(model, words)
@@ -81,13 +92,13 @@ def test_scores_match_the_reference_closely_enough_to_see_a_near_tie(preset, fie
                 middle = (low + high) / 2
                 same = with_bias(reference, name, original, action, middle) == baseline
                 low, high = (middle, high) if same else (low, middle)
-            for raise_by in (low - 5e-4, high + 5e-4):
+            for raise_by in (low - margin, high + margin):
                 expected = with_bias(reference, name, original, action, raise_by)
                 model.parameters.assign(
                     {f"{head.name}.bias": reference.weights[f"{head.name}.bias"]}
                 )
                 workspace = Workspace()
-                assemble(model, [name]).parse(workspace, [words])
+                assemble(model, [name], narrow=narrow).parse(workspace, [words])
                 assert outcome(getattr(workspace, name), model, name) == expected
             checked += 1
             if checked == 3:
@@ -105,7 +116,7 @@ def with_bias(reference, name, original, action, raise_by):
 def outcome(states, model, name):
     if name == "dependencies":
         return states.arcs(model.vocabulary.dependency_labels)
-    return states.history(0, model.vocabulary.constituents.pairs)
+    return trees(model.vocabulary, states, [(FOUR_WORDS, FOUR_WORDS)])
 
 
 @pytest.mark.parametrize("preset", ["kuncoro-lstm", "zhou-flat", "accurate"])

@@ -9,33 +9,19 @@ import srcy
 from srcy._core.arc_standard import SWAPS_PER_WORD
 from srcy._core.state import States
 from srcy.grammar.actions import ArcStandard, ShiftReduce
-from srcy.grammar.binarize import unbinarize
 from srcy.grammar.clean import clean
 from srcy.grammar.heads import HeadRules
 from srcy.model import templates
-from srcy.model.vocabulary import Classes, Vocabulary
 from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
+from tests.grammar.replay import replay, trees, vocabulary
 from tests.grammar.strategies import is_projective
 
-NOTHING = Classes((), 0)
 ARCS = [(kind, "") for kind in (ArcStandard.SHIFT, ArcStandard.SWAP)] + [
     (ArcStandard.LEFT_ARC, "left"),
     (ArcStandard.RIGHT_ARC, "right"),
     (ArcStandard.ROOT, "root"),
 ]
 TREES = [(kind, "" if kind.name in ("SHIFT", "FINISH") else "X") for kind in ShiftReduce]
-
-
-def vocabulary(arcs=(), trees=()):
-    dependencies, constituents = Classes(arcs, len(ArcStandard)), Classes(trees, len(ShiftReduce))
-    return Vocabulary([], [], [], NOTHING, NOTHING, NOTHING, dependencies, constituents)
-
-
-def replay(system, classes, lengths, steps, features=None):
-    states = States(lengths)
-    actions = np.array([classes.index[step] for step in steps], np.int32)
-    extractor = (features or templates.dependency("s0.word")).extractor
-    return states, extractor.replay(system, states, actions)[0]
 
 
 def replay_arcs(sentences):
@@ -60,7 +46,7 @@ def test_any_legal_shift_reduce_run_ends_in_one_tree(length, chance):
     known = vocabulary(trees=TREES)
     states, steps = wander(known.shift_reduce(), known.constituents, length, chance.choice)
     words = [str(i) for i in range(length)]
-    tree = unbinarize(states.history(0, known.constituents.pairs), words, ["T"] * length)
+    (tree,) = trees(known, states, [(words, ["T"] * length)])
     assert tree.words == words
     assert {node.label for node in tree.walk()} <= {"X", "T"}
     assert steps < 4 * length
@@ -137,9 +123,8 @@ def test_the_oracle_rebuilds_every_constituency_treebank(shared, name):
         known = vocabulary(trees=steps)
         lengths = [len(s.words) for s in sentences]
         states, _ = replay(known.shift_reduce(), known.constituents, lengths, steps)
-        for i, sentence in enumerate(sentences):
-            history = states.history(i, known.constituents.pairs)
-            assert unbinarize(history, sentence.words, sentence.xpos) == clean(sentence.tree)
+        built = trees(known, states, [(s.words, s.xpos) for s in sentences])
+        assert built == [clean(sentence.tree) for sentence in sentences]
 
 
 def test_dependency_features_name_the_outermost_children():

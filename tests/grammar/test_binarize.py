@@ -3,11 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srcy import formats
+from srcy._core.state import States
 from srcy.grammar.actions import ShiftReduce
-from srcy.grammar.binarize import binarize, unbinarize
+from srcy.grammar.binarize import binarize
 from srcy.grammar.clean import clean
 from srcy.grammar.heads import HeadRules
 from srcy.tree import TOP
+from tests.grammar.replay import FINISH, unbinarize, vocabulary
 from tests.grammar.strategies import bracketed, constituent_trees, words_and_tags
 
 ENGLISH = HeadRules.load("english")
@@ -70,7 +72,7 @@ def test_every_tree_of_a_treebank_comes_back_cleaned(shared, treebank, part):
         ("SHIFT, SHIFT, LEFT_TEMP VP, SHIFT, LEFT NP, FINISH", "(NP (T a) (T b) (T c))"),
         ("SHIFT, SHIFT, SHIFT, LEFT TOP, RIGHT S", "(S (T a) (T b) (T c))"),
         ("SHIFT, SHIFT, SHIFT, LEFT TOP, UNARY NP, RIGHT TOP", "(TOP (T a) (NP (T b) (T c)))"),
-        ("SHIFT, UNARY S TOP VP, UNARY TOP", "(S (VP (T a)))"),
+        ("SHIFT, UNARY TOP S TOP VP", "(S (VP (T a)))"),
     ],
 )
 def test_temporary_and_inner_top_nodes_are_spliced_out(given_steps, expected):
@@ -79,16 +81,13 @@ def test_temporary_and_inner_top_nodes_are_spliced_out(given_steps, expected):
 
 
 @given(st.integers(1, 10), st.data())
-def test_any_steps_that_end_in_one_item_give_a_well_formed_tree(length, data):
-    chosen, shifted, depth = [], 0, 0
-    while shifted < length or depth > 1:
-        possible = [ShiftReduce.SHIFT] * (shifted < length) + list(ShiftReduce)[2:6] * (depth > 1)
-        action = data.draw(st.sampled_from(possible))
-        chosen.append((action, data.draw(st.sampled_from(["S", "NP", TOP]))))
-        shifted += action == ShiftReduce.SHIFT
-        depth += 1 if action == ShiftReduce.SHIFT else -1
-        if data.draw(st.booleans()):
-            chosen.append((ShiftReduce.UNARY, data.draw(st.sampled_from(["NP", "S NP", TOP]))))
+def test_any_legal_steps_give_a_well_formed_tree(length, data):
+    known = vocabulary(trees=[(kind, "S") for kind in ShiftReduce])
+    system, states, chosen = known.shift_reduce(), States([length]), []
+    while (kind := data.draw(st.sampled_from(sorted(system.allowed(states, 0))))) != FINISH[0]:
+        system.step(states, 0, kind)
+        labels = ["NP", "S NP", TOP] if kind == ShiftReduce.UNARY else ["S", "NP", TOP]
+        chosen.append((kind, data.draw(st.sampled_from(labels))))
 
     words = [f"w{index}" for index in range(length)]
     tree = unbinarize(chosen, words, ["T"] * length)

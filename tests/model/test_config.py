@@ -1,8 +1,9 @@
 import pytest
 
+from srcy._core.results import apply_rule
 from srcy.errors import SettingError
 from srcy.model import templates
-from srcy.model.lemmas import apply_rule, find_rule, split_rule
+from srcy.model.lemmas import find_rule, split_rule
 from srcy.model.presets import PRESETS
 
 
@@ -50,4 +51,4 @@ def test_a_bad_setting_says_what_is_allowed(fields, message):
 )
 def test_a_lemma_rule_carries_over_to_other_words(word, lemma, other, expected):
     rule = split_rule(find_rule(word, lemma))
-    assert (apply_rule(word, *rule), apply_rule(other, *rule)) == (lemma, expected)
+    assert (apply_rule(word, rule), apply_rule(other, rule)) == (lemma, expected)

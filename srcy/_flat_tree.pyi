@@ -1,0 +1,6 @@
+from srcy.tree import Tree
+
+class FlatTree:
+    confidences: list[float] | None
+    def build(self) -> Tree: ...
+    def to_brackets(self) -> str: ...
