@@ -2,7 +2,7 @@
 
 from srcy.formats.paths import StrPath, files, format_of, source_name
 from srcy.formats.policy import OnError, error_handler
-from srcy.formats.reader import read, read_records
+from srcy.formats.reader import lines_of, read, read_records
 from srcy.formats.streams import atomic_file, read_lines
 from srcy.formats.writer import Writer, write
 
@@ -14,6 +14,7 @@ __all__ = [
     "error_handler",
     "files",
     "format_of",
+    "lines_of",
     "read",
     "read_lines",
     "read_records",

@@ -7,11 +7,12 @@ cut into passages by its layout, and a passage gives its trees only if all of it
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from operator import length_hint
-from sys import intern
 
 from srcy.errors import InputError
+from srcy.formats.interning import intern
+from srcy.formats.limits import MAX_DEPTH
 from srcy.formats.policy import Handler
 from srcy.formats.recognize import excerpt, wrong_format
 from srcy.sentence import Sentence
@@ -115,6 +116,9 @@ def _salvage(passage: str, source: str, line: int, handle: Handler) -> Iterator[
 
 def _parse(text: str, source: str, line: int) -> list[Sentence]:
     """Return all the trees in `text`, which starts on `line`, or raise InputError."""
+    if len(text) > MAX_DEPTH and _depth(text) > MAX_DEPTH:
+        cause = f"the tree is nested past the limit of {MAX_DEPTH:,} brackets: flatten or remove it"
+        raise InputError(cause, source, line)
     items = _ITEM.findall(text)
     remaining = iter(items)
 
@@ -179,6 +183,13 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
             line,
         )
     return _sentences(found, text, source, line)
+
+
+def _depth(text: str) -> int:
+    """The most brackets that are open at once. `(` becomes the signed byte 1, and `)` -1."""
+    others = bytes(set(range(128)) - set(b"()"))
+    steps = text.encode("ascii", "ignore").translate(bytes.maketrans(b"()", b"\x01\xff"), others)
+    return max(accumulate(memoryview(steps).cast("b")), default=0)
 
 
 def _sentences(

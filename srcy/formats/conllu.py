@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from sys import intern
 
 from srcy._conllu_lines import comment_field
 from srcy._heads import head_fault
 from srcy.errors import InputError
 from srcy.formats.brackets import tree_over
+from srcy.formats.interning import intern
 from srcy.formats.policy import Handler
 from srcy.formats.recognize import excerpt, wrong_format
 from srcy.sentence import Sentence
@@ -84,7 +84,6 @@ def _parse(block: list[str], source: str, line: int) -> Sentence:
         columns = list(zip(*rows, strict=True))
 
     _, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc = columns
-    # A treebank repeats its words and labels, so interning saves most of its memory.
     sentence = Sentence._unchecked(list(map(intern, forms)))
     sentence.lemmas = _layer(lemmas)
     sentence.upos = _layer(upos)

@@ -8,9 +8,10 @@ from srcy.errors import InputError, SettingError
 from srcy.formats.brackets import read_brackets
 from srcy.formats.conllu import read_conllu
 from srcy.formats.jsonl import read_jsonl, read_text_records
+from srcy.formats.limits import MAX_DOCUMENT_LINE, MAX_LINE
 from srcy.formats.paths import StrPath, files, format_of, source_name
 from srcy.formats.policy import Handler, OnError, error_handler
-from srcy.formats.recognize import format_of_line
+from srcy.formats.recognize import format_of_line, with_opening_checked
 from srcy.formats.streams import codec_name, read_lines
 from srcy.formats.tokenized import read_tokens
 from srcy.sentence import Sentence
@@ -21,6 +22,7 @@ _READERS: dict[str, Callable[[Iterable[str], str, Handler], Iterator[Sentence]]]
     "tokens": read_tokens,
     "jsonl": read_jsonl,
 }
+_TEXT_PIECE = 1 << 16
 
 
 def read(
@@ -51,15 +53,31 @@ def read_records(
     return (
         record
         for name in files(path, "jsonl")
-        for record in read_text_records(read_lines(name, encoding), source_name(name), handle)
+        for record in read_text_records(
+            lines_of(name, "jsonl", encoding, handle), source_name(name), handle
+        )
     )
+
+
+def lines_of(name: str, format: str | None, encoding: str, handle: Handler) -> Iterator[str]:
+    """The lines of one file, within the limit of its format. Running text comes in pieces."""
+    lines = read_lines(
+        name,
+        encoding,
+        longest=_TEXT_PIECE if format == "text" else None,
+        limit=MAX_DOCUMENT_LINE if format in (None, "brackets", "jsonl") else MAX_LINE,
+        # Elsewhere, what is left of a sentence that has lost a line could pass for a whole one.
+        on_error=handle if format in ("lines", "tokens", "jsonl") else "stop",
+    )
+    return with_opening_checked(lines, source_name(name), format)
 
 
 def _read_file(name: str, format: str | None, encoding: str, handle: Handler) -> Iterator[Sentence]:
     source = source_name(name)
-    lines = read_lines(name, encoding)
-    format = format or format_of(name)
-    if format is None or format == "text":
+    if format is None and (own := format_of(name)) in _READERS:
+        format = own
+    lines = lines_of(name, format, encoding, handle)
+    if format is None:
         opening = []
         for line in lines:
             opening.append(line)
@@ -72,8 +90,8 @@ def _read_file(name: str, format: str | None, encoding: str, handle: Handler) ->
             format = "conllu"
         if format is None:
             raise InputError(
-                "this is neither CoNLL-U, bracketed trees nor JSON lines: name its format "
-                f"({', '.join(_READERS)}), or parse it if it is running text",
+                "this is neither CoNLL-U, bracketed trees nor JSON lines: give the file the "
+                "extension of its format, or parse it if it is running text",
                 source,
                 len(opening),
             )

@@ -1,6 +1,10 @@
 """Telling formats apart by a line, for files whose names are silent or wrong."""
 
+import logging
 import re
+from collections.abc import Iterable, Iterator
+
+from srcy.errors import InputError
 
 _SIGNS = {
     "conllu": re.compile(r"#\s*(sent_id|text|newdoc|newpar)\b|[0-9]+([-.][0-9]+)?(\t[^\t]*){7}"),
@@ -8,6 +12,10 @@ _SIGNS = {
     "jsonl": re.compile(r'\s*\{\s*"'),
 }
 _NAMES = {"conllu": "CoNLL-U", "brackets": "bracketed trees", "jsonl": "JSON lines"}
+_PLAIN = {"text": "running text", "lines": "one sentence a line", "tokens": "tokens"}
+# UTF-16 or UTF-32 with no BOM often passes for UTF-8, with NULs between its letters.
+_WIDE = re.compile(r"\0*+(?:[^\0]\0++){3}")
+_WIDE_CAUSE = "this looks like UTF-16: name its encoding with --encoding, such as utf-16-le"
 
 
 def format_of_line(line: str) -> str | None:
@@ -21,9 +29,29 @@ def wrong_format(line: str, expected: str) -> str | None:
     if found is None or found == expected:
         return None
     return (
-        f"this looks like {_NAMES[found]}, not {_NAMES[expected]}: give the format as {found} "
-        f"(--from {found}), or change the file's extension"
+        f"this looks like {_NAMES[found]}, not {(_NAMES | _PLAIN)[expected]}: give the format as "
+        f"{found} (--from {found}), or change the file's extension"
     )
+
+
+def with_opening_checked(lines: Iterable[str], source: str, format: str | None) -> Iterator[str]:
+    """Pass the lines on, and object if the first is of another format or a wider encoding.
+
+    Any text can be parsed, so a plain format gets only a warning. The others' readers name a
+    wrong format themselves.
+    """
+    lines = iter(lines)
+    for number, line in enumerate(lines, 1):
+        cause = _WIDE_CAUSE if _WIDE.match(line) else None
+        if format in _PLAIN:
+            if cause := cause or wrong_format(line, format):
+                logging.getLogger("srcy").warning("%s", InputError(cause, source, number))
+        elif cause:
+            raise InputError(cause, source, number)
+        yield line
+        if not line.isspace():
+            break
+    yield from lines
 
 
 def excerpt(text: str) -> str:

@@ -15,11 +15,16 @@ from pathlib import Path
 from typing import BinaryIO, Literal, cast
 
 from srcy.errors import InputError, SettingError, SrcyError
+from srcy.formats.limits import MAX_LINE
 from srcy.formats.paths import STANDARD_STREAM, StrPath, compression_of, source_name
+from srcy.formats.policy import OnError, error_handler
+
+_TOO_LONG = "the line is past the limit of {:,} characters: split it, or parse it as running text"
+_PIECE = 1 << 16
 
 
 def codec_name(encoding: str) -> str:
-    """Return the codec that reads `encoding`: for UTF-8, the one that passes over a BOM."""
+    """Return Python's name for `encoding`, or raise SettingError."""
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
@@ -27,24 +32,40 @@ def codec_name(encoding: str) -> str:
             f"unknown text encoding {encoding!r}: give --encoding a name such as utf-8, utf-16, "
             "cp1252 or latin-1"
         ) from None
-    name = codecs.lookup(encoding).name
-    return "utf-8-sig" if name == "utf-8" else name
+    return codecs.lookup(encoding).name
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8", *, longest: int = -1) -> Iterator[str]:
+def read_lines(
+    path: StrPath,
+    encoding: str = "utf-8",
+    *,
+    longest: int | None = None,
+    limit: int = MAX_LINE,
+    on_error: OnError = "stop",
+) -> Iterator[str]:
     r"""Yield the lines of one file, or of standard input for "-", as a text file does.
 
     A line ends at \n, \r\n or \r and comes with \n at its end, unless it is an unfinished last one.
-    With `longest`, a longer line comes in pieces.
+    With `longest`, a longer line comes in pieces. Without, a line of over `limit` characters is an
+    error, and is blank if `on_error` skips it.
     """
-    codec = codec_name(encoding)
+    codec, handle = codec_name(encoding), error_handler(on_error)
     source = source_name(path)
-    number = 0
+    number, drop_bom = 0, True
     try:
         with _input(path) as raw, _compressed(raw, path, "rb") as stream:
             text = io.TextIOWrapper(stream, codec)
             try:
-                while line := text.readline(longest):
+                while line := text.readline(longest or limit + 1):
+                    if len(line) > limit and line[-1] != "\n":
+                        handle(InputError(_TOO_LONG.format(limit), source, number + 1))
+                        while line and line[-1] != "\n":
+                            line = text.readline(_PIECE)
+                        line = "\n"
+                    if drop_bom and line[0] == "\ufeff":
+                        line = line[1:] or "\n"
+                    # Files that were joined each bring a BOM, but offsets into a text count theirs.
+                    drop_bom = not longest
                     number += line[-1] == "\n"
                     yield line
             finally:
@@ -83,8 +104,34 @@ def atomic_file(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise  # the reader has had enough, which the caller may take quietly
     except OSError as error:
-        place = "<stdout>" if name == STANDARD_STREAM else name
-        raise SrcyError(f"{place}: cannot write it: {error.strerror or error}") from None
+        raise _unwritable(name, error.strerror or error) from None
+
+
+def check_writable(path: StrPath) -> None:
+    """Raise now what `atomic_file` would raise on opening `path`, and change nothing."""
+    name = os.fspath(path)
+    try:
+        if not is_stream(name):
+            temporary = _temporary(_target(name))
+            try:
+                temporary.touch(exist_ok=False)
+            finally:
+                temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise _unwritable(name, error.strerror) from None
+
+
+def is_stream(name: str) -> bool:
+    """Whether this output is added to and not replaced: a device, a pipe or the shell's file."""
+    if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
+        return True
+    path = Path(name)
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def _unwritable(name: str, cause: object) -> SrcyError:
+    place = "<stdout>" if name == STANDARD_STREAM else name or "''"
+    return SrcyError(f"{place}: cannot write it: {cause}")
 
 
 def _input(path: StrPath) -> AbstractContextManager[BinaryIO]:
@@ -114,22 +161,12 @@ def _output(name: str) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    path = Path(name)
-    if name.endswith(("/", os.sep)) or path.is_dir():
-        raise SrcyError(f"{name}: cannot write it: it is a folder, so name a file in it")
-    # These names lead to whatever the shell opened, which must be added to and not replaced.
-    inherited = name in ("/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/")
-    if inherited or (path.exists() and not path.is_file()):
-        with path.open("ab") as stream:
+    if is_stream(name):
+        with Path(name).open("ab") as stream:
             yield stream
         return
-    target = Path(os.path.realpath(path))
-    if not target.parent.is_dir():
-        raise SrcyError(f"{name}: cannot write it: there is no folder {target.parent}")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise SrcyError(f"{name}: cannot write it: the file is read-only")
-    # Hidden, so that a file left by a killed process is never read as part of its folder.
-    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    target = _target(name)
+    temporary = _temporary(target)
     try:
         with temporary.open("xb") as stream:
             if target.exists():
@@ -141,3 +178,20 @@ def _output(name: str) -> Iterator[BinaryIO]:
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
+
+
+def _target(name: str) -> Path:
+    """The file that `name` leads to, if it may be replaced."""
+    target = Path(os.path.realpath(name))
+    if name.endswith(("/", os.sep)) or target.is_dir():
+        raise _unwritable(name, "it is a folder, so name a file in it")
+    if not target.parent.is_dir():
+        raise _unwritable(name, f"there is no folder {target.parent}")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise _unwritable(name, "the file is read-only")
+    return target
+
+
+def _temporary(target: Path) -> Path:
+    # Hidden, so that a file left by a killed process is never read as part of its folder.
+    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
