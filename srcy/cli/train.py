@@ -4,11 +4,12 @@ import argparse
 import logging
 import os
 import re
-import tempfile
 from pathlib import Path
 
 from srcy.cli.options import add_reading, counted_skips
 from srcy.errors import SettingError, SrcyError
+from srcy.formats import files
+from srcy.formats.streams import check_writable, is_stream
 from srcy.model.config import Config
 from srcy.model.presets import PRESETS
 from srcy.training.run import tagger_cache_of, train
@@ -52,25 +53,28 @@ def run(options: argparse.Namespace) -> None:
     if options.preset is None and options.init is None:
         raise SettingError(f"give --init, or --preset with one of {', '.join(PRESETS)}")
     fields = dict(map(_setting, options.set))
-    _check_output(options.output)
-    checkpoint = Path(f"{options.output}.checkpoint")
-    if checkpoint.exists() and not options.resume:
+    weighted = [_weighted(path) for path in options.train]
+    _check_output(options.output, [*(path for path, _ in weighted), *options.dev])
+    # A device or a pipe has no folder to keep a checkpoint in.
+    checkpoint = None if is_stream(options.output) else Path(f"{options.output}.checkpoint")
+    if checkpoint and checkpoint.exists() and not options.resume:
         raise SrcyError(f"{checkpoint} holds an unfinished run: add --resume, or delete it")
     with counted_skips(options) as handle:
         parser = train(
             options.preset,
-            [_weighted(path) for path in options.train],
+            weighted,
             options.dev,
             init=options.init,
             checkpoint=checkpoint,
-            resume=options.resume,
+            resume=options.resume and checkpoint is not None,
             encoding=options.encoding,
             on_error=handle,
             **fields,
         )
     parser.save(options.output)
-    checkpoint.unlink()
-    tagger_cache_of(checkpoint).unlink(missing_ok=True)
+    if checkpoint:
+        tagger_cache_of(checkpoint).unlink(missing_ok=True)
+        checkpoint.unlink(missing_ok=True)
     logging.getLogger("srcy").info("wrote %s", options.output)
 
 
@@ -89,11 +93,11 @@ def _weighted(text: str) -> tuple[str, float]:
     return match[1], float(match[2])
 
 
-def _check_output(path: str) -> None:
-    """Hours of training must not end in a file that cannot be written."""
+def _check_output(path: str, treebanks: list[str]) -> None:
+    """Hours of training must not end in a file that cannot be written, nor cost the data."""
     if path == "-" or path.endswith(("/", os.sep)) or Path(path).is_dir():
         raise SettingError(f"-o must name a file, not {path!r}")
-    try:
-        tempfile.TemporaryFile(dir=Path(path).parent).close()
-    except OSError as error:
-        raise SrcyError(f"cannot write {path}: {error.strerror}") from None
+    check_writable(path)
+    inputs = {os.path.realpath(name) for treebank in treebanks for name in files(treebank)}
+    if os.path.realpath(path) in inputs:
+        raise SettingError(f"-o names the treebank {path}: give the model a file of its own")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -10,18 +11,18 @@ import numpy as np
 
 from srcy._core.arc_standard import SWAPS_PER_WORD
 from srcy.errors import InputError
-from srcy.grammar.actions import ArcStandard, Step
+from srcy.grammar.actions import Step
 from srcy.grammar.heads import HeadRules
 from srcy.grammar.projective import projectivize
 from srcy.model.arrays import Ids
 from srcy.model.config import Config
 from srcy.model.container import checksum
 from srcy.model.vocabulary import NO_TAG
+from srcy.parser import check_length
 from srcy.sentence import Sentence
-from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
+from srcy.training.oracles import TooManySwapsError, arc_standard_oracle, shift_reduce_oracle
 
 _Key = TypeVar("_Key", bound=Hashable)
-_SWAP: Step = (ArcStandard.SWAP, "")
 
 LAYERS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents")
 
@@ -70,7 +71,7 @@ class Corpus:
     # The sentences that show how running text is split.
     with_text: list[Sentence] = field(default_factory=list)
     # Examples that have one kind of tree, by that kind and their forms.
-    _single: dict[tuple[bool, bytes], list[Example]] = field(default_factory=dict)
+    _single: dict[tuple[bool, bytes], deque[Example]] = field(default_factory=dict)
 
     def add(
         self,
@@ -102,7 +103,7 @@ class Corpus:
             self.examples.append(example)
             if (example.dependencies is None) != (example.constituents is None):
                 key = example.constituents is None, example.forms.tobytes()
-                self._single.setdefault(key, []).append(example)
+                self._single.setdefault(key, deque()).append(example)
         if n_lifted:
             advice = "they cross too often" if self.config.swap else "set swap=true to keep them"
             logging.getLogger("srcy").warning(
@@ -124,6 +125,7 @@ class Corpus:
         )
 
     def _example(self, sentence: Sentence, weight: float) -> tuple[Example, bool]:
+        check_length(sentence)
         config, words = self.config, sentence.words
         arcs, lifted = None, False
         if config.dependency_features and sentence.heads is not None:
@@ -152,10 +154,11 @@ class Corpus:
         assert heads is not None and deprels is not None
         if deprels.count("root") > (deprels[heads.index(0)] == "root"):
             raise sentence._error("a word that has a head is labelled `root`: relabel it")
-        steps = arc_standard_oracle(heads, deprels)
-        if steps.count(_SWAP) <= self.config.swap * SWAPS_PER_WORD * len(heads):
-            return steps, False
-        return arc_standard_oracle(projectivize(heads), deprels), True
+        max_swaps = self.config.swap * SWAPS_PER_WORD * len(heads)
+        try:
+            return arc_standard_oracle(heads, deprels, max_swaps), False
+        except TooManySwapsError:
+            return arc_standard_oracle(projectivize(heads), deprels), True
 
     def _fill_blank_feats(self, examples: list[Example]) -> None:
         """In a source with FEATS, a tagged sentence whose column is all `_` truly has none."""
@@ -172,7 +175,7 @@ class Corpus:
         partners = self._single.get((not has_arcs, example.forms.tobytes()))
         if not partners:
             return False
-        partner = partners.pop(0)
+        partner = partners.popleft()
         partner.weight = max(partner.weight, example.weight)
         arcs, tree = (example, partner) if has_arcs else (partner, example)
         # CoNLL-U has the fuller tags, but where it has no XPOS, the tree's preterminals are.

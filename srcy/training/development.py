@@ -27,6 +27,8 @@ class Development:
             for layer in parsers:
                 if gold := [s for s in sentences if getattr(s, _ATTRIBUTES[layer]) is not None]:
                     self._sets.append((layer, gold))
+                    if layer == "dependencies":
+                        _check_labels(gold, model.config.select_by, source.name)
             if len(self._sets) == before:
                 kinds = " or ".join(parsers)
                 raise InputError(f"it has no {kinds} to score the model on", source.name)
@@ -42,3 +44,10 @@ class Development:
         for batch in sentence_batches(predicted, BATCH_SIZE):
             self._annotators[layer].annotate(batch)
         return float(score(gold, predicted)[self._metrics[layer]])
+
+
+def _check_labels(gold: list[Sentence], metric: str, source: str) -> None:
+    if metric == "las" and not any(sentence.deprels for sentence in gold):
+        raise InputError(
+            "it has no labels (DEPREL) to score: add them, or set select_by=uas", source
+        )

@@ -5,6 +5,7 @@ A parser that trained on gold tags would trust the tagger too much.
 
 import contextlib
 import dataclasses
+import itertools
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ import numpy as np
 from srcy._core.workspace import Workspace
 from srcy.batching import BATCH_SIZE, sentence_batches
 from srcy.blas_threads import one_blas_thread
+from srcy.formats.streams import check_writable
 from srcy.model.arrays import Ids
 from srcy.model.assembly import assemble
 from srcy.model.config import Config
@@ -36,7 +38,7 @@ def train_tagger(model: Model, corpus: Corpus, parent: Model | None, cache: Path
 
     `cache` keeps the finished folds, for any run with the same words, tags and tagger.
     """
-    examples, n_folds = corpus.examples, model.config.jackknife
+    examples, n_folds = corpus.examples, min(model.config.jackknife, len(corpus.examples))
     settings = {name: getattr(model.config, name) for name in _TAGGER_FIELDS}
     config = Config("tagger", epochs=model.config.tagger_epochs, batch_size=2000, **settings)
     run = checkpoint.fingerprint(
@@ -45,10 +47,17 @@ def train_tagger(model: Model, corpus: Corpus, parent: Model | None, cache: Path
         str(n_folds),
         checkpoint.lineage(parent),
     )
+    # Folds are contiguous, so that a document's own words are as new as they will be in use.
+    bounds = np.linspace(0, len(examples), n_folds + 1).astype(int)
+    folds = [examples[start:end] for start, end in itertools.pairwise(bounds)]
     groups: checkpoint.Groups = {"folds": {}, "weights": {}}
+    if cache:
+        check_writable(cache)
     if cache and cache.exists():
+        sizes = [sum(len(example.forms) for example in fold) for fold in folds]
+        n_tags = len(model.vocabulary.tags)
         with contextlib.suppress(checkpoint.OtherRunError):
-            groups = checkpoint.load(cache, run)[1]
+            groups = checkpoint.load_tagger(cache, run, model.parameters, sizes, n_tags)
 
     def trained(subset: Sequence[Example], title: str) -> Model:
         tagger = random_model(config, model.vocabulary)
@@ -59,12 +68,7 @@ def train_tagger(model: Model, corpus: Corpus, parent: Model | None, cache: Path
         ).run()
         return tagger
 
-    # Folds are contiguous, so that a document's own words are as new as they will be in use.
-    bounds = np.linspace(0, len(examples), n_folds + 1).astype(int)
-    for fold in range(n_folds):
-        held_out = examples[bounds[fold] : bounds[fold + 1]]
-        if not held_out:
-            continue
+    for fold, held_out in enumerate(folds):
         if str(fold) not in groups["folds"]:
             rest = examples[: bounds[fold]] + examples[bounds[fold + 1] :]
             tagger = trained(rest or examples, f"tagger {fold + 1} of {n_folds}")

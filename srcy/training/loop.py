@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from srcy.errors import SrcyError
+from srcy.formats.streams import check_writable
 from srcy.model.arrays import Floats
 from srcy.training import checkpoint
 from srcy.training.backprop import backpropagate
@@ -55,9 +57,10 @@ class Loop:
 
     def keep_checkpoint(self, path: Path, fingerprint: str, resume: bool) -> None:
         """Save to `path` from now on. With `resume`, first go on from what is there."""
+        check_writable(path)
         self._checkpoint = path, fingerprint
         if resume and path.exists():
-            header, groups = checkpoint.load(path, fingerprint)
+            header, groups = checkpoint.load_training(path, fingerprint, self.parameters)
             self.progress = Progress(**header["progress"])
             self.parameters.assign(groups["weights"])
             self.optimizer.state, self.optimizer.steps = groups["optimizer"], header["steps"]
@@ -78,6 +81,8 @@ class Loop:
         ) as bar:
             while progress.epoch < config.epochs and not self._out_of_patience():
                 self._epoch(bar)
+        if not self.optimizer.steps:
+            raise SrcyError("no sentence was drawn in any epoch: raise the treebanks' weights")
         self._save()
         self.parameters.assign(self.best)
 
@@ -105,6 +110,7 @@ class Loop:
             if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
                 self._save()
 
+        self.optimizer.check_weights()
         report = f"loss {progress.loss / max(len(batches), 1):.3f}"
         if self.evaluate:
             progress.scores.append(self.evaluate())
@@ -125,8 +131,10 @@ class Loop:
         tags = None
         if self.config.jackknife:
             tags = np.concatenate([example.predicted_tags for example in examples])
-        backpropagate(tape, self.batcher, batch, tags)
-        self.optimizer.step(tape.gradients, fraction_done)
+        # An overflow is reported once, as divergence.
+        with np.errstate(all="ignore"):
+            backpropagate(tape, self.batcher, batch, tags)
+            self.optimizer.step(tape.gradients, fraction_done)
         return tape.loss
 
     def _save(self) -> None:

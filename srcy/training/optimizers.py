@@ -18,6 +18,7 @@ from srcy.training.layers.tape import Gradient
 _WARM_UP = 100
 _MOMENTUM, _ADAM_DECAY = 0.9, 0.98
 _ADADELTA_DECAY, _ADADELTA_EPSILON = 0.95, 1e-6
+_DIVERGED = "training diverged: lower learning_rate, or set clip"
 
 
 class Optimizer:
@@ -34,7 +35,7 @@ class Optimizer:
         config = self.config
         norm = math.sqrt(sum(float(np.vdot(g.values, g.values)) for g in gradients.values()))
         if not math.isfinite(norm):
-            raise SrcyError("training diverged: lower learning_rate, or set clip")
+            raise SrcyError(_DIVERGED)
         shrink = config.clip / norm if 0 < config.clip < norm else 1.0
         self.steps += 1
         rate = config.learning_rate
@@ -44,6 +45,11 @@ class Optimizer:
             for name, (values, rows) in gradients.items():
                 values *= shrink
                 self._update(name, values, rows, rate)
+
+    def check_weights(self) -> None:
+        """The gradient shows an overflow only in the rows that a later step reads."""
+        if not all(np.isfinite(array).all() for array in self.parameters.values()):
+            raise SrcyError(_DIVERGED)
 
     def _update(self, name: str, gradient: Floats, rows: Array | None, rate: float) -> None:
         config, whole = self.config, self.parameters[name]

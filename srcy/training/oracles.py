@@ -1,5 +1,6 @@
 """Static oracles: the steps that build a given tree."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -14,6 +15,10 @@ _SHIFT_STEP: Step = (_SHIFT, "")
 _SWAP_STEP: Step = (_SWAP, "")
 
 
+class TooManySwapsError(Exception):
+    """A tree can need a swap for every pair of words, so the oracle gives up at a limit."""
+
+
 def shift_reduce_oracle(tree: Tree, head_rules: HeadRules) -> list[Step]:
     """The `ShiftReduce` steps that build the tree without its function tags."""
     steps = binarize(tree, head_rules)
@@ -21,7 +26,9 @@ def shift_reduce_oracle(tree: Tree, head_rules: HeadRules) -> list[Step]:
     return steps
 
 
-def arc_standard_oracle(heads: Sequence[int], deprels: Sequence[str]) -> list[Step]:
+def arc_standard_oracle(
+    heads: Sequence[int], deprels: Sequence[str], max_swaps: float = math.inf
+) -> list[Step]:
     """The `ArcStandard` steps that build one dependency tree; with SWAP only if arcs cross.
 
     This is the lazy oracle of Nivre, Kuhlmann and Hall (2009). It puts off a swap until the
@@ -47,6 +54,7 @@ def arc_standard_oracle(heads: Sequence[int], deprels: Sequence[str]) -> list[St
     attacher = _Attacher(heads, deprels)
     stack = attacher.stack
     buffer = deque(range(1, len(heads) + 1))
+    n_swaps = 0
     while buffer:
         attacher.shift(buffer.popleft())
         while (
@@ -54,6 +62,9 @@ def arc_standard_oracle(heads: Sequence[int], deprels: Sequence[str]) -> list[St
             and rank[stack[-1]] < rank[stack[-2]]
             and not (buffer and component[buffer[0]] == component[stack[-1]])
         ):
+            n_swaps += 1
+            if n_swaps > max_swaps:
+                raise TooManySwapsError
             buffer.appendleft(attacher.swap())
     return attacher.finish()
 

@@ -1,18 +1,20 @@
 """The forms in which a caller can give training and development data."""
 
-import math
 import numbers
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from srcy.errors import SettingError
-from srcy.formats import OnError, StrPath, read
+from srcy.formats import OnError, StrPath, error_handler, read
+from srcy.parser import within_limit
 from srcy.sentence import Sentence
 
 Treebank = StrPath | Iterable[Sentence]
 Data = Treebank | Iterable[Treebank | tuple[Treebank, float]]
+
+_MAX_WEIGHT = 10_000
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ def sources(data: Data, encoding: str, on_error: OnError) -> list[Source]:
     result = []
     for item in items:
         treebank, weight = item if _is_weighted(item) else (item, 1)
-        if not 0 < weight < math.inf:
-            raise SettingError(f"a treebank's weight must be above 0, not {weight}")
+        if not 0 < weight <= _MAX_WEIGHT:
+            raise SettingError(
+                f"a treebank's weight must be above 0 and at most {_MAX_WEIGHT:,}, not {weight}"
+            )
         if isinstance(treebank, str | os.PathLike):
             result.append(
                 Source(os.fspath(treebank), read(treebank, None, encoding, on_error), weight)
@@ -49,9 +53,13 @@ def _is_weighted(item: object) -> bool:
     return isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], numbers.Real)
 
 
-def kept(data: list[Source]) -> list[Source]:
-    """The same sources, read now, so that they can be gone through many times."""
-    return [Source(source.name, list(source.sentences), source.weight) for source in data]
+def kept(data: list[Source], on_error: OnError = "stop") -> list[Source]:
+    """The same sources, read now, so that they can be parsed many times."""
+    handle = error_handler(on_error)
+    return [
+        replace(source, sentences=[s for (s,) in within_limit(source.sentences, handle)])
+        for source in data
+    ]
 
 
 def _checked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

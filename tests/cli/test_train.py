@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 import srcy
-from tests.small import BRACKETS, CONLLU, SIZES
+from tests.small import BRACKETS, CONLLU, SIZES, without
 
 SMALL = ["--set", *(f"{key}={value}" for key, value in SIZES.items()), "--set", "epochs=2"]
 
@@ -43,11 +45,43 @@ def test_an_unfinished_run_is_not_overwritten(cli, tmp_path):
         (["--preset", "slow"], 2, "zhou-flat"),
         (["-o", "no/such/folder/m"], 1, "cannot write"),
         (["-o", "."], 2, "must name a file"),
+        (["-o", "dangling"], 1, "there is no folder"),
+        (["-o", "m" * 250], 1, "too long"),
+        (["-o", "unlabelled.conllu", "--dev", "."], 2, "-o names the treebank"),
+        (["--dev", "unlabelled.conllu"], 1, "unlabelled.conllu: it has no labels"),
+        (["--train", f"{CONLLU}:1000000000000000000000000"], 2, "at most 10,000"),
         (["--dev", "missing.conllu"], 1, "missing.conllu"),
     ],
 )
-def test_a_bad_call_fails_before_training(cli, tmp_path, extra, code, message):
+def test_a_bad_call_fails_before_training(cli, tmp_path, monkeypatch, extra, code, message):
+    monkeypatch.chdir(tmp_path)
+    srcy.write(without("deprels"), "unlabelled.conllu")
+    if "dangling" in extra:
+        (tmp_path / "dangling").symlink_to("gone/m")
     result = cli("train", "--preset", "fast", "--train", CONLLU, "-o", tmp_path / "m", *extra)
     assert result.code == code
     assert message in result.err
     assert "epoch 1" not in result.err
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("data", "settings", "message"),
+    [
+        (BRACKETS, ["learning_rate=1e30"], "training diverged"),
+        (BRACKETS, ["l2=1e38"], "training diverged"),
+        (f"{BRACKETS}:0.000001", [], "no sentence was drawn"),
+    ],
+)
+def test_a_run_that_learns_nothing_writes_no_model(cli, tmp_path, data, settings, message):
+    result = cli(
+        "train", "--preset", "fast", "--train", data, *SMALL, *settings, "-o", tmp_path / "m"
+    )
+    assert (result.code, list(tmp_path.iterdir())) == (1, [])
+    assert message in result.err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a device with a path")
+def test_a_device_takes_the_model_and_gets_no_checkpoint(cli, monkeypatch):
+    monkeypatch.setattr("srcy.training.checkpoint.save", None)
+    assert cli("train", "--preset", "fast", "--train", BRACKETS, *SMALL, "-o", os.devnull).code == 0

@@ -103,6 +103,12 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path, monkeypatch, preset, 
     assert run(checkpoint=tmp_path / "state", resume=True) == unbroken
 
 
+def test_a_checkpoint_that_cannot_be_written_fails_before_the_first_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(Optimizer, "step", None)
+    with pytest.raises(srcy.SrcyError, match="there is no folder"):
+        srcy.train("fast", CONLLU, checkpoint=tmp_path / "gone" / "state", **QUICK)
+
+
 def test_a_checkpoint_of_another_run_is_refused(tmp_path):
     srcy.train("fast", CONLLU, checkpoint=tmp_path / "state", **QUICK)
     for data, fields in ((CONLLU, {"seed": 1}), (BRACKETS, {})):
