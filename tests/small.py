@@ -1,5 +1,6 @@
 """Small models of every preset, on the fixture treebanks."""
 
+import random
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,8 @@ SIZES = {
     "encoder_width": 11,
     "affix_buckets": 256,
 }
+BY_HEART = {"epochs": 30, "learning_rate": 0.01, "tagger_epochs": 20, "word_dropout": 0}
+BY_HEART |= {"input_dropout": 0, "hidden_dropout": 0}
 
 
 def small_corpus(preset, data=(CONLLU, BRACKETS), **fields):
@@ -33,15 +36,14 @@ def small_corpus(preset, data=(CONLLU, BRACKETS), **fields):
 def untrained(corpus, seed=0, spread=0.1):
     """A model with noise in every weight, biases and peepholes included."""
     model = random_model(corpus.config, build_vocabulary(corpus))
-    random = np.random.default_rng(seed)
+    noise = np.random.default_rng(seed)
     weights = model.parameters
-    weights.assign({name: a + random.normal(0, spread, a.shape) for name, a in weights.items()})
+    weights.assign({name: a + noise.normal(0, spread, a.shape) for name, a in weights.items()})
     return model
 
 
 def memorize(preset, data=(CONLLU, BRACKETS), **fields):
-    settings = {"epochs": 30, "learning_rate": 0.01, "tagger_epochs": 20, "word_dropout": 0}
-    settings |= {"input_dropout": 0, "hidden_dropout": 0}
+    settings = dict(BY_HEART)
     if find_preset(preset).jackknife:
         # Each fold's sentences are in the other too, so the folds are tagged correctly.
         data, settings["jackknife"] = [*data, *data], 2
@@ -54,3 +56,9 @@ def without(layer):
     for sentence in sentences:
         setattr(sentence, layer, None)
     return sentences
+
+
+def mixed(count):
+    """Sentences of the fixtures' words and one other, in any order and of many lengths."""
+    chance, words = random.Random(0), [w for s in srcy.read(CONLLU) for w in s.words] + ["new"]
+    return [chance.choices(words, k=chance.randint(1, 25)) for _ in range(count)]

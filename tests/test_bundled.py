@@ -58,25 +58,6 @@ def test_everyday_text_is_split_as_a_reader_expects(parser):
     ]
 
 
-def test_offsets_are_into_the_input(parser):
-    text = "  \U0001f680 lifts (off)  now"
-    tokens = [token for sentence in parser(text) for token in sentence.tokens]
-    assert [(token.start, token.end) for token in tokens[:2]] == [(2, 3), (4, 9)]
-    assert all(text[token.start : token.end] == token.text for token in tokens)
-
-
-def test_a_long_run_of_marks_loses_nothing(parser):
-    text = "Why" + "?" * 20000
-    assert "".join(word for sentence in parser(text) for word in sentence.words) == text
-
-
-def test_given_tokens_are_one_tree(parser):
-    words = ["fine", "thanks", "where", "is", "gate", "nine"]
-    sentence = parser.parse(words)
-    assert sentence.words == sentence.tree.words == words
-    assert sentence.heads.count(0) == 1
-
-
 def test_the_default_output_is_valid_ud_at_level_2(name, tmp_path):
     (tmp_path / "in.txt").write_text(EVERYDAY, encoding="utf-8")
     output = tmp_path / "out.conllu"

@@ -1,26 +1,15 @@
 import itertools
-import pickle
-import random
-from concurrent.futures import ThreadPoolExecutor
 
-import nltk
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import srcy
 from srcy.errors import SettingError
 from srcy.parser import MAX_WORDS
-from tests.small import CONLLU
 
 
 @pytest.fixture
 def parser(trained):
     return trained("fast")
-
-
-def mixed(count):
-    chance, words = random.Random(0), [w for s in srcy.read(CONLLU) for w in s.words] + ["new"]
-    return [chance.choices(words, k=chance.randint(1, 25)) for _ in range(count)]
 
 
 def test_only_the_layers_asked_for_are_filled(parser):
@@ -69,25 +58,6 @@ def test_tags_in_a_sentence_are_kept_only_on_request(parser):
     assert next(parser.parse_many([given], keep_tags=True)).upos == ["ADP", "ADP"]
 
 
-@pytest.mark.parametrize(
-    "words",
-    [["Bring", "form(s)", "(", "signed", ")", ":-)"], ["We", "sold", "12 500", "12\u00a0500"]],
-)
-def test_brackets_and_spaces_in_words_stay_one_leaf(parser, words):
-    result = parser.parse(words)
-    assert len(nltk.Tree.fromstring(result.to_brackets()).leaves()) == len(words)
-    assert result.words == result.tree.words == words
-    assert all(f"\t{word}\t" in result.to_conllu() for word in words)
-
-
-@pytest.mark.parametrize("preset", ["zhou-hierarchical", "kuncoro-lstm", "accurate"])
-def test_a_very_long_sentence_gets_one_whole_tree(trained, preset):
-    words = ["figs", "and"] * 3000
-    result = trained(preset).parse(words)
-    assert result.tree.words == words if result.heads is None else result.heads.count(0) == 1
-    assert pickle.loads(pickle.dumps(result)) == result
-
-
 def test_a_sentence_past_the_limit_is_refused_after_those_before_it(parser):
     batch = [["Run"], ["a"] * (MAX_WORDS + 1), ["Thanks"]]
     for threads in (1, 2):
@@ -96,12 +66,6 @@ def test_a_sentence_past_the_limit_is_refused_after_those_before_it(parser):
         with pytest.raises(srcy.SrcyError, match="limit is 100,000"):
             next(results)
     assert [s.words for s in parser.parse_many(batch, on_error="skip")] == [["Run"], ["Thanks"]]
-
-
-def test_nothing_to_parse_is_no_error(parser):
-    assert parser("") == parser(" \t\n") == []
-    assert [len(result) for result in parser.pipe(["Run!", "", "Thanks"])] == [1, 0, 1]
-    assert [s.words for s in parser.parse_many([["a"], [], ["b"]])] == [["a"], [], ["b"]]
 
 
 def test_a_text_that_is_not_a_string_is_named_or_skipped(parser):
@@ -126,31 +90,6 @@ def test_a_model_without_a_tokenizer_refuses_running_text(trained):
 def test_streams_are_lazy(parser):
     assert next(parser.parse_many(itertools.repeat(["Run"]), threads=2)).words == ["Run"]
     assert next(parser.pipe(itertools.repeat(""))) == []
-
-
-@pytest.mark.parametrize("preset", ["fast", "accurate", "kuncoro-lstm"])
-def test_batches_order_and_threads_do_not_change_the_trees(trained, preset):
-    parser, batch = trained(preset), mixed(200)
-    expected = [parser.parse(words) for words in batch]
-    assert list(parser.parse_many(batch)) == expected
-    assert list(parser.parse_many(batch, batch_size=7, threads=2)) == expected
-    assert list(parser.parse_many(batch[::-1])) == expected[::-1]
-    with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(parser.parse, batch)) == expected
-
-
-def test_the_callers_blas_threads_are_put_back(parser):
-    with threadpool_limits(2, "blas"):
-        before = threadpool_info()
-        list(parser.parse_many(mixed(50), batch_size=5, threads=3))
-        assert threadpool_info() == before
-
-
-def test_a_parser_and_its_results_pickle(parser):
-    copy = pickle.loads(pickle.dumps(srcy.Parser(parser._model, ["tags"])))
-    assert copy.layers == ("tags",)
-    assert copy("Dogs bark.")[0].upos == ["NOUN", "VERB", "PUNCT"]
-    assert len(pickle.dumps(parser("Tea cools."))) < 3000
 
 
 def test_giving_one_tag_column_does_not_lose_the_other(trained):

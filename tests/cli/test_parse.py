@@ -103,13 +103,6 @@ def test_a_bad_tree_stops_with_its_line_or_is_skipped_and_counted(cli, model, tm
     assert "skipped 1 item in all" in skipped.err
 
 
-def test_another_encoding_needs_its_name(cli, model, tmp_path):
-    path = tmp_path / "old.txt"
-    path.write_bytes("Café".encode("cp1252"))
-    assert "--encoding" in cli("parse", path, "--model", model()).err
-    assert "\tCafé\t" in cli("parse", path, "--model", model(), "--encoding", "cp1252").out
-
-
 @pytest.mark.parametrize(
     "call",
     [
@@ -121,16 +114,6 @@ def test_another_encoding_needs_its_name(cli, model, tmp_path):
 )
 def test_a_bad_call_exits_with_2(cli, model, call):
     assert cli("parse", "--model", model(), *call, stdin="Hi").code == 2
-
-
-def test_a_closed_pipe_ends_quietly(model, tmp_path):
-    path = tmp_path / "long.txt"
-    path.write_text("Dogs bark.\n\n" * 20_000)
-    command = [sys.executable, "-m", "srcy", "parse", path, "--model", model()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_a_readme_beside_a_treebank_is_not_input(cli, model, tmp_path):

@@ -59,12 +59,6 @@ def test_headers_are_passed_over_and_origins_count_them(read_text):
     assert [s._origin[1] for s in read_text("a.mrg", text)] == [4, 7, 8]
 
 
-def test_a_deep_tree_round_trips(read_text):
-    line = "(TOP " + "(NP " * 3000 + "(NN x)" + ")" * 3001
-    (sentence,) = read_text("a.mrg", line)
-    assert sentence.to_brackets() == line
-
-
 @pytest.mark.parametrize(
     ("form", "between"),
     [

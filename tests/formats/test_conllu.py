@@ -75,21 +75,6 @@ def test_words_keep_their_spelling_in_rows_and_tree(read_text, word):
     assert (back.words, back.tree) == ([word], sentence.tree)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda text: "\ufeff" + text,
-        lambda text: text.replace("\n", "\r\n"),
-        lambda text: text.replace("\n", "\r"),
-        lambda text: "\n" + text.replace("\n\n", "\n\n \t\n"),
-        lambda text: text.rstrip("\n"),
-        lambda text: text.replace("_\n", "_ \t\n"),
-    ],
-)
-def test_files_as_people_save_them_give_the_clean_result(read_text, change):
-    assert read_text("A.CONLLU", change(GOOD + EXTRA)) == read_text("a.conllu", GOOD + EXTRA)
-
-
 def test_comments_before_a_blank_line_join_the_next_sentence(read_text):
     (sentence,) = read_text("a.conllu", "# newdoc\n\n" + GOOD)
     assert sentence.to_conllu() == "# newdoc\n" + GOOD

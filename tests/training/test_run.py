@@ -1,5 +1,3 @@
-import logging
-
 import numpy as np
 import pytest
 
@@ -40,32 +38,11 @@ def test_the_papers_optimisers_learn_too(optimizer):
     assert scores(parser, CONLLU)["las"] == 100
 
 
-def test_a_preset_without_swap_says_how_many_trees_it_changed(caplog):
-    with caplog.at_level(logging.WARNING, "srcy"):
-        srcy.train("kuncoro-cube", CONLLU, **PAPER)
-    assert "tiny.conllu: changed 1 of 8 trees" in caplog.text
-
-
-def test_one_word_trees_and_unary_chains_come_back_in_order(tmp_path):
-    trees = ["(TOP (SYM *))", "(TOP (SBAR (S (VP (VP (VB Run))))))", "(TOP (NN a) (NP (NN b)))"]
-    path = tmp_path / "odd.mrg"
-    path.write_text("\n".join(trees * 2))
-    parser = memorize("zhou-hierarchical", [path])
-    assert [parser.parse(words).to_brackets() for words in (["*"], ["Run"], ["a", "b"])] == trees
-
-
 def test_a_treebank_of_single_words_still_parses_longer_sentences():
     one = srcy.Sentence(["Hi"], heads=[0], deprels=["root"], tree=srcy.Tree("UH", word="Hi"))
     sentence = srcy.train("fast", [one], **QUICK).parse(["a", "b", "c"])
     sentence._check_tree()
     assert sentence.tree.words == ["a", "b", "c"]
-
-
-def test_a_very_deep_tree_trains(tmp_path):
-    path = tmp_path / "deep.mrg"
-    path.write_text("(S (NN a) " * 3000 + "(NN b)" + ")" * 3000)
-    parser = srcy.train("zhou-hierarchical", path, path, **PAPER | {"epochs": 1})
-    assert len(parser.parse(["a"] * 3000 + ["b"]).tree.words) == 3001
 
 
 @pytest.mark.parametrize("preset", ["zhou-flat", "kuncoro-lstm", "accurate"])

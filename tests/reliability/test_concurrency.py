@@ -1,0 +1,83 @@
+"""Threads and forks give one thread's output, and leave the caller's BLAS as it was."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+import srcy
+from srcy.blas_threads import controller
+from tests.reliability.processes import PATIENCE, forked, linux
+from tests.small import CONLLU, SIZES, mixed
+
+BRIEF = SIZES | {"epochs": 1, "tokenizer": False}
+
+
+def blas_threads():
+    return {library["num_threads"] for library in controller().info()}
+
+
+@pytest.fixture(autouse=True)
+def callers_setting():
+    """The caller has asked for three BLAS threads, and must have them at the end."""
+    with threadpool_limits(3, "blas"):
+        before = blas_threads()
+        yield before
+        assert blas_threads() == before
+
+
+@pytest.mark.parametrize("name", ["en-fast", "accurate", "kuncoro-lstm"])
+def test_eight_threads_share_one_parser(english, trained, name):
+    parser, start = english if name == "en-fast" else trained(name), threading.Barrier(8)
+    batches = [mixed(40 + i)[i:] for i in range(8)]
+
+    def work(batch):
+        results = [*parser.parse_many(batch), *map(parser.parse, batch[:5])]
+        if name != "kuncoro-lstm":
+            results += parser("\n\n".join(map(" ".join, batch[:10])))
+        return results
+
+    def together(batch):
+        start.wait(PATIENCE)
+        return work(batch)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(together, batches)) == list(map(work, batches))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_blas_is_put_back_after_an_error_or_an_abandoned_stream(english, callers_setting, threads):
+    def failing():
+        yield from mixed(20)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        list(english.parse_many(failing(), batch_size=3, threads=threads))
+    assert blas_threads() == callers_setting
+
+    stream = english.parse_many(mixed(50), batch_size=3, threads=threads)
+    next(stream)
+    assert threads > 1 or blas_threads() == callers_setting
+    del stream
+
+
+def test_blas_is_put_back_after_training_fails():
+    with pytest.raises(srcy.SrcyError, match="diverged"):
+        srcy.train("fast", CONLLU, learning_rate=1e30, **BRIEF)
+
+
+@linux
+def test_a_worker_keeps_one_thread_busy(english):
+    batch = mixed(1000)
+    english.parse(batch[0])
+
+    def child():
+        english.parse(batch[0])
+        time.sleep(0.5)  # BLAS threads that have just been started spin for a moment
+        process, thread = time.process_time(), time.thread_time()
+        assert len(list(english.parse_many(batch))) == len(batch)
+        assert time.process_time() - process < 1.1 * (time.thread_time() - thread)
+
+    assert forked(child) == 0
