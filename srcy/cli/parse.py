@@ -2,18 +2,19 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 
 from tqdm import tqdm
 
+from srcy._extras import require
 from srcy.cli.options import add_model, add_reading, counted_skips
 from srcy.errors import SettingError
 from srcy.formats import files, format_of
 from srcy.formats.policy import Handler
 from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
-from srcy.jobs.tasks import Task, complete
+from srcy.jobs.tasks import Failures, Task, complete
 from srcy.model.file import load_model
 from srcy.model.model import LAYERS, Model
 from srcy.parser import Parser
@@ -40,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--layers", metavar="LIST", help=f"some of {','.join(LAYERS)}")
     parser.add_argument("--keep-tags", action="store_true", help="use the input's own tags")
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
+    parser.add_argument(
+        "--cluster",
+        metavar="local|ADDRESS",
+        help="share files out over Dask workers: this machine's cores, or a scheduler's",
+    )
     add_reading(parser)
     parser.add_argument(
         "-o",
@@ -52,6 +58,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     paths = options.paths or ["-"]
+    if options.cluster is not None:
+        if "-" in paths or not names_a_folder(options.output):
+            raise SettingError(
+                "--cluster parses files into a folder, with no standard input or output: "
+                "write srcy parse corpus/ -o out/ --cluster ..."
+            )
+        require("distributed", "cluster")
     with counted_skips(options) as handle:
         if names_a_folder(options.output):
             _to_folder(paths, options, handle)
@@ -73,10 +86,12 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
 def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
     job = _job(options, None)
     tasks = plan(paths, options.output, job.source, job.target)
-    complete(tasks, partial(_run_tasks, job, handle))
+    complete(tasks, partial(_run_tasks, job, options, handle))
 
 
-def _run_tasks(job: Job, handle: Handler, tasks: list[Task]) -> Iterator[str | None]:
+def _run_tasks(
+    job: Job, options: argparse.Namespace, handle: Handler, tasks: list[Task]
+) -> Failures:
     words = 0
 
     def progress(count: int) -> None:
@@ -85,11 +100,22 @@ def _run_tasks(job: Job, handle: Handler, tasks: list[Task]) -> Iterator[str | N
         bar.set_postfix_str(f"{words:,} words", refresh=False)
         bar.update(0)
 
-    with tqdm(
-        total=len(tasks), unit="file", miniters=0, delay=_BAR_DELAY, leave=False, disable=None
-    ) as bar:
-        for task in tasks:
-            yield task.run(job, handle, progress)
+    if options.cluster is None:
+        results = (task.run(job, handle, progress) for task in tasks)
+    else:
+        from srcy.cluster.files import run_tasks
+
+        on_skip = handle if options.on_error == "skip" else None
+        results = run_tasks(options.cluster, job, tasks, on_skip, progress)
+
+    with (
+        tqdm(
+            total=len(tasks), unit="file", miniters=0, delay=_BAR_DELAY, leave=False, disable=None
+        ) as bar,
+        closing(results),
+    ):
+        for failure in results:
+            yield failure
             bar.update()
 
 

@@ -1,9 +1,10 @@
 """One input to one output of its own, in a way that a later run can take up."""
 
 import logging
+import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from srcy.jobs.job import Job, Progress
 
 # What `atomic_file` writes to. The group is the start of the name that the file is to get.
 _TEMPORARY = re.compile(r"\.(.{1,40})\.[0-9a-f]{12}\.tmp", re.DOTALL)
+
+# For each task that has ended, why it failed, or None.
+Failures = Generator[str | None, None, None]
 
 
 class Task(NamedTuple):
@@ -38,6 +42,14 @@ class Task(NamedTuple):
             return str(error) if named else f"{self.input}: {str(error) or 'out of memory'}"
         return None
 
+    def make_temporary(self) -> Path:
+        """Make an empty file beside the output. `complete` removes it, in this run or the next."""
+        output = Path(self.output)
+        path = output.with_name(f".{output.name[:40]}.{os.urandom(6).hex()}.tmp")
+        output.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        return path
+
     def _changed(self) -> int | None:
         # A file that was moved or unpacked into place keeps an old mtime, but not an old ctime.
         with suppress(OSError):
@@ -46,7 +58,7 @@ class Task(NamedTuple):
         return None
 
 
-def complete(tasks: Sequence[Task], run: Callable[[list[Task]], Iterable[str | None]]) -> None:
+def complete(tasks: Sequence[Task], run: Callable[[list[Task]], Failures]) -> None:
     """Have `run` do the unfinished tasks, and report each failure that it gives as it comes."""
     logger = logging.getLogger("srcy")
     todo = [task for task in tasks if not task.is_finished()]
@@ -58,9 +70,10 @@ def complete(tasks: Sequence[Task], run: Callable[[list[Task]], Iterable[str | N
     failures = 0
     _remove_temporaries(tasks)
     try:
-        for failure in filter(None, run(todo) if todo else ()):
-            logger.error("failed: %s", failure)
-            failures += 1
+        with closing(run(todo)) as results:
+            for failure in filter(None, results):
+                logger.error("failed: %s", failure)
+                failures += 1
     finally:
         _remove_temporaries(todo)
     if failures:

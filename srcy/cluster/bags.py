@@ -1,0 +1,39 @@
+"""Parsing a Dask bag of texts."""
+
+import hashlib
+import pickle
+import threading
+from collections.abc import Iterable
+from typing import cast
+
+from dask.bag import Bag
+from dask.delayed import delayed
+
+from srcy.parser import Parser
+from srcy.sentence import Sentence
+
+# A worker outlives any bag, so it keeps only the parsers that it loaded last.
+_KEPT = 4
+_loaded: dict[str, Parser] = {}
+_lock = threading.Lock()
+
+
+def parse_bag(texts: Bag, parser: Parser) -> Bag:
+    """Return a lazy bag with one list of sentences for each text, as `parser.pipe` gives them."""
+    if not isinstance(texts, Bag) or not isinstance(parser, Parser):
+        raise TypeError("write parse_bag(dask.bag.from_sequence(texts), srcy.load())")
+    parser._splitter()  # a model with no tokenizer fails here, and not on the workers
+    data = pickle.dumps(parser)
+    key = f"srcy-parser-{hashlib.sha256(data).hexdigest()}"
+    # As a node of the graph, the model travels apart from the tasks, and is not copied into each.
+    return cast(Bag, texts.map_partitions(_parse, delayed(data, name=key), key))
+
+
+def _parse(texts: Iterable[str], data: bytes, key: str) -> list[list[Sentence]]:
+    with _lock:
+        if key not in _loaded:
+            if len(_loaded) == _KEPT:
+                del _loaded[next(iter(_loaded))]
+            _loaded[key] = pickle.loads(data)
+        parser = _loaded[key]
+    return list(parser.pipe(texts))

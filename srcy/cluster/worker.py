@@ -1,0 +1,79 @@
+"""What runs on a cluster's workers when it parses files."""
+
+import pickle
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from distributed import Worker, WorkerPlugin, get_worker
+
+from srcy.errors import InputError, SrcyError
+from srcy.formats import error_handler
+from srcy.jobs.job import Job
+from srcy.jobs.tasks import Task
+
+_STOPPED = "the run was stopped"
+_SHARE = "every worker needs the input and output folders at the same paths as this machine"
+
+
+class Outcome(NamedTuple):
+    failure: str | None
+    skipped: list[InputError]
+    words: int
+
+
+class JobPlugin(WorkerPlugin):
+    """Carries a job, model and all. The scheduler hands it to each worker, whenever that joins.
+
+    `probe` is a file that the client has just made in the output folder.
+    """
+
+    def __init__(self, job: Job, probe: Path, skip: bool) -> None:
+        self._data = pickle.dumps(job)
+        self._probe = probe
+        self._skip = skip
+        self._job: Job | None = None
+        self._withdrawn = False
+
+    def setup(self, worker: Worker) -> None:
+        self._address = worker.address
+        self._lock = threading.Lock()
+
+    def teardown(self, worker: Worker) -> None:
+        self._withdrawn = True
+
+    def run(self, task: Task) -> Outcome:
+        job = self._loaded()
+        skipped: list[InputError] = []
+        words = 0
+
+        def progress(count: int) -> None:
+            nonlocal words
+            words += count
+            if self._withdrawn:  # Dask cannot stop a task that is running
+                raise SrcyError(_STOPPED)
+
+        if not Path(task.input).exists():
+            unseen = f"{task.input}: the worker {self._address} cannot see it: {_SHARE}"
+            return Outcome(unseen, [], 0)
+        failure = task.run(job, skipped.append if self._skip else error_handler("stop"), progress)
+        return Outcome(failure, skipped, words)
+
+    def _loaded(self) -> Job:
+        # Loading in `setup` would hold up the worker's event loop.
+        with self._lock:
+            if self._job is None:
+                # A folder of the same name on the worker's own disk would swallow the output.
+                if not self._probe.exists():
+                    raise SrcyError(
+                        f"the worker {self._address} cannot see {self._probe.parent}: {_SHARE}"
+                    )
+                self._job, self._data = pickle.loads(self._data), b""
+            return self._job
+
+
+def run_task(plugin: str, input: str, output: str) -> Outcome:
+    carrier = get_worker().plugins.get(plugin)
+    if not isinstance(carrier, JobPlugin):
+        return Outcome(f"{input}: {_STOPPED}", [], 0)
+    return carrier.run(Task(input, output))
