@@ -1,5 +1,7 @@
 """Parsing a Dask bag of texts."""
 
+# mypy: allow-untyped-calls
+
 import hashlib
 import pickle
 import threading

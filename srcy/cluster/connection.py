@@ -1,5 +1,7 @@
 """Reaching a cluster, or starting one on this machine."""
 
+# mypy: allow-untyped-calls
+
 import logging
 import signal
 from collections.abc import Iterator
@@ -8,7 +10,7 @@ from multiprocessing import resource_tracker
 
 import dask.config
 from distributed import Client, LocalCluster
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from srcy.errors import SettingError, SrcyError
 
@@ -16,7 +18,7 @@ LOCAL = "local"
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 10
 # Dask always opens HTTP ports. With no routes, they serve nothing.
-_NO_PAGES = {"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}
+_NO_PAGES = {"distributed.scheduler.http.routes": (), "distributed.worker.http.routes": ()}
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Sharing files out over a cluster. Dask does the scheduling, and redoes a lost worker's files."""
 
+# mypy: allow-untyped-calls
+
 import logging
 import uuid
 from collections.abc import Iterator, Sequence
@@ -9,7 +11,7 @@ from pathlib import Path
 
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, as_completed
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from srcy.cluster.connection import LOCAL, connect
 from srcy.cluster.worker import JobPlugin, Outcome, run_task
@@ -79,6 +81,8 @@ def _outcomes(client: Client, plugin: str, tasks: Sequence[Task]) -> Iterator[Ou
         try:
             outcome = future.result()
         except KilledWorker:
-            outcome = Outcome(f"{keys[future.key].input}: every worker that tried it died", [], 0)
+            outcome = Outcome(
+                f"{keys[str(future.key)].input}: every worker that tried it died", [], 0
+            )
         future.release()  # or Dask would parse the file again when its worker dies
         yield outcome
