@@ -1,0 +1,103 @@
+"""Times a spaCy pipeline with srcy in it against one with spaCy's own tagger and parser.
+
+    python -m benchmarks.spacy_pipeline TEXT
+
+Each goes from paragraphs of raw text to Docs through `nlp.pipe`, on one thread, with spaCy's
+tokenizer included. spaCy gets the batch size that was fastest for it on a sample. The pipelines
+take turns on each block of paragraphs, and none sees a paragraph twice on the clock.
+"""
+
+import argparse
+import gc
+import random
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from threadpoolctl import threadpool_limits
+
+from benchmarks.report import publish, table
+from srcy.formats import read_lines
+
+TARGET = 3
+BATCH_SIZES = (16, 32, 64, 128, 256, 512)
+OWN = "spaCy's tok2vec, tagger and parser"
+# A whole number of batches, whichever size wins.
+BLOCK = max(BATCH_SIZES)
+
+
+def with_srcy(**config: object) -> Language:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srcy", config={"model": "en-fast", **config})
+    return nlp
+
+
+def timed(nlp: Language, texts: Sequence[str]) -> tuple[float, int]:
+    """Seconds and tokens."""
+    start = time.perf_counter()
+    tokens = sum(map(len, nlp.pipe(texts)))
+    return time.perf_counter() - start, tokens
+
+
+def tune(nlp: Language, sample: Sequence[str]) -> None:
+    seconds = {}
+    for size in BATCH_SIZES:
+        nlp.batch_size = size
+        seconds[size] = timed(nlp, sample)[0]
+    nlp.batch_size = min(seconds, key=seconds.__getitem__)
+
+
+def summary(text: Path, model: str, blocks: int) -> str:
+    paragraphs = [" ".join(p.split()) for p in "".join(read_lines(text)).split("\n\n") if p.strip()]
+    random.Random(0).shuffle(paragraphs)
+    sample, *parts = (paragraphs[n * BLOCK : (n + 1) * BLOCK] for n in range(blocks + 1))
+    if not parts[-1]:
+        raise SystemExit(f"{text} has too few paragraphs for {blocks} blocks of {BLOCK}")
+    own = spacy.load(model, enable=["tok2vec", "tagger", "parser"])
+    pipelines = {
+        OWN: own,
+        "`en-fast`: tags and dependencies": with_srcy(layers=["tags", "dependencies"]),
+        "`en-fast`: every layer": with_srcy(),
+    }
+    for nlp in pipelines.values():
+        timed(nlp, sample)
+    tune(own, sample)
+
+    gc.freeze()  # or a turn may be charged for a sweep of the other pipelines' objects
+    seconds, tokens = dict.fromkeys(pipelines, 0.0), dict.fromkeys(pipelines, 0)
+    for part in parts:
+        for name, nlp in pipelines.items():
+            taken, count = timed(nlp, part)
+            seconds[name] += taken
+            tokens[name] += count
+    gc.unfreeze()
+
+    ratios = {name: seconds[OWN] / taken for name, taken in seconds.items()}
+    rows = [(n, f"{tokens[n] / seconds[n]:,.0f}", f"{ratios[n]:.1f}") for n in pipelines]
+    met = all(ratio >= TARGET for name, ratio in ratios.items() if name != OWN)
+    return (
+        f"{table(('Pipeline', 'Tokens a second', 'Times the first row'), rows)}\n\n"
+        f"The target of {TARGET} times is {'met' if met else '**missed**'}. From raw paragraphs "
+        f"({tokens[OWN]:,} tokens) to Docs on one thread, spaCy's tokenizer included. spaCy "
+        f"{spacy.__version__} ran `{Path(model).name}` in batches of {own.batch_size}, the fastest "
+        f"of {BATCH_SIZES[0]} to {BATCH_SIZES[-1]}. Every layer adds morphology, lemmas and "
+        f"constituents. From `python -m benchmarks.spacy_pipeline {text.name}`."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", type=Path, help="running text, with blank lines between paragraphs")
+    parser.add_argument("--spacy-model", default="en_core_web_sm")
+    parser.add_argument("--blocks", type=int, default=8, help=f"of {BLOCK} paragraphs, to time")
+    parser.add_argument("--report", type=Path, default=Path("docs/speed.md"))
+    options = parser.parse_args()
+    with threadpool_limits(1):
+        body = summary(options.text, options.spacy_model, options.blocks)
+    publish(options.report, {"spacy-pipeline": body})
+
+
+if __name__ == "__main__":
+    main()
