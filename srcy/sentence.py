@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from srcy._conllu_lines import comment_lines, has_field, multiword_row, with_note
+from srcy._arguments import as_layer, as_list, as_position, as_string, multiword_rows
+from srcy._conllu_lines import comment_lines, has_field, with_note
 from srcy._conllu_rows import surface_layout, word_rows
+from srcy._dependents import dependents, downwards
 from srcy._flat_tree import FlatTree
 from srcy._heads import head_fault
 from srcy.errors import InputError
@@ -15,8 +17,6 @@ from srcy.tokens import ExtraRow, Token, surface_rows, tokens_at_spans, tokens_i
 from srcy.tree import Tree
 
 __all__ = ["Sentence", "Token"]
-
-_Value = TypeVar("_Value")
 
 _COLUMNS = ("lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc")
 _annotation = operator.attrgetter("words", *_COLUMNS, "tree", "text", "sent_id", "comments")
@@ -104,18 +104,18 @@ class Sentence:
         comments: Iterable[str] = (),
         multiword_tokens: Iterable[tuple[str, int, int]] = (),
     ) -> None:
-        self._reset(_listed("words", words, _string))
+        self._reset(as_list("words", words, as_string))
         size = len(self.words)
-        self.lemmas = _layer("lemmas", lemmas, _string, size)
-        self.upos = _layer("upos", upos, _string, size)
-        self.xpos = _layer("xpos", xpos, _string, size)
-        self.feats = _layer("feats", feats, _string, size)
-        self.heads = _layer("heads", heads, operator.index, size)
-        self.deprels = _layer("deprels", deprels, _string, size)
-        self.deps = _layer("deps", deps, _string, size)
-        self.misc = _layer("misc", misc, _string, size)
-        self.confidences = _layer("confidences", confidences, float, size)
-        self.comments = _listed("comments", comments, _string)
+        self.lemmas = as_layer("lemmas", lemmas, as_string, size)
+        self.upos = as_layer("upos", upos, as_string, size)
+        self.xpos = as_layer("xpos", xpos, as_string, size)
+        self.feats = as_layer("feats", feats, as_string, size)
+        self.heads = as_layer("heads", heads, operator.index, size)
+        self.deprels = as_layer("deprels", deprels, as_string, size)
+        self.deps = as_layer("deps", deps, as_string, size)
+        self.misc = as_layer("misc", misc, as_string, size)
+        self.confidences = as_layer("confidences", confidences, float, size)
+        self.comments = as_list("comments", comments, as_string)
         for name, value in (("text", text), ("sent_id", sent_id)):
             if not isinstance(value, str | None):
                 raise TypeError(f"{name} must be a str or None, not {type(value).__name__}")
@@ -128,7 +128,7 @@ class Sentence:
                 f"the tree has {leaves} words and the sentence {size}: they must agree"
             )
         self.tree = None if tree is None else tree._numbered()
-        self._extra_rows = _multiword_rows(multiword_tokens, size)
+        self._extra_rows = multiword_rows(multiword_tokens, size)
 
     def _reset(self, words: list[str]) -> None:
         self.words = words
@@ -220,6 +220,28 @@ class Sentence:
             index = next(i for i, label in enumerate(deprels) if label in ("_", ""))
             raise self._error(f"word {index + 1} ({words[index]!r}) has no label: fill in DEPREL")
 
+    def _checked_heads(self) -> list[int]:
+        """Return `heads`, or raise InputError unless they form one or more trees."""
+        heads, words = self.heads, self.words
+        if heads is None:
+            raise self._error("the sentence has no heads: parse it with the layer `dependencies`")
+        if len(heads) != len(words):
+            raise self._error(f"{len(words)} words have {len(heads)} heads: give one a word")
+        if fault := head_fault(heads, words):
+            raise self._error(fault[1])
+        return heads
+
+    def children(self, position: int) -> list[int]:
+        """Return the positions of the words whose head is `words[position]`. All count from 0."""
+        heads = self._checked_heads()
+        own = as_position(position, len(self.words)) + 1
+        return [child for child, head in enumerate(heads) if head == own]
+
+    def subtree(self, position: int) -> list[int]:
+        """Return the positions of `words[position]` and of every word under it, in order."""
+        below = dependents(self._checked_heads())
+        return sorted(downwards([as_position(position, len(self.words))], below))
+
     @property
     def tree(self) -> Tree | None:
         """The constituency tree."""
@@ -308,6 +330,23 @@ class Sentence:
         result["space_after"] = self._space_after
         return result
 
+    def to_svg(self) -> str:
+        """Return a picture of the trees that the sentence has."""
+        from srcy.draw.svg import svg_of
+
+        return svg_of(self)
+
+    def to_dependency_graph(self) -> Any:
+        """Return an `nltk.DependencyGraph` with a node for each word, numbered from 1."""
+        from srcy.interop.nltk import to_graph
+
+        return to_graph(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from srcy.draw.page import notebook_bundle
+
+        return notebook_bundle(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sentence):
             return NotImplemented
@@ -328,47 +367,3 @@ class Sentence:
         self._reset([])
         for name, value in state.items():
             setattr(self, name, value)
-
-
-def _string(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"expected a str, not {type(value).__name__}")
-    # Subclasses, such as NumPy's, become plain strings, which is all that compiled code takes.
-    return value if type(value) is str else str.__str__(value)
-
-
-def _listed(name: str, values: Iterable[Any], convert: Callable[[Any], _Value]) -> list[_Value]:
-    if isinstance(values, str | bytes):
-        raise TypeError(
-            f"{name} must be a list, not one {type(values).__name__}: write "
-            'Sentence(["Dogs", "bark"], upos=["NOUN", "VERB"]), or parser(text) for running text'
-        )
-    try:
-        return list(map(convert, values))
-    except (TypeError, ValueError) as error:
-        raise TypeError(f"{name}: {error}") from None
-
-
-def _layer(
-    name: str, values: Iterable[Any] | None, convert: Callable[[Any], _Value], size: int
-) -> list[_Value] | None:
-    if values is None:
-        return None
-    layer = _listed(name, values, convert)
-    if len(layer) != size:
-        raise InputError(f"{name} has {len(layer)} values for {size} words: give one a word")
-    return layer
-
-
-def _multiword_rows(tokens: Iterable[tuple[str, int, int]], size: int) -> tuple[ExtraRow, ...]:
-    rows = []
-    done = 0
-    for text, start, end in tokens:
-        if not done <= operator.index(start) < operator.index(end) - 1 < size:
-            raise InputError(
-                f"the multiword token {text!r} covers words[{start}:{end}]: each must cover two or "
-                f"more of the {size} words, in order and with no overlap"
-            )
-        rows.append((start, multiword_row(start, end - start, _string(text))))
-        done = end
-    return tuple(rows)

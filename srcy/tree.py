@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 TOP = "TOP"
 """The label of the outer bracket in output, and of a root that only holds several trees."""
@@ -54,11 +56,54 @@ class Tree:
         """The words under this node, from left to right."""
         return [node.word for node in self.walk() if node.word is not None]
 
+    def constituents(self, *labels: str) -> list[Tree]:
+        """Return the phrases in pre-order, this one included: all, or those with any of `labels`.
+
+        A label also finds itself with function tags or an index, so "NP" finds `NP-SBJ-1`.
+        """
+        if not all(isinstance(label, str) for label in labels):
+            raise TypeError('give each label as a str: constituents("NP", "PP")')
+        phrases = [node for node in self.walk() if node.word is None]
+        if not labels:
+            return phrases
+        longer = tuple(label + mark for label in labels for mark in "-=")
+        return [node for node in phrases if node.label in labels or node.label.startswith(longer)]
+
+    def head(self, rules: str | os.PathLike[str] = "english") -> Tree:
+        """Return the preterminal of the head word. `rules` may name a file of head rules."""
+        from srcy.grammar.head_words import head_word
+
+        return head_word(self, rules)
+
     def to_brackets(self) -> str:
         """Return one line of a treebank file: the tree inside a single `(TOP ...)`."""
         if self.label == TOP and self.children:
             return str(self)
         return f"({TOP} {self})"
+
+    def to_svg(self) -> str:
+        """Return a picture of the tree."""
+        from srcy.draw.svg import svg_of
+
+        return svg_of(self)
+
+    def to_nltk(self) -> Any:
+        """Return an `nltk.Tree` whose leaves are the words as they are, brackets included."""
+        from srcy.interop.nltk import to_tree
+
+        return to_tree(self)
+
+    @staticmethod
+    def from_nltk(tree: Any) -> Tree:
+        """Convert an `nltk.Tree` as `srcy.read` would its brackets: without wrapper or traces."""
+        from srcy.interop.nltk import from_tree
+
+        return from_tree(tree)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from srcy.draw.page import notebook_bundle
+
+        return notebook_bundle(self)
 
     def _numbered(self) -> Tree:
         """Return this tree if its spans count its words from 0, or else a copy whose spans do."""

@@ -11,7 +11,7 @@ PACKAGE = Path(srcy.__file__).parent
 # A module may import from its own row and the rows above, as in docs/design.md.
 ROWS = [
     "errors _extras _include _text",
-    "tree _flat_tree tokens sentence _heads _conllu_lines _conllu_rows",
+    "tree _flat_tree tokens sentence _arguments _heads _dependents _conllu_lines _conllu_rows",
     "formats",
     "grammar",
     "metrics",
@@ -28,7 +28,13 @@ ROWS = [
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 
 # What users hold has a few methods whose work belongs to a later row. Each imports when called.
-INSIDE_METHODS = set()
+INSIDE_METHODS = {
+    ("tree", "grammar"),
+    ("tree", "draw"),
+    ("tree", "interop"),
+    ("sentence", "draw"),
+    ("sentence", "interop"),
+}
 
 # A statement that opens a line. Brackets may carry it over several.
 CYTHON_IMPORT = re.compile(r"^ *(from +[\w.]+ +c?import +(\([^)]*\)|.*)|c?import +[\w.]+.*)", re.M)

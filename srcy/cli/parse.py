@@ -21,7 +21,7 @@ from srcy.parser import Parser
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
 
-_INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets")
+INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets")
 _OUTPUTS = ("conllu", "brackets", "jsonl")
 # Seconds before a progress bar appears, so that a short parse shows none.
 _BAR_DELAY = 1.0
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_model(parser)
     parser.add_argument(
-        "--from", dest="source", choices=_INPUTS, help="default: by extension, or else text"
+        "--from", dest="source", choices=INPUTS, help="default: by extension, or else text"
     )
     parser.add_argument(
         "--to", dest="target", choices=_OUTPUTS, help="default: by extension, or else conllu"

@@ -22,14 +22,14 @@ from srcy.tree import TOP, Tree
 _SPACE = " \t\n\r\f\v"
 # A preterminal (label and word), an opening bracket (label), closing brackets, or a stray word.
 _ITEM = re.compile(r"\(\s*+([^\s()]*+)(?:\s++([^\s()]++)\s*+\))?|(\)++)|([^\s()]++)", re.ASCII)
-_WRAPPERS = ("", "ROOT", TOP)
+WRAPPERS = ("", "ROOT", TOP)
 _WRAPPER = re.compile(r"\(\s*+(?:ROOT|TOP)?\s*+(?:\(|$)", re.ASCII)
 _BEFORE_WRAPPER = re.compile(r"\)\s*+(?=\(\s*+(?:ROOT|TOP)?\s*+\()", re.ASCII)
 _ESCAPES = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"\\/": "/", "\\*": "*"},
 }
-_ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 
 def read_brackets(lines: Iterable[str], source: str, handle: Handler) -> Iterator[Sentence]:
@@ -139,7 +139,7 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
             just_opened = False
             if label != "-NONE-":
                 if "B-" in word or "\\" in word:
-                    word = _ESCAPE.sub(_unescape, word)
+                    word = ESCAPE.sub(unescape, word)
                 label, word = intern(label), intern(word)
                 children.append(Tree(label, (), size, size + 1, word))
                 words.append(word)
@@ -166,7 +166,7 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
             )
         else:
             # The one unlabelled bracket that may stand inside another is a doubled wrapper.
-            if not label and stack and (len(stack) > 1 or children or stack[0][0] not in _WRAPPERS):
+            if not label and stack and (len(stack) > 1 or children or stack[0][0] not in WRAPPERS):
                 raise fault("a bracket inside a tree has no label: add one, or remove the '('")
             stack.append((intern(label), children, size))
             children = []
@@ -178,7 +178,7 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
     if stack:
         raise InputError(
             f"the tree is not closed: add the {len(stack)} missing ')'"
-            + (", or indent its later lines" if stack[0][0] not in _WRAPPERS else ""),
+            + (", or indent its later lines" if stack[0][0] not in WRAPPERS else ""),
             source,
             line,
         )
@@ -205,9 +205,9 @@ def _sentences(
         if tree is None:
             logging.getLogger("srcy").warning("%s:%d: left out a tree of only traces", source, line)
             continue
-        while tree.label in _WRAPPERS and len(tree.children) == 1:
+        while tree.label in WRAPPERS and len(tree.children) == 1:
             tree = tree.children[0]
-        if tree.label in _WRAPPERS and tree.children:
+        if tree.label in WRAPPERS and tree.children:
             tree.label = TOP
             if not tree.children[0].label:
                 raise InputError("a bracket inside a tree has no label: add one", source, line)
@@ -219,5 +219,5 @@ def _sentences(
     return sentences
 
 
-def _unescape(match: re.Match[str]) -> str:
+def unescape(match: re.Match[str]) -> str:
     return _ESCAPES[match[0]]

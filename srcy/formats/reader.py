@@ -16,7 +16,7 @@ from srcy.formats.streams import codec_name, read_lines
 from srcy.formats.tokenized import read_tokens
 from srcy.sentence import Sentence
 
-_READERS: dict[str, Callable[[Iterable[str], str, Handler], Iterator[Sentence]]] = {
+READERS: dict[str, Callable[[Iterable[str], str, Handler], Iterator[Sentence]]] = {
     "conllu": read_conllu,
     "brackets": read_brackets,
     "tokens": read_tokens,
@@ -34,11 +34,11 @@ def read(
     follows each file's extension, or else its first line. `on_error` is "stop", "skip", or a
     function that receives the InputError of each sentence that is skipped.
     """
-    if format is not None and format not in _READERS:
+    if format is not None and format not in READERS:
         advice = "; running text has no words until a parser reads it" * (
             format in ("text", "lines")
         )
-        raise SettingError(f"cannot read {format!r}: use one of {', '.join(_READERS)}{advice}")
+        raise SettingError(f"cannot read {format!r}: use one of {', '.join(READERS)}{advice}")
     handle = error_handler(on_error)
     codec_name(encoding)  # a bad call fails here, and not at the first sentence
     names = files(path, format)
@@ -74,7 +74,7 @@ def lines_of(name: str, format: str | None, encoding: str, handle: Handler) -> I
 
 def _read_file(name: str, format: str | None, encoding: str, handle: Handler) -> Iterator[Sentence]:
     source = source_name(name)
-    if format is None and (own := format_of(name)) in _READERS:
+    if format is None and (own := format_of(name)) in READERS:
         format = own
     lines = lines_of(name, format, encoding, handle)
     if format is None:
@@ -96,4 +96,4 @@ def _read_file(name: str, format: str | None, encoding: str, handle: Handler) ->
                 len(opening),
             )
         lines = chain(opening, lines)
-    return _READERS[format](lines, source, handle)
+    return READERS[format](lines, source, handle)

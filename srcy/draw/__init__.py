@@ -1,0 +1,1 @@
+"""Pictures of trees: lines of text, SVG and HTML."""

@@ -1,0 +1,73 @@
+"""Sentences with trees, from whatever a user has: trees as they are, and the rest parsed."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+
+from srcy.draw.figure import kinds_in
+from srcy.formats import format_of, read_lines, source_name
+from srcy.formats.jsonl import read_text_records
+from srcy.formats.policy import Handler
+from srcy.formats.reader import READERS
+from srcy.formats.recognize import format_of_line
+from srcy.model.file import load_model
+from srcy.parser import Parser
+from srcy.sentence import Sentence
+
+# What JSON has if it holds sentences, and not only text.
+_SPLIT_ALREADY = re.compile(r'"(words|sentences)"\s*:\s*\[')
+
+
+class Inputs:
+    """Loads `model` only if some sentence has none of the `kinds` of tree."""
+
+    def __init__(self, model: str, kinds: Sequence[str], encoding: str, handle: Handler) -> None:
+        self._model = model
+        self._kinds = kinds
+        self._encoding = encoding
+        self._handle = handle
+        self._told = False
+
+    def read(self, name: str, format: str | None) -> Iterator[Sentence]:
+        """Without a `format`, the extension decides, or else the opening lines."""
+        opening, lines = _opening(read_lines(name, self._encoding))
+        if format is None and (format := format_of(name)) in (None, "text"):
+            format = next(filter(None, map(format_of_line, opening)), "text")
+        source = source_name(name)
+        if format == "text":
+            return self._parser._splitter().stream(lines)
+        if format == "lines":
+            return filter(None, map(self._parser._splitter().sentence, lines))
+        if format == "jsonl" and not any(map(_SPLIT_ALREADY.search, opening)):
+            records = read_text_records(lines, source, self._handle)
+            return (s for record in records for s in self._parser._splitter().split(record["text"]))
+        return READERS[format](lines, source, self._handle)
+
+    def with_trees(self, sentence: Sentence) -> Sentence:
+        if kinds_in(sentence, self._kinds):
+            return sentence
+        if kinds_in(sentence) and not self._told:
+            # Or a treebank's user would take the model's trees for the treebank's.
+            self._told = True
+            logging.getLogger("srcy").warning(
+                "the input lacks %s: drawing those of the model %s", *self._kinds, self._model
+            )
+        return self._parser.parse(sentence)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        model = load_model(self._model)
+        kinds = [kind for kind in self._kinds if kind in model.layers] or self._kinds
+        return Parser(model, ["tags", *kinds] if "tags" in model.layers else kinds)
+
+
+def _opening(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """The lines up to the first that is neither blank nor a comment, and then all the lines."""
+    opening = []
+    for line in lines:
+        opening.append(line)
+        if not line.isspace() and not line.startswith("#"):
+            break
+    return opening, chain(opening, lines)

@@ -1,0 +1,49 @@
+"""Trees in HTML: a page that needs no other file, and a notebook's cell."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from srcy.draw.figure import Figure
+from srcy.draw.svg import svg, svg_of
+from srcy.errors import InputError
+from srcy.sentence import Sentence
+from srcy.tree import Tree
+
+_OPENING = """\
+<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Trees</title>
+<style>
+:root { color-scheme: light dark; font-family: Helvetica, Arial, sans-serif }
+figure { margin: 2em 1em }
+figcaption { margin-bottom: 0.5em; max-height: 7em; overflow: auto; text-align: left }
+</style>
+</head>
+<body>
+"""
+
+
+def page(figures: Iterable[Figure]) -> Iterator[str]:
+    """Yield the page in pieces."""
+    yield _OPENING
+    for figure in figures:
+        caption = f'<figcaption dir="auto">{escape(figure.caption)}</figcaption>'
+        yield f"<figure>\n{caption}\n{_scrolling(svg([figure]))}</figure>\n"
+    yield "</body>\n</html>\n"
+
+
+def notebook_bundle(item: Sentence | Tree) -> dict[str, str]:
+    """The forms that a notebook can choose from. With none, it shows the `repr`."""
+    try:
+        image = svg_of(item)
+    except InputError:
+        return {}
+    return {"text/html": _scrolling(image), "image/svg+xml": image}
+
+
+def _scrolling(image: str) -> str:
+    # Notebooks shrink an image to the cell's width, which makes a long sentence unreadable.
+    return f'<div style="overflow-x: auto"><div style="width: max-content">{image}</div></div>\n'
