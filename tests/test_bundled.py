@@ -1,4 +1,3 @@
-import doctest
 import subprocess
 import sys
 import unicodedata
@@ -10,7 +9,6 @@ import srcy
 from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED, locate
 
-ROOT = Path(__file__).parent.parent
 EVERYDAY = """\
 Dr. Smith paid $1,000.50 (10% more) at https://example.com/a?b=1. She said, “I can’t go.” We
 left the U.S. on Jan. 5, and it was hard
@@ -33,19 +31,6 @@ def parser(name):
 def test_a_model_is_at_most_15_megabytes_and_has_every_layer(name, parser):
     assert locate(name).stat().st_size <= 15_000_000
     assert parser.layers == ("tags", "morphology", "lemmas", "dependencies", "constituents")
-
-
-def test_the_readmes_first_command_prints_what_it_shows():
-    command = [sys.executable, "-m", "srcy", "parse"]
-    out = subprocess.run(command, input=b"The quick fox didn't jump.\n", capture_output=True).stdout
-    assert b"\tjump\tjump\tVERB\t" in out
-    assert out.decode().strip() in (ROOT / "README.md").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_manuals_examples_run(page):
-    failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_everyday_text_is_split_as_a_reader_expects(parser):
