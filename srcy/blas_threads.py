@@ -1,34 +1,81 @@
 """Holds BLAS at one thread while any thread decodes.
 
 Threaded gemm, called from several threads, has given wrong results, and its pool can hang after
-a fork. The limit is process-wide, so uses are counted, and the last to leave puts back what the
-caller had.
+a fork. As a rule the limit is process-wide, so uses are counted, and the last to leave puts back
+what the caller had. Where each thread has a limit of its own, each lowers and restores its own.
 """
 
 import functools
 import os
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import scipy.linalg.cython_blas  # noqa: F401  (loads the library that the controller must find)
-from threadpoolctl import ThreadpoolController
+import threadpoolctl
+
+
+class _Limit(NamedTuple):
+    get: Callable[[], int]
+    set: Callable[[int], object]
+
+
+_Lowered = list[tuple[_Limit, int]]
 
 
 @functools.cache
 def controller() -> Any:
     """Finding the libraries takes far longer than steering them, so it is done once."""
-    return ThreadpoolController().select(user_api="blas")
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+
+
+@functools.cache
+def _limits(per_thread: bool) -> list[_Limit]:
+    # From threadpoolctl 3.8, OpenBLAS's public setter silently obeys only the first thread that
+    # calls it. Here any thread may come first or leave last.
+    return [
+        _Limit(blas.get_num_threads, getattr(blas, "_real_set_num_threads", blas.set_num_threads))
+        for blas in controller().lib_controllers
+        if _is_per_thread(blas) == per_thread
+    ]
+
+
+def _is_per_thread(blas: Any) -> bool:
+    release = tuple(map(int, threadpoolctl.__version__.split(".")[:2]))
+    openmp = blas.internal_api == "openblas" and blas.threading_layer == "openmp"
+    return release >= (3, 7) and (openmp or blas.internal_api == "mkl")
+
+
+def _lower(limits: list[_Limit]) -> _Lowered:
+    lowered = []
+    for limit in limits:
+        if (count := limit.get()) != 1:
+            lowered.append((limit, count))
+            limit.set(1)
+    return lowered
+
+
+def _restore(lowered: _Lowered) -> None:
+    for limit, count in lowered:
+        limit.set(count)
+
+
+class _ThisThread(threading.local):
+    def __init__(self) -> None:
+        self.lowered: list[_Lowered] = []  # for each open `with` block
 
 
 class _OneThread:
-    """A `with` block is one call's use. `hold` and `release` are for an object's whole life."""
+    """A `with` block is one call's use. `hold` and `release` are for an object's whole life, which
+    may pass between threads, so they steer only the process-wide limits."""
 
     def __init__(self) -> None:
         # The collector can finalise a holder while this thread has the lock.
         self._lock = threading.RLock()
         self._users = 0
         self._holders = 0  # those of the users that live on in a forked child
-        self._lowered: list[tuple[Any, int]] = []
+        self._lowered: _Lowered = []
+        self._this_thread = _ThisThread()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(
                 before=self._lock.acquire,
@@ -37,35 +84,40 @@ class _OneThread:
             )
 
     def __enter__(self) -> None:
-        with self._lock:
-            if self._users == 0:
-                self._lowered = []
-                for blas in controller().lib_controllers:
-                    if (count := blas.get_num_threads()) != 1:
-                        self._lowered.append((blas, count))
-                        blas.set_num_threads(1)
-            self._users += 1
+        self._join()
+        if own := _limits(True):
+            self._this_thread.lowered.append(_lower(own))
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if self._users == 0:
-                for blas, count in self._lowered:
-                    blas.set_num_threads(count)
+        if _limits(True):
+            _restore(self._this_thread.lowered.pop())
+        self._leave()
 
     def hold(self) -> None:
         with self._lock:
-            self.__enter__()
+            self._join()
             self._holders += 1
 
     def release(self) -> None:
         with self._lock:
             self._holders -= 1
-            self.__exit__()
+            self._leave()
+
+    def _join(self) -> None:
+        with self._lock:
+            if self._users == 0:
+                self._lowered = _lower(_limits(False))
+            self._users += 1
+
+    def _leave(self) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                _restore(self._lowered)
 
     def _forget_other_threads(self) -> None:
         while self._users > self._holders:
-            self.__exit__()
+            self._leave()
         self._lock.release()
 
 

@@ -8,7 +8,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import srcy
-from srcy.blas_threads import controller
+from srcy.blas_threads import _Limit, controller, one_blas_thread
 from tests.reliability.processes import PATIENCE, forked, linux
 from tests.small import CONLLU, SIZES, mixed
 
@@ -47,6 +47,33 @@ def test_eight_threads_share_one_parser(english, trained, name):
         assert list(pool.map(together, batches)) == list(map(work, batches))
 
 
+def test_blas_is_held_and_put_back_whichever_threads_come_first_and_leave_last():
+    def parse():
+        with one_blas_thread:
+            return blas_threads()
+
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(parse).result() <= {1}
+        with one_blas_thread:
+            other.submit(one_blas_thread.__enter__).result()
+        other.submit(one_blas_thread.__exit__).result()
+
+
+def test_a_limit_that_each_thread_has_is_lowered_and_put_back_on_each(monkeypatch):
+    own = threading.local()
+    limit = _Limit(lambda: getattr(own, "count", 8), lambda count: setattr(own, "count", count))
+    monkeypatch.setattr("srcy.blas_threads._limits", lambda per_thread: [limit] * per_thread)
+
+    def parse():
+        with one_blas_thread:
+            inside = limit.get()
+        return inside, limit.get()
+
+    with one_blas_thread, ThreadPoolExecutor(1) as other:
+        assert (parse(), other.submit(parse).result()) == ((1, 1), (1, 8))
+    assert limit.get() == 8
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_blas_is_put_back_after_an_error_or_an_abandoned_stream(english, callers_setting, threads):
     def failing():
@@ -66,6 +93,31 @@ def test_blas_is_put_back_after_an_error_or_an_abandoned_stream(english, callers
 def test_blas_is_put_back_after_training_fails():
     with pytest.raises(srcy.SrcyError, match="diverged"):
         srcy.train("fast", CONLLU, learning_rate=1e30, **BRIEF)
+
+
+@linux
+def test_a_fork_while_another_thread_parses(english, callers_setting):
+    batch, parsing, done = mixed(30), threading.Event(), threading.Event()
+    expected = list(english.parse_many(batch))
+
+    def parse():
+        with one_blas_thread:  # so that every fork finds a parse under way
+            parsing.set()
+            while not done.wait(0.001):
+                english.parse(batch[0])
+
+    def child():
+        assert list(english.parse_many(batch, threads=2)) == expected
+        assert blas_threads() == callers_setting
+
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(parse)
+        try:
+            parsing.wait(PATIENCE)
+            assert [forked(child) for _ in range(3)] == [0] * 3
+        finally:
+            done.set()
+        other.result()
 
 
 @linux
