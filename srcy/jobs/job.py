@@ -8,7 +8,7 @@ from typing import Any
 
 from srcy.batching import BATCH_SIZE, batches, in_order
 from srcy.errors import SettingError
-from srcy.formats import Writer, format_of, read, read_lines, read_records, source_name
+from srcy.formats import Writer, format_of, lines_of, read, read_records, source_name
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
 from srcy.formats.streams import codec_name
@@ -80,17 +80,17 @@ class Job:
             split = self.parser._splitter().split
             return (_Record(split(r["text"]), r) for r in read_records(name, self.encoding, handle))
         if source == "text":
-            pieces = read_lines(name, self.encoding, longest=1 << 16)
+            pieces = lines_of(name, source, self.encoding, handle)
             sentences = self.parser._splitter().stream(pieces)
         elif source == "lines":
-            sentences = self._lines(name)
+            sentences = self._lines(name, handle)
         else:
             sentences = read(name, source, self.encoding, handle)
         return within_limit(sentences, handle)
 
-    def _lines(self, name: str) -> Iterator[Sentence]:
+    def _lines(self, name: str, handle: Handler) -> Iterator[Sentence]:
         splitter, source = self.parser._splitter(), source_name(name)
-        for number, line in enumerate(read_lines(name, self.encoding), 1):
+        for number, line in enumerate(lines_of(name, "lines", self.encoding, handle), 1):
             if (sentence := splitter.sentence(line)) is not None:
                 sentence._origin = source, number
                 yield sentence

@@ -10,7 +10,7 @@ import nltk
 import pytest
 
 import srcy
-from tests.reliability.routes import rows
+from tests.reliability.routes import conllu, rows
 from tests.small import BRACKETS, CONLLU
 
 HOSTILE = [
@@ -100,6 +100,19 @@ def test_the_wrong_format_is_named(route, real):
     for claimed in CONTENTS.keys() - {real}:
         with pytest.raises(srcy.SrcyError, match=rf"a\.{claimed}:\d: this looks like {name}"):
             route.treebank(route.file(f"a.{claimed}", contents))
+
+
+@pytest.mark.parametrize("source", ["text", "lines", "tokens"])
+def test_a_treebank_that_is_read_as_plain_text_gets_one_warning(cli, model, source):
+    command = ("parse", "--model", model(), "--from", source)
+    for real, (name, contents) in CONTENTS.items():
+        result = cli(*command, stdin="\n" + contents)
+        (warning,) = result.err.splitlines()
+        assert result.code == 0
+        assert f"<stdin>:2: this looks like {name}" in warning
+        assert f"--from {real}" in warning
+    assert "--encoding" in cli(*command, stdin="Dogs bark.".encode("utf-16-be")).err
+    assert cli(*command, stdin="(Some) prose {here}.\n" + conllu("1 a 0 root")).err == ""
 
 
 @pytest.mark.parametrize("data", ["Café".encode("cp1252"), "Go".encode("utf-16"), b"\xef\xbb"])

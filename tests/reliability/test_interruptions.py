@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,20 @@ def test_a_hang_up_is_ignored_under_nohup(model, old):
     finally:
         signal.signal(signal.SIGHUP, before)
     assert len(list(srcy.read(old))) == 8
+
+
+def test_ctrl_c_during_the_imports_is_quiet():
+    script = """if True:
+        import runpy, signal, sys
+        def interrupt(event, arguments):
+            if event == "import" and arguments[0] in ("numpy", "tqdm"):
+                signal.raise_signal(signal.SIGINT)
+        sys.addaudithook(interrupt)
+        runpy.run_module("srcy", run_name="__main__")
+    """
+    command = [sys.executable, "-c", script, "parse", CONLLU]
+    run = subprocess.run(command, capture_output=True, preexec_fn=heed_ctrl_c)
+    assert (run.returncode, run.stdout, run.stderr) == (130, b"", b"")
 
 
 @pytest.mark.parametrize("waits_for", ["input", "a pager"])

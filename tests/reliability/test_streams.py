@@ -109,3 +109,10 @@ def test_an_ascii_locale_and_odd_file_names_change_nothing(cli, model, tmp_path)
         run = subprocess.run([*SRCY, *arguments], capture_output=True, env=ascii_only)
         assert (run.returncode, run.stdout.decode(), run.stderr.decode()) == cli(*arguments)
         assert word in run.stdout.decode()
+
+
+def test_parsing_imports_neither_the_trainer_nor_the_scorers(model):
+    script = "import sys; from srcy.cli.main import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "parse", CONLLU, "--model", model(), "-o", os.devnull]
+    modules = set(subprocess.run(command, capture_output=True, text=True).stdout.split())
+    assert modules & {"srcy.parser", "srcy.training", "srcy.metrics"} == {"srcy.parser"}
