@@ -28,9 +28,16 @@ if sys.platform == "win32":
     # MSVC otherwise reads source in the machine's code page.
     FLAGS = ["/O2", "/utf-8"]
 else:
-    # Without -fno-trapping-math, GCC will not vectorise a loop that clamps a float. setuptools
-    # puts CFLAGS before these, so they are given again to have the last word.
-    FLAGS = ["-O3", "-g0", "-fno-trapping-math", *shlex.split(os.environ.get("CFLAGS", ""))]
+    FLAGS = [
+        "-O3",
+        "-g0",
+        # Without this, GCC will not vectorise a loop that clamps a float.
+        "-fno-trapping-math",
+        # A call that the stable ABI lacks would otherwise fail only on import.
+        "-Werror=implicit-function-declaration",
+        # setuptools puts CFLAGS first, so they are given again to have the last word.
+        *shlex.split(os.environ.get("CFLAGS", "")),
+    ]
 
 
 def extension(name: str, sources: list[str]) -> Extension:
