@@ -64,7 +64,8 @@ def one_cell(value: str) -> str:
 
 def word_cell(value: str) -> str:
     """Some readers take two spaces for a tab, so a column never has two in a row."""
-    return re.sub("  +", " ", one_cell(value))
+    cell = one_cell(value)
+    return "_" if cell.isspace() else re.sub("  +", " ", cell)
 
 
 def one_line(value: str) -> str:

@@ -13,7 +13,7 @@ cdef enum:
 
 cdef inline bint plain(const char* data, Py_ssize_t size) noexcept:
     # Whether the text is not empty, and has no control character and no character that Unicode
-    # counts as a space or a line break. It errs towards no, around U+00A0, U+1680, U+2000 and U+3000.
+    # counts as a space or a line break. It errs towards no, near U+00A0, 1680, 2000 and 3000.
     cdef const uint8_t* text = <const uint8_t*> data
     cdef Py_ssize_t i
     for i in range(size):

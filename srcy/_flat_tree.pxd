@@ -14,6 +14,7 @@ cdef struct Phrase:
 @cython.final
 @cython.no_gc
 cdef class FlatTree:
-    cdef bytes phrases
-    cdef tuple labels, words, tags
+    cdef readonly bytes phrases
+    cdef readonly tuple labels
+    cdef tuple words, tags
     cdef public list confidences    # one for each phrase, or None

@@ -6,6 +6,7 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
 
 from ._text cimport Text, utf8
+from ._untracked cimport untracked
 
 from .tree import TOP, Tree, _escape
 
@@ -31,7 +32,7 @@ cdef inline object node(label, children, start, end, word, confidence):
     set_slot(<PyObject*> slots[3], <PyObject*> tree, <PyObject*> end)
     set_slot(<PyObject*> slots[4], <PyObject*> tree, <PyObject*> word)
     set_slot(<PyObject*> slots[5], <PyObject*> tree, <PyObject*> confidence)
-    return tree
+    return untracked(tree)
 
 
 cdef int add_item(Text text, str item) except -1:
@@ -73,7 +74,7 @@ cdef class FlatTree:
                     PyTuple_SetItem(children, i, child)
                 depth -= count - 1
                 finished[depth - 1] = node(
-                    self.labels[phrase.label], children, word, ends[depth - 1], None,
+                    self.labels[phrase.label], untracked(children), word, ends[depth - 1], None,
                     None if self.confidences is None else self.confidences[left],
                 )
         return finished[0]

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from srcy._core.workspace import BATCH_LIMITS
 from srcy.sentence import Sentence
@@ -23,14 +23,34 @@ def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[S
 
     If the input fails, what came before it is still given out first.
     """
-    batch: list[list[Sentence]] = []
+    return _runs(groups, size, grouped=True)
+
+
+def sentence_batches(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
+    """`batches` for sentences that need not stay together."""
+    return _runs(sentences, size, grouped=False)
+
+
+def one_by_one(done: Iterable[list[_Item]]) -> Iterator[_Item]:
+    """The items of each batch. A batch lets go of each, so that it dies when its reader is done."""
+    for batch in done:
+        batch.reverse()
+        while batch:
+            yield batch.pop()
+
+
+def _runs(items: Iterable[Any], size: int, *, grouped: bool) -> Iterator[list[Any]]:
+    batch = []
     n_sentences = n_words = 0
     try:
-        for group in groups:
-            batch.append(group)
-            n_sentences += len(group) or 1
-            for sentence in group:
-                n_words += len(sentence.words)
+        for item in items:
+            batch.append(item)
+            if grouped:
+                n_sentences += len(item) or 1
+                n_words += sum([len(sentence.words) for sentence in item])
+            else:
+                n_sentences += 1
+                n_words += len(item.words)
             if n_sentences >= size or n_words >= BATCH_WORDS:
                 yield batch
                 batch, n_sentences, n_words = [], 0, 0
@@ -39,12 +59,6 @@ def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[S
         raise
     if batch:
         yield batch
-
-
-def sentence_batches(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
-    """`batches` for sentences that need not stay together."""
-    for batch in batches(([sentence] for sentence in sentences), size):
-        yield [sentence for (sentence,) in batch]
 
 
 def in_order(

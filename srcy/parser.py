@@ -2,10 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
+from srcy._core.words import longest, plain_copy
 from srcy.annotator import Annotator
-from srcy.batching import BATCH_SIZE, batches, in_order, sentence_batches, stop_if_abandoned
+from srcy.batching import (
+    BATCH_SIZE,
+    batches,
+    in_order,
+    one_by_one,
+    sentence_batches,
+    stop_if_abandoned,
+)
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats import OnError, error_handler
 from srcy.model import container, file
@@ -17,6 +25,8 @@ MAX_WORDS = 100_000
 MAX_TOKEN_BYTES = 1 << 20
 # OpenBLAS has room for a limited number of callers.
 MAX_THREADS = 64
+
+_Item = TypeVar("_Item")
 
 
 def load(
@@ -77,7 +87,12 @@ class Parser:
             return []
 
         groups = (split(*item) for item in enumerate(texts, 1))
-        return self._run(groups, threads, batch_size, keep_tags=False)
+        return _run(
+            lambda batch: self._annotate(batch, batch_size, False),
+            batches(groups, batch_size),
+            threads,
+            batch_size,
+        )
 
     def parse(
         self,
@@ -122,8 +137,13 @@ class Parser:
                 "parse_many takes many sentences: call parser.parse(words) for one, "
                 "or parser(text) for running text"
             )
-        groups = within_limit(map(_own_sentence, sentences), error_handler(on_error))
-        return (group[0] for group in self._run(groups, threads, batch_size, keep_tags))
+
+        def annotate(batch: list[Sentence]) -> list[Sentence]:
+            self._annotator.annotate(batch, keep_tags)
+            return batch
+
+        fitting = within_limit(map(_own_sentence, sentences), error_handler(on_error))
+        return _run(annotate, sentence_batches(fitting, batch_size), threads, batch_size)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole model, whichever layers this parser computes."""
@@ -143,19 +163,6 @@ class Parser:
             )
         return self._segmenter
 
-    def _run(
-        self, groups: Iterable[list[Sentence]], threads: int, batch_size: int, keep_tags: bool
-    ) -> Iterator[list[Sentence]]:
-        """Annotate each group in place, lazily and in order."""
-        if threads < 1 or batch_size < 1:
-            raise SettingError("threads and batch_size must be at least 1")
-        done = in_order(
-            lambda batch: self._annotate(batch, batch_size, keep_tags),
-            batches(groups, batch_size),
-            min(threads, MAX_THREADS),
-        )
-        return (group for batch in done for group in batch)
-
     def _annotate(
         self, groups: list[list[Sentence]], batch_size: int, keep_tags: bool
     ) -> list[list[Sentence]]:
@@ -166,14 +173,24 @@ class Parser:
         return groups
 
 
+def _run(
+    work: Callable[[list[_Item]], list[_Item]],
+    waiting: Iterable[list[_Item]],
+    threads: int,
+    batch_size: int,
+) -> Iterator[_Item]:
+    if threads < 1 or batch_size < 1:
+        raise SettingError("threads and batch_size must be at least 1")
+    return one_by_one(in_order(work, waiting, min(threads, MAX_THREADS)))
+
+
 def check_length(sentence: Sentence) -> None:
     if len(sentence.words) > MAX_WORDS:
         raise sentence._error(
             f"the sentence has {len(sentence.words):,} words, and the limit is {MAX_WORDS:,}: "
             "split it, or parse it as running text"
         )
-    # A character has at most four bytes, so one quick sum clears nearly every sentence.
-    if 4 * len("".join(sentence.words)) > MAX_TOKEN_BYTES:
+    if 4 * longest(sentence.words) > MAX_TOKEN_BYTES:  # a character has at most four
         for number, word in enumerate(sentence.words, 1):
             if (size := len(word.encode(errors="surrogatepass"))) > MAX_TOKEN_BYTES:
                 raise sentence._error(
@@ -184,18 +201,20 @@ def check_length(sentence: Sentence) -> None:
 
 def within_limit(
     sentences: Iterable[Sentence], handle: Callable[[InputError], object]
-) -> Iterator[list[Sentence]]:
-    """Each sentence that is not too long, as a group of one."""
+) -> Iterator[Sentence]:
+    """Each sentence that is not too long."""
     for sentence in sentences:
         try:
             check_length(sentence)
         except InputError as error:
             handle(error)
         else:
-            yield [sentence]
+            yield sentence
 
 
 def _own_sentence(words: Sequence[str] | Sentence) -> Sentence:
+    if (copy := plain_copy(words)) is not None:
+        return Sentence._unchecked(copy)
     if isinstance(words, Sentence):
         return words._copy()
     if isinstance(words, str):
@@ -203,8 +222,6 @@ def _own_sentence(words: Sequence[str] | Sentence) -> Sentence:
             'a sentence is a list of words, such as ["Dogs", "bark"]: call parser(text) for '
             "running text, or parser.pipe(texts) for many texts"
         )
-    if type(words) is list and set(map(type, words)) == {str}:
-        return Sentence._unchecked(words.copy())
     return Sentence(words)
 
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from srcy._walk import walk
+
 TOP = "TOP"
 """The label of the outer bracket in output, and of a root that only holds several trees."""
 
@@ -45,11 +47,7 @@ class Tree:
 
     def walk(self) -> Iterator[Tree]:
         """Yield this node and all below it, preterminals included, in pre-order."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack += node.children[::-1]
+        return walk(self)
 
     @property
     def words(self) -> list[str]:

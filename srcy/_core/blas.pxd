@@ -3,13 +3,15 @@
 
 from scipy.linalg.cython_blas cimport sgemm, sgemv
 
-# sgemm first copies the weights, so up to this many rows go to sgemv one by one.
+# sgemm first copies both operands, which a product this thin does not repay. It goes to sgemv.
 cdef enum:
-    FEW_ROWS = 3
+    FEW_ROWS = 12
+    FEW_SCORED = 5
+    FEW_CLASSES = 20
 
 
-cdef inline void multiply(
-    const float* x, const float* weights, float* out,
+cdef inline void multiply_rows(
+    const float* x, int x_stride, const float* weights, float* out,
     int rows, int inner, int columns, int out_stride, bint add,
 ) noexcept nogil:
     # out[rows, columns] = or += x[rows, inner] @ weights[inner, columns]
@@ -18,14 +20,21 @@ cdef inline void multiply(
     if rows > FEW_ROWS:
         sgemm(
             b"N", b"N", &columns, &rows, &inner, &one, <float*> weights, &columns,
-            <float*> x, &inner, &keep, out, &out_stride,
+            <float*> x, &x_stride, &keep, out, &out_stride,
         )
         return
     for row in range(rows):
         sgemv(
             b"N", &columns, &inner, &one, <float*> weights, &columns,
-            <float*> x + row * inner, &step, &keep, out + row * out_stride, &step,
+            <float*> x + row * x_stride, &step, &keep, out + row * out_stride, &step,
         )
+
+
+cdef inline void multiply(
+    const float* x, const float* weights, float* out,
+    int rows, int inner, int columns, int out_stride, bint add,
+) noexcept nogil:
+    multiply_rows(x, inner, weights, out, rows, inner, columns, out_stride, add)
 
 
 cdef inline void multiply_transposed(
@@ -34,7 +43,7 @@ cdef inline void multiply_transposed(
     # out[rows, columns] = x[rows, inner] @ weights[columns, inner].T
     cdef float one = 1, zero = 0
     cdef int step = 1, row
-    if rows > FEW_ROWS:
+    if rows > (FEW_CLASSES if columns > rows else 1):
         sgemm(
             b"T", b"N", &columns, &rows, &inner, &one, <float*> weights, &inner,
             <float*> x, &inner, &zero, out, &columns,
@@ -53,7 +62,7 @@ cdef inline void score_columns(
     # out[classes, rows] = weights[classes, inner] @ x[rows, inner].T
     cdef float one = 1, zero = 0
     cdef int step = 1, row
-    if rows > 2 * FEW_ROWS + 1:
+    if rows > FEW_SCORED:
         multiply_transposed(weights, x, out, classes, inner, rows)
         return
     for row in range(rows):

@@ -53,6 +53,15 @@ TARGET static void NAME(narrow)(uint16_t *RESTRICT out, const float *RESTRICT ro
     }
 }
 
+TARGET INLINE void NAME(widen)(float *RESTRICT out, const int16_t *RESTRICT sums,
+                               const float *RESTRICT steps, int size)
+{
+    for (int i = 0; i < size; i++) {
+        float x = (float) sums[i] * steps[i];
+        out[i] = x > 0.0f ? x : 0.0f;
+    }
+}
+
 TARGET static void NAME(relu_of_sum)(float *RESTRICT out, const uint16_t **rows, int count,
                                      const float *RESTRICT steps, int width)
 {
@@ -70,8 +79,7 @@ TARGET static void NAME(relu_of_sum)(float *RESTRICT out, const uint16_t **rows,
         }
 #pragma GCC unroll 8
         for (int v = 0; v < VECTORS; v++) ((Vector *) sums)[v] = sum[v];
-        for (int i = 0; i < BLOCK; i++)
-            out[start + i] = (float) (sums[i] > 0 ? sums[i] : 0) * steps[start + i];
+        NAME(widen)(out + start, sums, steps + start, BLOCK);
     }
 #endif
     for (; start < width; start += BLOCK) {
@@ -79,8 +87,7 @@ TARGET static void NAME(relu_of_sum)(float *RESTRICT out, const uint16_t **rows,
         memset(sums, 0, sizeof sums);
         for (int r = 0; r < count; r++)
             for (int i = 0; i < size; i++) ((uint16_t *) sums)[i] += rows[r][start + i];
-        for (int i = 0; i < size; i++)
-            out[start + i] = (float) (sums[i] > 0 ? sums[i] : 0) * steps[start + i];
+        NAME(widen)(out + start, sums, steps + start, size);
     }
 }
 

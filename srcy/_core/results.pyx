@@ -1,9 +1,11 @@
 """From the numbers in a workspace to the layers of `Sentence` objects."""
 
 cimport cython
-from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.list cimport PyList_New, PyList_SetItem
 from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int32_t
+
+from srcy._untracked cimport untracked
 
 from .state cimport HEAD, Node
 from .workspace cimport Workspace
@@ -13,7 +15,7 @@ from unicodedata import normalize
 
 cdef inline void put(list values, Py_ssize_t index, value) noexcept:
     Py_INCREF(value)
-    PyList_SET_ITEM(values, index, value)
+    PyList_SetItem(values, index, value)
 
 
 cdef list named(const int32_t* ids, size_t stride, Py_ssize_t count, tuple names):
@@ -21,7 +23,7 @@ cdef list named(const int32_t* ids, size_t stride, Py_ssize_t count, tuple names
     cdef Py_ssize_t i
     for i in range(count):
         put(values, i, names[ids[i * stride]])
-    return values
+    return untracked(values)
 
 
 cdef list overruled(list predicted, given):
@@ -35,7 +37,7 @@ cdef list heads(const Node* words, Py_ssize_t count):
     cdef Py_ssize_t i
     for i in range(count):
         put(values, i, words[i].link[<int> HEAD])
-    return values
+    return untracked(values)
 
 
 cpdef str apply_rule(str word, tuple rule):
@@ -108,11 +110,11 @@ cdef class Results:
                 (<dict> self.known_lemmas[tags[i]]).get(word)
                 or apply_rule(word, self.lemma_rules[rules[i]])
             )
-        return lemmas
+        return untracked(lemmas)
 
 
 cdef tuple words_of(sentence, Py_ssize_t count):
     cdef tuple words = tuple(sentence.words)
     if len(words) != count:
         raise ValueError("a sentence's words changed while it was parsed")
-    return words
+    return untracked(words)

@@ -19,6 +19,7 @@ from srcy._core.tokenizer_units cimport (
     scan_units,
     skip_gap,
 )
+from srcy._untracked cimport untracked
 
 # A window starts at a sentence and sees nothing before it, which is what lets a stream resume.
 cdef enum:
@@ -51,6 +52,9 @@ cdef inline void add_word(
     # A line break inside a word is a space too.
     while gapped and position < size:
         gap = skip_gap(data + position, size - position)
+        if position + gap == size:  # a variation selector belongs to its character
+            add_spelling(out, data + position, gap)
+            break
         add_spelling(out, <const uint8_t*> b" " if gap else data + position, 1)
         position += max(gap, 1)
     if out.word_count < out.word_capacity:
@@ -283,7 +287,7 @@ cdef tuple to_python(str text, const uint8_t* data, Py_ssize_t size, const Segme
             spans.append(end - offset)
             spans.append(out.tokens[j].word_count)
         sentences.append((
-            offset, text[offset:end], words, spans,
+            offset, text[offset:end], untracked(words), untracked(spans),
             sentence.followed_by != NO_BREAK, sentence.followed_by == PARAGRAPH_BREAK,
         ))
         token, word = sentence.token_end, sentence.word_end

@@ -29,7 +29,7 @@ def opening(
     """The first sentences of a file or folder, until they hold `n_words`."""
     sentences = []
     every = (s for name in files(path) for s in _sentences(name, segmenter, encoding, handle))
-    for (sentence,) in within_limit(every, handle):
+    for sentence in within_limit(every, handle):
         if sentence.words:
             sentences.append(sentence)
         if (n_words := n_words - len(sentence.words)) <= 0:

@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
         raise SettingError("this model has no tokenizer: leave out --raw")
     with counted_skips(options) as handle:
         sentences = read(options.gold, None, options.encoding, handle)
-        gold, inputs = itertools.tee(sentence for (sentence,) in within_limit(sentences, handle))
+        gold, inputs = itertools.tee(within_limit(sentences, handle))
         if options.raw:
             report(gold, parser(running_text(inputs)), options, raw=True)
         else:

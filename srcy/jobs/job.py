@@ -86,7 +86,7 @@ class Job:
             sentences = self._lines(name, handle)
         else:
             sentences = read(name, source, self.encoding, handle)
-        return within_limit(sentences, handle)
+        return ([sentence] for sentence in within_limit(sentences, handle))
 
     def _lines(self, name: str, handle: Handler) -> Iterator[Sentence]:
         splitter, source = self.parser._splitter(), source_name(name)

@@ -57,8 +57,7 @@ def kept(data: list[Source], on_error: OnError = "stop") -> list[Source]:
     """The same sources, read now, so that they can be parsed many times."""
     handle = error_handler(on_error)
     return [
-        replace(source, sentences=[s for (s,) in within_limit(source.sentences, handle)])
-        for source in data
+        replace(source, sentences=list(within_limit(source.sentences, handle))) for source in data
     ]
 
 
