@@ -82,6 +82,7 @@ def networks(config: Config, vocabulary: Vocabulary) -> dict[str, Network]:
 
 def shapes(config: Config, vocabulary: Vocabulary) -> Shapes:
     """Training and loading both start here, so they hold a model to the same limits."""
+    vocabulary.check()
     n_words = len(vocabulary.words) + 1
     width = config.token_width
     result: Shapes = {

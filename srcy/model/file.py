@@ -20,14 +20,17 @@ BUNDLED = ("en-fast", "en-accurate")
 DEFAULT_MODEL = "en-accurate"
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 _TOKENIZER = "tokenizer."
+MAX_WEIGHT = 65504  # the largest float16. Sound training stays a thousand times below it.
+_BLOCK = 1 << 14
+with np.errstate(invalid="ignore"):
+    _EVERY_FLOAT16 = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
 
 def narrow(array: Array) -> Array:
-    """The array as it is stored: a matrix of weights as float16, if its values fit."""
-    if array.dtype != np.float32 or array.ndim < 2:
-        return array
-    fits = np.abs(array).max(initial=0) <= np.finfo(np.float16).max
-    return array.astype(np.float16) if fits else array
+    """The array as it is stored: a matrix of weights as float16."""
+    if not _in_range(array):
+        raise SrcyError("training diverged: lower learning_rate, or set clip")
+    return array.astype(np.float16) if array.dtype == np.float32 and array.ndim > 1 else array
 
 
 def to_bytes(model: Model) -> bytes:
@@ -62,24 +65,44 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
 
 def _model(contents: container.Contents, source: str) -> Model:
     header, stored = contents
-    arrays = {name: _widen(array) for name, array in stored.items()}
-    weights = {name: a for name, a in arrays.items() if not name.startswith(_TOKENIZER)}
     try:
+        arrays = {name: _widen(name, stored.pop(name)) for name in list(stored)}
+        weights = {name: a for name, a in arrays.items() if not name.startswith(_TOKENIZER)}
         config = Config(**header["config"])
         vocabulary = Vocabulary.from_json(header["vocabulary"])
         _check_weights(weights, shapes(config, vocabulary))
         fitted = calibration.from_json(header.get("calibration", {}))
+        own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
         tokenizer = None
-        if header["tokenizer"] is not None:
-            own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
+        if own or header["tokenizer"] is not None:
             tokenizer = TokenizerModel(own, header["tokenizer"])
     except (SrcyError, ValueError, TypeError, KeyError) as error:
-        raise SrcyError(f"{source} is not a valid model: {error}") from error
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        # The cause may quote the file, which can hold anything.
+        quoted = "".join(c if c.isprintable() else "?" for c in cause[:200])
+        raise SrcyError(f"{source} is not a valid model: {quoted}") from error
     return Model(config, vocabulary, Parameters(weights), tokenizer, fitted)
 
 
-def _widen(array: Array) -> Array:
-    return array.astype(np.float32) if array.dtype == np.float16 else array
+def _in_range(array: Array) -> bool:
+    if array.dtype == np.float16:
+        # NumPy's float16 arithmetic is slow. Infinity and NaN have all their exponent bits set.
+        return bool((array.view(np.uint16) & 0x7C00).max(initial=0) < 0x7C00)
+    return array.dtype.kind != "f" or bool(np.abs(array).max(initial=0) <= MAX_WEIGHT)
+
+
+def _widen(name: str, array: Array) -> Array:
+    """The array with float32 for float16, if its values are in range."""
+    if not _in_range(array):
+        raise ValueError(f"{name} holds NaN, or a number larger than {MAX_WEIGHT:,}")
+    if array.dtype != np.float16:
+        return array
+    # A table is twice as fast as NumPy's cast, in blocks whose indices stay in the cache.
+    codes, wide = array.reshape(-1).view(np.uint16), np.empty(array.size, np.float32)
+    for start in range(0, array.size, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        _EVERY_FLOAT16.take(codes[block], out=wide[block], mode="wrap")
+    return wide.reshape(array.shape)
 
 
 def _check_weights(weights: dict[str, Array], expected: dict[str, tuple[int, ...]]) -> None:
@@ -88,5 +111,3 @@ def _check_weights(weights: dict[str, Array], expected: dict[str, tuple[int, ...
     for name, array in weights.items():
         if array.shape != expected[name] or array.dtype != np.float32:
             raise ValueError(f"{name} should be floats of shape {expected[name]}")
-        if not np.isfinite(array).all():
-            raise ValueError(f"{name} holds NaN or infinity")

@@ -1,6 +1,8 @@
 """What a model's row and class numbers stand for."""
 
 import itertools
+import re
+import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,12 +13,17 @@ import numpy as np
 from srcy._core.arc_standard import ArcStandardSystem
 from srcy._core.phrases import Unbinarizer
 from srcy._core.shift_reduce import ShiftReduceSystem
+from srcy.errors import SrcyError
 from srcy.grammar.actions import ArcStandard, ShiftReduce
 from srcy.model.arrays import Ids
 from srcy.model.lemmas import split_rule
 from srcy.tree import TOP
 
 NO_TAG = "_"
+MAX_WORDS = 1 << 22
+MAX_CLASSES = 1 << 16
+MAX_LABEL_LENGTH = 20_000  # a unary chain is one label
+_NOT_IN_A_LABEL = re.compile(r"[\t\n\r\ud800-\udfff]")
 # With these types, and any weights, a parser can always finish.
 NEEDED_ARC_TYPES = (
     ArcStandard.SHIFT,
@@ -25,6 +32,12 @@ NEEDED_ARC_TYPES = (
     ArcStandard.ROOT,
 )
 NEEDED_TREE_TYPES = (ShiftReduce.SHIFT, ShiftReduce.LEFT, ShiftReduce.RIGHT, ShiftReduce.FINISH)
+# Every word needs a label, and only the root may be called so.
+_BARRED_LABELS: dict[int, tuple[str, ...]] = {
+    ArcStandard.LEFT_ARC: ("", "_", "root"),
+    ArcStandard.RIGHT_ARC: ("", "_", "root"),
+    ArcStandard.ROOT: ("", "_"),
+}
 
 
 class Classes:
@@ -106,6 +119,31 @@ class Vocabulary:
         both = [a and b for a, b in zip(same_upos, same_xpos, strict=True)]
         return next(filter(any, (both, same_upos, same_xpos)), [True] * len(both))
 
+    def check(self) -> None:
+        """Raises SrcyError if it is past a limit, or has a label that no treebank file could."""
+        if max(len(self.forms), len(self.words)) > MAX_WORDS:
+            raise SrcyError(f"a model can have at most {MAX_WORDS:,} words: lower vocabulary")
+        layers = {name: value for name, value in vars(self).items() if isinstance(value, Classes)}
+        for name, classes in layers.items():
+            if len(classes) > MAX_CLASSES:
+                raise SrcyError(
+                    f"there are {len(classes):,} classes of {name}, and the limit is "
+                    f"{MAX_CLASSES:,}: check that the treebank's columns are in order"
+                )
+        # Lemma rules are pieces of words, which may hold anything.
+        del layers["lemma_rules"]
+        for label in itertools.chain(self.upos, *(own.labels for own in layers.values())):
+            if len(label) > MAX_LABEL_LENGTH:
+                raise SrcyError(
+                    f"the label or unary chain {reprlib.repr(label)} has {len(label):,} "
+                    f"characters, and the limit is {MAX_LABEL_LENGTH:,}: shorten it"
+                )
+            if _NOT_IN_A_LABEL.search(label):
+                raise SrcyError(
+                    f"the label {reprlib.repr(label)} holds a tab, a line break or a lone "
+                    "surrogate: remove it"
+                )
+
     def to_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__dataclass_fields__}
         return {k: v.pairs if isinstance(v, Classes) else v for k, v in values.items()}
@@ -124,13 +162,16 @@ class Vocabulary:
             lemma_rules=_classes(data["lemma_rules"], len(upos), every_upos),
             dependencies=_classes(data["dependencies"], len(ArcStandard), NEEDED_ARC_TYPES),
             constituents=_classes(data["constituents"], len(ShiftReduce), NEEDED_TREE_TYPES),
-            lemmas={key: dict(known) for key, known in dict(data["lemmas"]).items()},
+            lemmas=data["lemmas"],
             head_rules=_strings([data["head_rules"]])[0],
         )
         if not vocabulary.tags:
             raise ValueError("it has no tags")
-        for known in vocabulary.lemmas.values():
-            _strings(list(known.values()))
+        for known in dict.values(vocabulary.lemmas):
+            _strings(list(dict.values(known)))
+        for kind, label in vocabulary.dependencies.pairs:
+            if label in _BARRED_LABELS.get(kind, ()):
+                raise ValueError(f"an arc cannot have the label {label!r}")
         for rule in vocabulary.lemma_rules.labels:
             split_rule(rule)
         return vocabulary
