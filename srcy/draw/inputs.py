@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import chain
 
 from srcy.draw.figure import kinds_in
-from srcy.formats import format_of, read_lines, source_name
+from srcy.formats import format_of, source_name
 from srcy.formats.jsonl import read_text_records
 from srcy.formats.policy import Handler
-from srcy.formats.reader import READERS
+from srcy.formats.reader import READERS, lines_of
 from srcy.formats.recognize import format_of_line
 from srcy.model.file import load_model
 from srcy.parser import Parser
@@ -32,9 +32,10 @@ class Inputs:
 
     def read(self, name: str, format: str | None) -> Iterator[Sentence]:
         """Without a `format`, the extension decides, or else the opening lines."""
-        opening, lines = _opening(read_lines(name, self._encoding))
-        if format is None and (format := format_of(name)) in (None, "text"):
-            format = next(filter(None, map(format_of_line, opening)), "text")
+        if format is None and (named := format_of(name)) in READERS:
+            format = named
+        opening, lines = _opening(lines_of(name, format, self._encoding, self._handle))
+        format = format or next(filter(None, map(format_of_line, opening)), "text")
         source = source_name(name)
         if format == "text":
             return self._parser._splitter().stream(lines)

@@ -117,6 +117,7 @@ def test_a_windows_file_draws_as_the_clean_one(cli, tmp_path):
     saved = tmp_path / "trees.txt"
     saved.write_text(CONLLU.read_text(encoding="utf-8"), encoding="utf-16", newline="\r\n")
     assert "--encoding" in cli("draw", saved).err
+    assert "UTF-16" in cli("draw", stdin="They sleep.".encode("utf-16-le")).err
     assert cli("draw", saved, *NO_MODEL, "--encoding", "utf-16") == cli("draw", CONLLU)
 
 
