@@ -9,7 +9,7 @@ import pytest
 
 import srcy
 from tests.manual import shell
-from tests.manual.pages import PAGES, ROOT, anchors, blocks, links
+from tests.manual.pages import PAGES, ROOT, anchors, blocks, code_spans, links
 from tests.manual.samples import BRIEF, TINY, supply
 from tests.small import CONLLU
 
@@ -44,6 +44,9 @@ def run_page(page, cli):
         except BaseException as error:
             error.add_note(f"in the example at {page}:{block.line + 1}\n{block.text}")
             raise
+    for span in code_spans(page):
+        if re.match(r"srcy [a-z]+\b", span):
+            shell.check_flags(span, cli)
 
 
 def run_python(block, page, names):
@@ -83,6 +86,7 @@ def test_the_examples_run(page, cli):
         "```sh\ncat a.txt | srcy parse \\\n  --model en-slow\n```",
         "    srcy parse [--no-such-flag]",
         "    srcy bench --no-such-flag",
+        "Run `srcy draw --no-such-flag`.",
         "    srcy train --preset fast --train a.conllu --set epoch=1 -o a.srcy",
         '    echo "(X a)" | srcy draw\n\n```\nsomething else\n```',
         '    pip install ".[no-such-extra]"',

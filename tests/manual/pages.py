@@ -32,9 +32,17 @@ def blocks(page):
             yield Block(token.info, token.content, line, after.content if plain else None)
 
 
+def _parts(page):
+    return (part for token in _tokens(page) for part in token.children or ())
+
+
+def code_spans(page):
+    return [part.content for part in _parts(page) if part.type == "code_inline"]
+
+
 def links(page):
     """The target of each link and image."""
-    parts = (part for token in _tokens(page) for part in token.children or ())
+    parts = _parts(page)
     return [
         p.attrs.get("href") or p.attrs["src"] for p in parts if p.type in ("link_open", "image")
     ]

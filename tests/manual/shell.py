@@ -11,7 +11,6 @@ import shlex
 import subprocess
 import sys
 import tomllib
-from importlib.metadata import entry_points
 from pathlib import Path
 from unittest import mock
 
@@ -22,7 +21,7 @@ from tests.manual.samples import BRIEF, TINY, supply
 _FILTERS = ("echo", "printf", "cat", "zcat", "head", "tail", "grep", "wc", "cut", "sort", "mkdir")
 # A line that starts otherwise is output, a diagram, or a command of a program that is not ours.
 _COMMAND = re.compile(
-    rf"\s*(?:\$ )?((?:\w+=\S* )*(?:srcy|python3?|pip|dask|cd|{'|'.join(_FILTERS)}) .*"
+    rf"\s*(?:\$ )?((?:\w+=\S* )*(?:srcy|python3?|pip|{'|'.join(_FILTERS)}) .*"
     r"|.*[|&;] *srcy .*)"
 )
 _EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
@@ -37,7 +36,7 @@ def commands(text):
 def run(line, cli):
     """Return what the line prints, or None if it was only checked."""
     if re.match(r"srcy \w+ .*(\[-|\.\.\.)", line):
-        return _check_synopsis(line, cli)
+        return check_flags(line, cli)
     lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     printed = None
@@ -92,9 +91,6 @@ def _program(words, given, cli):
         case ["python" | "python3", name, *arguments] if name.startswith(("tools/", "benchmarks/")):
             script = ROOT / name
             _check_script(script, arguments, lambda: runpy.run_path(script, run_name="__main__"))
-        case ["dask", name, *arguments]:
-            (command,) = entry_points(group="dask_cli", name=name)
-            command.load().make_context(name, arguments)
         case [name, *_] if name in _FILTERS:
             return subprocess.check_output(words, input=given, encoding="utf-8")
     return None
@@ -115,7 +111,8 @@ def _srcy(arguments, given, cli):
     return out
 
 
-def _check_synopsis(line, cli):
+def check_flags(line, cli):
+    """For a synopsis, or a command that is quoted in a sentence."""
     flags = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
     code, usage, _ = cli(line.split()[1], "--help")
     assert code == 0 and set(flags.findall(line)) <= set(flags.findall(usage))
@@ -126,6 +123,7 @@ def _check_pip(arguments):
         named = [word for word in arguments if re.fullmatch(r"srcy(\[.*\])?", word)]
         assert arguments[0] != "install" or not named, "srcy is not on PyPI: install it by its path"
     for word in arguments:
+        assert not word.startswith("./docs") or (ROOT / word).exists(), f"there is no {word}"
         if match := re.fullmatch(r"(?:\.|srcy|.*srcy.*\.whl)\[(.*)\]", word):
             assert set(match[1].split(",")) <= set(_EXTRAS), f"{word} names an unknown extra"
 
