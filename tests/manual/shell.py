@@ -144,6 +144,7 @@ def _check_script(script, arguments, start):
     with (
         mock.patch.object(argparse.ArgumentParser, "parse_args", parse_and_stop),
         mock.patch.object(sys, "argv", [str(script), *arguments]),
+        mock.patch.object(sys, "path", [*sys.path, str(script.parent)]),
         contextlib.suppress(_ParsedError),
     ):
         start()
