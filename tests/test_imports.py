@@ -19,7 +19,7 @@ ROWS = [
     "_core",
     "model",
     "blas_threads segmenter annotator batching parser",
-    "capi",
+    "capi _capi",
     "training",
     "__init__",
     "jobs",
