@@ -11,8 +11,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import scipy.linalg.cython_blas  # noqa: F401  (loads the library that the controller must find)
 import threadpoolctl
+
+import srcy._core  # noqa: F401  (loads the library that the controller must find)
 
 
 class _Limit(NamedTuple):

@@ -1,72 +1,23 @@
-# Row-major products on SciPy's column-major BLAS. A row-major matrix is its own transpose to
-# BLAS, so each call swaps its operands.
+# Row-major products on SciPy's BLAS.
 
-from scipy.linalg.cython_blas cimport sgemm, sgemv
-
-# sgemm first copies both operands, which a product this thin does not repay. It goes to sgemv.
-cdef enum:
-    FEW_ROWS = 12
-    FEW_SCORED = 5
-    FEW_CLASSES = 20
-
-
-cdef inline void multiply_rows(
-    const float* x, int x_stride, const float* weights, float* out,
-    int rows, int inner, int columns, int out_stride, bint add,
-) noexcept nogil:
-    # out[rows, columns] = or += x[rows, inner] @ weights[inner, columns]
-    cdef float one = 1, keep = add
-    cdef int step = 1, row
-    if rows > FEW_ROWS:
-        sgemm(
-            b"N", b"N", &columns, &rows, &inner, &one, <float*> weights, &columns,
-            <float*> x, &x_stride, &keep, out, &out_stride,
-        )
-        return
-    for row in range(rows):
-        sgemv(
-            b"N", &columns, &inner, &one, <float*> weights, &columns,
-            <float*> x + row * x_stride, &step, &keep, out + row * out_stride, &step,
-        )
-
-
-cdef inline void multiply(
+# out[rows, columns] = or += x[rows, inner] @ weights[inner, columns]
+cdef void multiply(
     const float* x, const float* weights, float* out,
     int rows, int inner, int columns, int out_stride, bint add,
-) noexcept nogil:
-    multiply_rows(x, inner, weights, out, rows, inner, columns, out_stride, add)
+) noexcept nogil
 
+# The same, where the rows of x lie x_stride apart.
+cdef void multiply_rows(
+    const float* x, int x_stride, const float* weights, float* out,
+    int rows, int inner, int columns, int out_stride, bint add,
+) noexcept nogil
 
-cdef inline void multiply_transposed(
+# out[rows, columns] = x[rows, inner] @ weights[columns, inner].T
+cdef void multiply_transposed(
     const float* x, const float* weights, float* out, int rows, int inner, int columns
-) noexcept nogil:
-    # out[rows, columns] = x[rows, inner] @ weights[columns, inner].T
-    cdef float one = 1, zero = 0
-    cdef int step = 1, row
-    if rows > (FEW_CLASSES if columns > rows else 1):
-        sgemm(
-            b"T", b"N", &columns, &rows, &inner, &one, <float*> weights, &inner,
-            <float*> x, &inner, &zero, out, &columns,
-        )
-        return
-    for row in range(rows):
-        sgemv(
-            b"T", &inner, &columns, &one, <float*> weights, &inner,
-            <float*> x + row * inner, &step, &zero, out + row * columns, &step,
-        )
+) noexcept nogil
 
-
-cdef inline void score_columns(
+# out[classes, rows] = weights[classes, inner] @ x[rows, inner].T
+cdef void score_columns(
     const float* x, const float* weights, float* out, int rows, int inner, int classes
-) noexcept nogil:
-    # out[classes, rows] = weights[classes, inner] @ x[rows, inner].T
-    cdef float one = 1, zero = 0
-    cdef int step = 1, row
-    if rows > FEW_SCORED:
-        multiply_transposed(weights, x, out, classes, inner, rows)
-        return
-    for row in range(rows):
-        sgemv(
-            b"T", &inner, &classes, &one, <float*> weights, &inner,
-            <float*> x + row * inner, &step, &zero, out + row, &rows,
-        )
+) noexcept nogil
