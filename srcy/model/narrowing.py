@@ -22,17 +22,12 @@ class Narrowing(NamedTuple):
 
 
 def longest_vector(words: Floats, affixes: Floats | None) -> float:
-    """The length of a token vector made of the longest rows, at right angles to each other.
+    """The length that no token vector can pass: it is one word's row and seven hashed ones."""
 
-    A row can pass its limit only if its token's vector is longer still and lies along a column of
-    W1. It is then cut to the limit.
-    """
+    def longest(rows: Floats) -> float:
+        return math.sqrt(np.einsum("ij,ij->i", rows, rows).max())
 
-    def longest_squared(rows: Floats) -> float:
-        return float(np.einsum("ij,ij->i", rows, rows).max())
-
-    of_affixes = 0 if affixes is None else 7 * longest_squared(affixes)
-    return math.sqrt(longest_squared(words) + of_affixes)
+    return longest(words) + (0 if affixes is None else 7 * longest(affixes))
 
 
 @np.errstate(all="ignore")
