@@ -20,6 +20,7 @@ from srcy.model.presets import find_preset
 from srcy.parser import Parser
 from srcy.training import checkpoint as checkpoints
 from srcy.training.batches import Batcher
+from srcy.training.calibration import calibrate
 from srcy.training.corpus import Corpus
 from srcy.training.development import Development
 from srcy.training.initialization import inherit, inherited_config, random_model
@@ -139,7 +140,8 @@ def fit(
             )
     # Rounded as the file will round them, so that a saved model parses exactly as this one does.
     model.parameters.assign({name: narrow(array) for name, array in model.parameters.items()})
-    return dataclasses.replace(model, tokenizer=tokenizer), loop.progress
+    calibration = calibrate(model, [sentence for source in dev for sentence in source.sentences])
+    return dataclasses.replace(model, tokenizer=tokenizer, calibration=calibration), loop.progress
 
 
 def _config(preset: str | None, parent: Model | None, fields: Mapping[str, Any]) -> Config:
