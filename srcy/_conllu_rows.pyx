@@ -37,8 +37,8 @@ cdef inline int add_cell(Text out, value) except -1:
         data = utf8(<str> value, &size)
         if plain(data, size):
             return out.add(data, size)
-    elif type(value) is int and value >= 0:
-        return out.add_number(value)
+    elif type(value) is int and <Py_ssize_t> value >= 0:
+        return out.add_number(<Py_ssize_t> value)
     return out.add_str(word_cell(str(value)))
 
 

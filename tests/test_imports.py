@@ -11,9 +11,8 @@ PACKAGE = Path(srcy.__file__).parent
 # A module may import from its own row and the rows above, as in docs/design.md.
 ROWS = [
     "errors _extras _include _text _untracked",
-    "errors _extras _include _text _untracked",
-    "tree _walk _flat_tree tokens sentence _arguments _heads _dependents"
-    " _conllu_lines _conllu_rows",
+    "tree _walk _flat_tree",
+    "tokens sentence _arguments _heads _dependents _conllu_lines _conllu_rows",
     "formats",
     "grammar",
     "metrics",

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from .state cimport REACH, States
+from .state cimport REACH, Node, States
 from .transitions cimport TransitionSystem
 
 import numpy as np
@@ -17,17 +17,20 @@ cdef class FeatureExtractor:
         self.n_token_slots = n_token_slots
 
     cdef void extract(self, const State* state, int32_t* features) noexcept nogil:
-        cdef int32_t nodes[MAX_ADDRESSES]
-        cdef Py_ssize_t i
+        cdef const Node* all_nodes = state.nodes
+        cdef const Node* found[MAX_ADDRESSES]
+        cdef const int32_t* path = &self.paths[0, 0] if self.paths.shape[0] else NULL
+        cdef const int32_t* addresses = &self.addresses[0]
+        cdef Py_ssize_t i, n_tokens = self.n_token_slots, n_slots = self.addresses.shape[0]
         for i in range(REACH):
-            nodes[i] = state.stack[-i]
-            nodes[REACH + i] = state.queue[-i]
+            found[i] = all_nodes + state.stack[-i]
+            found[REACH + i] = all_nodes + state.queue[-i]
         for i in range(self.paths.shape[0]):
-            nodes[2 * REACH + i] = state.nodes[nodes[self.paths[i, 0]]].link[self.paths[i, 1]]
-        for i in range(self.n_token_slots):
-            features[i] = state.nodes[nodes[self.addresses[i]]].token
-        for i in range(self.n_token_slots, self.addresses.shape[0]):
-            features[i] = state.nodes[nodes[self.addresses[i]]].label
+            found[2 * REACH + i] = all_nodes + found[path[2 * i]].link[path[2 * i + 1]]
+        for i in range(n_tokens):
+            features[i] = found[addresses[i]].token
+        for i in range(n_tokens, n_slots):
+            features[i] = found[addresses[i]].label
 
     def replay(
         self, TransitionSystem system not None, States states not None, const int32_t[::1] actions

@@ -12,6 +12,9 @@ import numpy as np
 # A batch whose own rows would take more bytes than this is multiplied out step by step.
 cdef size_t MOST_ROW_BYTES = 256 << 20
 
+cdef enum:
+    LOOK_AHEAD = 2    # lanes
+
 
 cdef char* address(array) except NULL:
     return <char*> <size_t> array.__array_interface__["data"][0]
@@ -129,33 +132,33 @@ cdef class SlotLayer:
         cdef const char** blocks = <const char**> work.scratch[<int> TOKEN_BLOCKS].data
         cdef const int32_t* tags = work.tags
         cdef const char* rows[MAX_SLOTS + 2]
-        cdef const char* ahead
-        cdef size_t size = self.words.row_size
+        cdef const char* table
+        cdef size_t size = self.words.row_size, block, line
+        cdef size_t n_words = self.words.n_slots, n_tags = self.tags.n_slots, slot, n_rows
+        cdef size_t n_labels = self.labels.n_slots, ahead = LOOK_AHEAD * self.n_slots
         cdef bint wide = self.steps is None
-        cdef int lane, slot, line, n_rows
+        cdef int lane
         rows[0] = self.base_row
         for lane in range(count):
-            if lane + 2 < count:
-                for slot in range(self.words.n_slots):
-                    ahead = blocks[features[2 * self.n_slots + slot]] + slot * size
+            # Words' rows are the ones that the cache is least likely to have.
+            if lane + LOOK_AHEAD < count and size >= 4 * 64:
+                for slot in range(n_words):
                     for line in range(4):
-                        prefetch(ahead + (64 * line if <size_t> 64 * line < size else 0))
-            for slot in range(self.words.n_slots):
+                        prefetch(blocks[features[ahead + slot]] + slot * size + 64 * line)
+            for slot in range(n_words):
                 rows[slot + 1] = blocks[features[slot]] + slot * size
-            n_rows = self.words.n_slots + 1
-            features += self.words.n_slots
-            for slot in range(self.tags.n_slots):
-                rows[n_rows] = (
-                    self.tags.rows + tags[features[slot]] * self.tags.block_size + slot * size
-                )
+            n_rows = n_words + 1
+            features += n_words
+            table, block = self.tags.rows, self.tags.block_size
+            for slot in range(n_tags):
+                rows[n_rows] = table + tags[features[slot]] * block + slot * size
                 n_rows += wide | (features[slot] != 0)
-            features += self.tags.n_slots
-            for slot in range(self.labels.n_slots):
-                rows[n_rows] = (
-                    self.labels.rows + features[slot] * self.labels.block_size + slot * size
-                )
+            features += n_tags
+            table, block = self.labels.rows, self.labels.block_size
+            for slot in range(n_labels):
+                rows[n_rows] = table + features[slot] * block + slot * size
                 n_rows += wide | (features[slot] != 0)
-            features += self.labels.n_slots
+            features += n_labels
             if wide:
                 kernels.sum_rows(out, <const float**> rows, n_rows, self.width)
             else:
