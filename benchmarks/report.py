@@ -53,7 +53,7 @@ def scatter(
     points: Mapping[str, tuple[float, float]],
     lines: Mapping[str, float],
 ) -> str:
-    """As `plot`, for named points on a logarithmic x axis. `lines` have an x and no y."""
+    """As `plot`, for named percentages over a logarithmic x. `lines` have an x and no y."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4), layout="constrained")
@@ -68,6 +68,7 @@ def scatter(
     if lines:
         axes.legend(loc="lower right")
     axes.margins(0.2)
+    axes.set_ylim(top=min(axes.get_ylim()[1], 100))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(alpha=0.3)
     return _saved(figure, page, name, labels)

@@ -56,6 +56,8 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error(f"there is no file {path}")
     options.report = options.report or (options.runs if options.only else Path("docs")) / "speed.md"
     options.rows = options.only or plan.ROWS
+    if set(options.rows) <= plan.WITHOUT_PEERS:
+        options.peers = []
     return options
 
 

@@ -16,6 +16,7 @@ ROWS = (
     *("dependencies", "constituents", "file", "accurate", "single", "start-up", "threads"),
     *("memory", "all-layers", "lengths", "accuracy", "stages"),
 )
+WITHOUT_PEERS = {"threads", "memory", "lengths", "stages"}
 ARCS, TREES = ["tags", "dependencies"], ["tags", "constituents"]
 SENTENCE = "The old ferry left the harbour before the storm arrived."
 

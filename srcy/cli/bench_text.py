@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from srcy.errors import InputError
-from srcy.formats import files, format_of, read, read_lines, read_records, source_name
+from srcy.formats import files, format_of, lines_of, read, read_records, source_name
 from srcy.formats.policy import Handler
 from srcy.formats.raw_text import opens_paragraph, running_text
 from srcy.formats.tokenized import read_tokens
@@ -52,7 +52,7 @@ def _sentences(
             for line in f"{record['text']}\n\n".splitlines(keepends=True)
         )
     else:
-        lines = read_lines(name, encoding)
+        lines = lines_of(name, "text" if segmenter else "tokens", encoding, handle)
     if segmenter:
         return segmenter.stream(lines)
     logging.getLogger("srcy").warning(
