@@ -28,7 +28,7 @@ from srcy.formats import read_lines
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = ("tags", "dependencies", "constituents")
 # Characters of the text for each model, so that a turn takes about a second.
-SAMPLES = {"en-fast": 600_000, "en-accurate": 300_000}
+SAMPLES = {"en-fast": 600_000, "en-accurate": 190_000}
 THREADS = (1, 2)
 
 

@@ -78,7 +78,7 @@ def test_the_triples_are_those_of_the_python_trees(parser):
 
 def test_threads_do_not_change_the_result():
     parser = srcy.load("en-fast")
-    texts = TEXTS * 16  # several chunks for each thread to take
+    texts = TEXTS * 6  # several chunks for each thread to take
     assert triples.extract(parser, texts, threads=3) == triples.extract(parser, texts)
 
 

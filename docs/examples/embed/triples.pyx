@@ -14,8 +14,8 @@ from unicodedata import normalize
 
 from srcy.capi import WorkspaceOwner
 
-# Bytes of text for one call: enough for full batches, and few enough to keep every thread busy.
-cdef Py_ssize_t CHUNK = 1 << 17
+# Bytes of text for one call: about a batch of prose. Larger chunks leave threads idle at the end.
+cdef Py_ssize_t CHUNK = 1 << 15
 
 
 cdef struct Triple:
