@@ -11,8 +11,10 @@ from pathlib import Path
 import srcy
 from benchmarks import lab
 from benchmarks.report import publish, table
+from srcy.annotator import Annotator
+from srcy.batching import BATCH_SIZE, sentence_batches
 from srcy.formats.raw_text import running_text
-from srcy.model.file import BUNDLED
+from srcy.model.file import BUNDLED, load_model
 
 ENGLISH = {"ewt": "conllu", "gum": "conllu", "masc": "mrg", "craft": "mrg"}
 LANGUAGES = {"sequoia": "French", "afribooms": "Afrikaans", "vtb": "Vietnamese"}
@@ -37,6 +39,18 @@ def constituent_scores(parser: srcy.Parser, path: Path) -> list[str]:
             sentence.tree.label = srcy.tree.TOP  # the scorer ignores this bracket
     scores = srcy.score(gold, parser.parse_many(sentence.words for sentence in gold))
     return [f"{scores[key]:.2f}" for key in ("xpos", "precision", "recall", "f1")]
+
+
+def rounding_scores(name: str, path: Path, layer: str, key: str) -> list[str]:
+    """With exact arithmetic, with 16-bit rows, and of the one against the other."""
+    gold, model = list(srcy.read(path)), load_model(name)
+    exact, narrow = ([srcy.Sentence(sentence.words) for sentence in gold] for _ in range(2))
+    for sentences, tables in ((exact, False), (narrow, True)):
+        annotator = Annotator(model, ["tags", layer], tables=tables)
+        for batch in sentence_batches(sentences, BATCH_SIZE):
+            annotator.annotate(batch)
+    pairs = ((gold, exact), (gold, narrow), (exact, narrow))
+    return [f"{srcy.score(*pair)[key]:.2f}" for pair in pairs]
 
 
 def main() -> None:
@@ -66,7 +80,17 @@ def main() -> None:
         for name, kind in ENGLISH.items():
             measure = dependency_scores if kind == "conllu" else constituent_scores
             rows[kind].append((f"`{model}`", name.upper(), *measure(parser, file(name, "test"))))
+    rounding = [
+        (
+            f"`{model}`",
+            f"{name.upper()} {key.upper()}",
+            *rounding_scores(model, file(name, "dev"), layer, key),
+        )
+        for model in BUNDLED
+        for name, layer, key in (("ewt", "dependencies", "las"), ("masc", "constituents", "f1"))
+    ]
     sections = {
+        "rounding": table(("Model", "Dev", "Exact", "16-bit rows", "Agreement"), rounding),
         "dependencies": table(("Model", "Test", *COLUMNS), rows["conllu"]),
         "constituents": table(("Model", "Test", "XPOS", "Precision", "Recall", "F1"), rows["mrg"]),
         "languages": table(("Treebank", *COLUMNS), languages),

@@ -52,10 +52,13 @@ def multiword_row(first: int, count: int, form: str, note: str = "_") -> str:
 
 def with_note(misc: str, key: str, value: str) -> str:
     """Return a MISC cell with `key` set to `value`."""
-    if misc == "_":
-        return f"{key}={value}"
-    others = [note for note in misc.split("|") if note.partition("=")[0] != key]
-    return "|".join([*others, f"{key}={value}"])
+    others = misc if misc == "_" else without_note(misc, key)
+    return f"{key}={value}" if others == "_" else f"{others}|{key}={value}"
+
+
+def without_note(misc: str, key: str) -> str:
+    """Return a MISC cell that has no `key`."""
+    return "|".join([note for note in misc.split("|") if note.partition("=")[0] != key]) or "_"
 
 
 def one_cell(value: str) -> str:

@@ -84,7 +84,7 @@ class Annotator:
         return np.array(sets, np.int32), allowed[1:]
 
     def _fill_confidence(self, workspace: Workspace, sentences: list[Sentence]) -> dict[str, Array]:
-        doubts = {}
+        doubts: dict[str, Array] = {}
 
         def by_sentence(layer: str, ends: Iterable[int]) -> Iterable[tuple[Sentence, list[float]]]:
             values = probabilities(doubts[layer], self._model.calibration.get(layer)).tolist()

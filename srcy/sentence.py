@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from srcy._arguments import as_layer, as_list, as_position, as_string, multiword_rows
-from srcy._conllu_lines import comment_lines, has_field, with_note
+from srcy._conllu_lines import comment_lines, has_field, with_note, without_note
 from srcy._conllu_rows import surface_layout, word_rows
 from srcy._dependents import dependents, downwards
 from srcy._flat_tree import FlatTree
@@ -184,9 +184,11 @@ class Sentence:
         other._new_paragraph = self._new_paragraph
         return other
 
-    def _clear_deps(self) -> None:
-        """Drop the enhanced graph, which new heads make stale. Empty nodes stay, without edges."""
+    def _forget_old_arcs(self) -> None:
+        """Drop what new heads make stale: confidence, and the enhanced graph but for its nodes."""
         self.deps = None
+        if self.misc and "Confidence=" in "".join(self.misc):
+            self.misc = [without_note(notes, "Confidence") for notes in self.misc]
         if self._extra_rows:
             rows = [(position, row.split("\t")) for position, row in self._extra_rows]
             self._extra_rows = tuple((at, "\t".join([*row[:8], "_", row[9]])) for at, row in rows)

@@ -91,8 +91,8 @@ cdef class Results:
                     &words.label, sizeof(Node) // sizeof(int32_t), count, self.deprels
                 )
                 sentence.confidences = None
-                if sentence.deps is not None or sentence._extra_rows:
-                    sentence._clear_deps()
+                if sentence.deps or sentence.misc or sentence._extra_rows:
+                    sentence._forget_old_arcs()
             if self.phrase_labels is not None:
                 preterminals = overruled(named(tags, 1, count, self.preterminals), own_xpos)
                 sentence._tree = work.phrases.tree(

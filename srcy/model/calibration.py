@@ -21,7 +21,7 @@ N_WEIGHTS = 2 * (N_DOUBTS + 2) + 1
 
 def features(doubts: Array) -> Array:
     """The regression's inputs [items, N_WEIGHTS] from doubts [items, N_DOUBTS]."""
-    doubts = np.nan_to_num(doubts.astype(np.float64)).clip(0, 20)
+    doubts = _bounded(doubts)
     sums = doubts[:, :2].sum(axis=1), doubts.sum(axis=1)
     doubts = np.column_stack([doubts, *sums])
     return np.column_stack([np.log(doubts + 1e-3), np.exp(-doubts), np.ones(len(doubts))])
@@ -29,12 +29,17 @@ def features(doubts: Array) -> Array:
 
 def probabilities(doubts: Array, weights: list[float] | None) -> Array:
     """Without weights, the model's own probability for the item's action."""
-    result: Array
     if weights is None:
-        result = np.exp(-np.nan_to_num(doubts[:, :2]).clip(0, 20).sum(axis=1), dtype=np.float64)
-    else:
-        result = 0.5 + 0.5 * np.tanh((features(doubts) * weights).sum(axis=1) / 2)
-    return result
+        return np.asarray(np.exp(-_bounded(doubts)[:, :2].sum(axis=1)))
+    return logistic((features(doubts) * np.array(weights)).sum(axis=1))
+
+
+def logistic(scores: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2))
+
+
+def _bounded(doubts: Array) -> Array:
+    return np.asarray(np.nan_to_num(doubts.astype(np.float64)).clip(0, 20))
 
 
 def from_json(data: Any) -> Calibration:

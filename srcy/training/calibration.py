@@ -9,7 +9,7 @@ from srcy.batching import BATCH_SIZE, sentence_batches
 from srcy.blas_threads import one_blas_thread
 from srcy.metrics.verdicts import arc_verdicts, bracket_verdicts
 from srcy.model.arrays import Array
-from srcy.model.calibration import Calibration, features
+from srcy.model.calibration import Calibration, features, logistic
 from srcy.model.model import Model
 from srcy.sentence import Sentence
 
@@ -53,7 +53,7 @@ def _logistic_regression(inputs: Array, right: Array) -> list[float]:
     ridge = _RIDGE * np.eye(len(weights))
     with one_blas_thread:
         for _ in range(_NEWTON_STEPS):
-            chances = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
+            chances = logistic(inputs @ weights)
             curvature = (inputs.T * (chances * (1 - chances))) @ inputs + ridge
             weights -= np.linalg.solve(curvature, inputs.T @ (chances - right) + ridge @ weights)
     return [round(float(weight), 5) for weight in weights]

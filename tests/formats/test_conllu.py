@@ -43,7 +43,7 @@ def test_multiword_tokens_and_empty_nodes_come_back_in_place(read_text):
 
 def test_clearing_deps_reaches_the_empty_nodes(read_text):
     (sentence,) = read_text("a.conllu", EXTRA.replace("_\t_\n\n", "4:conj\t_\n\n"))
-    sentence._clear_deps()
+    sentence._forget_old_arcs()
     assert sentence.to_conllu() == EXTRA
 
 
