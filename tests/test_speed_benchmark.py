@@ -78,7 +78,17 @@ def test_a_run_writes_its_page_and_json_and_says_how_to_get_what_it_skips(
     versions = {k: v for k, v in command.installed().items() if k != "en_core_web_sm"}
     monkeypatch.setattr(command, "installed", lambda: versions)
     (tmp_path / "speed.md").write_text("prose\n<!-- lengths -->\nstale\n<!-- end -->\n")
-    rows = ["--only", "file", "dependencies", "start-up", "--peers", "spacy", "--rounds", "1"]
+    rows = [
+        "--only",
+        "file",
+        "dependencies",
+        "start-up",
+        "stages",
+        "--peers",
+        "spacy",
+        "--rounds",
+        "1",
+    ]
     command.main([str(folder / "prose.txt"), *rows, "--runs", str(tmp_path)])
 
     assert "python -m spacy download en_core_web_sm" in caplog.text
@@ -91,6 +101,7 @@ def test_a_run_writes_its_page_and_json_and_says_how_to_get_what_it_skips(
     written = (tmp_path / "speed.md").read_text(encoding="utf-8")
     assert written.startswith(f"prose\n<!-- lengths -->\n{page.NOT_MEASURED}\n")
     assert f"| {targets.WORK['fast file']} |" in written
+    assert re.search(r"\| Row sums \|( \d+\.\d+ \|){4}", written)
     assert "2,240 words in 160 sentences" in written
 
 

@@ -122,6 +122,7 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
         "spacy_search": search,
         "timed": timed,
         "untimed": untimed,
+        "stages": plan.stage_costs(setup),
     }
 
 

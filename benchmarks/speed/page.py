@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import report
+from benchmarks.speed import stages
 from benchmarks.speed.plan import BY_LENGTH, STREAMS, raw_batch_size
 from benchmarks.speed.srcy_runs import LENGTHS
 from benchmarks.speed.targets import (
@@ -31,6 +32,7 @@ def sections(result: Result, page: Path) -> dict[str, str]:
         "accuracy": _accuracy(result, page),
         "figures": _figures(result),
         "lengths": _lengths(result["timed"]),
+        "stages": stages.section(result["stages"]) if result["stages"] else NOT_MEASURED,
         "setup": _setup(result),
     }
 

@@ -142,6 +142,13 @@ def untimed_jobs(setup: Setup) -> list[Job]:
     return _wanted(jobs, setup)
 
 
+def stage_costs(setup: Setup) -> dict[str, Any] | None:
+    if "stages" not in setup.rows:
+        return None
+    logging.info("timing each stage")
+    return fresh("stages.measure", text_path=text.raw_path(setup.folder))
+
+
 def _wanted(jobs: list[Job], setup: Setup) -> list[Job]:
     return [job for job in jobs if set(job.rows) & set(setup.rows)]
 
