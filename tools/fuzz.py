@@ -65,11 +65,12 @@ def fuzz(name: str, folder: Path, seconds: int) -> None:
         "timeout": 60,
         "rss_limit_mb": 4096,
         "entropic_scale_per_exec_time": 1,
-        "dict": folder / "keywords",
         "artifact_prefix": f"{folder}/findings/",
         "print_final_stats": 1,
     }
     flags = [f"-{key}={value}" for key, value in options.items()]
+    if module.KEYWORDS:
+        flags.append(f"-dict={folder / 'keywords'}")
     atheris.Setup([sys.argv[0], str(folder / "corpus"), *flags], try_one)
     atheris.Fuzz()
 
@@ -109,6 +110,8 @@ def main() -> None:
             clean = sanitize.run_watched(command, copy, compiler, runtime)
         findings = [path for path in (folder / name / "findings").iterdir() if not path.suffix]
         print(f"{name}: findings: {len(findings)}", *findings, sep="\n  ", file=sys.stderr)
+        if not clean:
+            print(f"{name}: the run ended early: see the output above", file=sys.stderr)
         failed |= bool(findings) or not clean
     sys.exit(int(failed))
 

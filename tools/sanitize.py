@@ -19,6 +19,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FLAGS = "-O1 -g1 -fno-omit-frame-pointer -DSRCY_SANITIZED"
 UNDEFINED = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all -fno-wrapv"
+# Python never frees some of its own objects, so leaks are not looked for. It frees so many others
+# that the usual quarantine, of 256 MB, would keep every allocation out of the cache.
+ADDRESS_OPTIONS = "detect_leaks=0:quarantine_size_mb=16:allocator_may_return_null=1"
 # The tests that are left out, and why.
 CANNOT_RUN: dict[str, str] = {}
 
@@ -88,8 +91,7 @@ def run_watched(command: list[str], copy: Path, compiler: str, runtime: str) -> 
     variables = {
         # Python is not linked to the runtime, which in turn has to find C++'s `throw` at the start.
         "LD_PRELOAD": f"{runtime} {library(compiler, 'libstdc++.so.6')}",
-        # Python never frees some of its own objects, so leaks are not looked for.
-        "ASAN_OPTIONS": f"detect_leaks=0:allocator_may_return_null=1:log_path={reports}/address",
+        "ASAN_OPTIONS": f"{ADDRESS_OPTIONS}:log_path={reports}/address",
         "UBSAN_OPTIONS": f"print_stacktrace=1:log_path={reports}/undefined",
         # Python's own allocator would hide the ends of strings.
         "PYTHONMALLOC": "malloc",

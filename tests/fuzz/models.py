@@ -69,7 +69,7 @@ def loader(data: bytes, folder: Path) -> None:
     sentences.append(parser.parse(["Dogs", "bark"], upos=["NOUN", "_"], xpos=["?", "VBP"]))
     if model.tokenizer:
         sentences += parser(_TEXT)
-    check_sentences(sentences, folder)
+    check_sentences(sentences)
     for sentence in sentences:
         json.dumps(sentence.to_dict(), allow_nan=False)
         assert all(0 <= confidence <= 1 for confidence in sentence.confidences or ())

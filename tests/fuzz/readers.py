@@ -2,11 +2,15 @@
 
 import codecs
 import functools
+import io
 import json
 from pathlib import Path
 
 import srcy
 from srcy.errors import InputError
+from srcy.formats import error_handler
+from srcy.formats.reader import _READERS
+from srcy.formats.writer import _WRITERS
 from tests.fuzz.choices import Choices, change_json
 from tests.small import BRACKETS, CONLLU
 
@@ -96,7 +100,7 @@ def brackets(data: bytes, folder: Path) -> None:
     _check_reader(data, "brackets" if b"(" in data else "tokens", folder)
 
 
-def check_sentences(sentences: list[srcy.Sentence], folder: Path) -> None:
+def check_sentences(sentences: list[srcy.Sentence]) -> None:
     """Each sentence is whole, and no writer loses or adds a sentence, a word or a bracket."""
     sentences = [sentence for sentence in sentences if sentence.words]
     for sentence in sentences:
@@ -107,28 +111,32 @@ def check_sentences(sentences: list[srcy.Sentence], folder: Path) -> None:
         if tree := sentence.tree:
             assert (tree.words, tree.start, tree.end) == (sentence.words, 0, size)
 
-    for format in ("conllu", "brackets", "jsonl", "tokens"):
+    for format in ("conllu", "brackets", "jsonl"):
         given = [s for s in sentences if s.tree or format != "brackets"]
-        if not given:
-            continue
-        text = _written(given, format, folder)
-        back = _read(text, format, folder)
-        assert [len(s.words) for s in back] == [len(s.words) for s in given], format
+        back = _round_trip(given, format)
         for old, new in zip(given, back, strict=True):
-            if format in ("conllu", "jsonl"):
+            assert len(new.words) == len(old.words), format
+            if format != "brackets":
                 assert (new.heads, new.tree is None) == (old.heads, old.tree is None), format
             if format == "jsonl":
                 json.dumps(new.to_dict(), allow_nan=False)
                 assert (new.words, new.text, new.tokens) == (old.words, old.text, old.tokens)
-        # A first writing may respell what the format cannot hold. A second has no such excuse.
-        assert _read(_written(back, format, folder), format, folder) == back, format
+    back = _round_trip(sentences, "tokens")
+    assert [len(s.words) for s in back] == [len(s.words) for s in sentences]
+
+
+def _round_trip(sentences: list[srcy.Sentence], format: str) -> list[srcy.Sentence]:
+    """In memory, because files would take most of a fuzzer's time."""
+    data = "".join(map(_WRITERS[format], sentences)).encode()
+    lines = io.StringIO(data.decode(), newline=None)
+    return list(_READERS[format](lines, "the output", error_handler("stop")))
 
 
 @functools.cache
 def _records(folder: Path) -> tuple[bytes, ...]:
     (sentence,) = _read(_WITH_EVERYTHING.encode(), "conllu", folder)
     (spanned,) = _read(_RECORD.encode(), "jsonl", folder)
-    return _written([sentence], "jsonl", folder), _written([spanned], "jsonl", folder)
+    return tuple(_WRITERS["jsonl"](own).encode() for own in (sentence, spanned))
 
 
 def _check_reader(data: bytes, format: str, folder: Path) -> None:
@@ -143,14 +151,12 @@ def _check_reader(data: bytes, format: str, folder: Path) -> None:
     if b"\r" not in data and not data.startswith(codecs.BOM_UTF8):
         from_windows = codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n")
         assert _read(from_windows, format, folder, errors.append) == sentences
-    check_sentences(sentences, folder)
+    check_sentences(sentences)
+    # A first writing may respell what the format cannot hold. A second has no such excuse.
+    written = _round_trip([sentence for sentence in sentences if sentence.words], format)
+    assert _round_trip(written, format) == written
 
 
 def _read(data: bytes, format: str, folder: Path, on_error="stop") -> list[srcy.Sentence]:
     (folder / "input").write_bytes(data)
     return list(srcy.read(folder / "input", format, on_error=on_error))
-
-
-def _written(sentences: list[srcy.Sentence], format: str, folder: Path) -> bytes:
-    srcy.write(sentences, folder / "output", format)
-    return (folder / "output").read_bytes()

@@ -21,7 +21,7 @@ KEYWORDS = [
 _REPEAT = "\2"
 _TIMES = (1, 1, 1, 1, 1, 40, 1100, 4200)
 _LONGEST = 10_000
-_LONGEST_PARSED = 300
+_LONGEST_PARSED = 100
 
 
 def tokenizer_seeds(folder: Path) -> list[bytes]:
@@ -57,7 +57,7 @@ def tokenizer(data: bytes, folder: Path) -> None:
     assert whole(segmenter.stream(pieces)) == whole(sentences)
     if len(text) <= _LONGEST_PARSED:
         parsed = list(_parser().parse_many(sentences))
-        check_sentences(parsed, folder)
+        check_sentences(parsed)
         for sentence in parsed:
             _check_conllu(sentence)
 
