@@ -9,7 +9,7 @@ from pathlib import Path
 import srcy
 from srcy.errors import InputError
 from srcy.formats import error_handler
-from srcy.formats.reader import _READERS
+from srcy.formats.reader import READERS
 from srcy.formats.writer import _WRITERS
 from tests.fuzz.choices import Choices, change_json
 from tests.small import BRACKETS, CONLLU
@@ -129,7 +129,7 @@ def _round_trip(sentences: list[srcy.Sentence], format: str) -> list[srcy.Senten
     """In memory, because files would take most of a fuzzer's time."""
     data = "".join(map(_WRITERS[format], sentences)).encode()
     lines = io.StringIO(data.decode(), newline=None)
-    return list(_READERS[format](lines, "the output", error_handler("stop")))
+    return list(READERS[format](lines, "the output", error_handler("stop")))
 
 
 @functools.cache
