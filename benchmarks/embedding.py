@@ -100,7 +100,10 @@ def main() -> None:
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    text = "".join(read_lines(options.text))
+    try:
+        text = "".join(read_lines(options.text))
+    except srcy.SrcyError as error:
+        parser.error(str(error))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         body = summary(build_example(Path(folder)), text, options.rounds)
     publish(options.report, {"embedding": body})
