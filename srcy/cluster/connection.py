@@ -17,6 +17,7 @@ from srcy.errors import SettingError, SrcyError
 LOCAL = "local"
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 10
+_LOGGERS = ("distributed", "distributed.client", "asyncio", "tornado.application")
 # Dask always opens HTTP ports. With no routes, they serve nothing.
 _NO_PAGES = {"distributed.scheduler.http.routes": (), "distributed.worker.http.routes": ()}
 
@@ -26,9 +27,9 @@ def connect(address: str, local_workers: int) -> Iterator[Client]:
     """A client of the scheduler at `address`, or of a "local" cluster that ends with the block."""
     with ExitStack() as stack:
         # Dask logs tracebacks for what it recovers from, and for a cluster that is being closed.
-        logger = logging.getLogger("distributed")
-        stack.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL)
+        for logger in map(logging.getLogger, _LOGGERS):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         if address == LOCAL:
             address = stack.enter_context(local_cluster(local_workers)).scheduler_address
         yield stack.enter_context(_client(address))
@@ -57,7 +58,7 @@ def local_cluster(workers: int) -> Iterator[LocalCluster]:
 
 @contextmanager
 def _without_ctrl_c() -> Iterator[None]:
-    """Threads that start in the block never get SIGINT, nor do the processes that they start.
+    """Threads that start in the block get no SIGINT or SIGHUP, nor do processes that they start.
 
     A terminal sends Ctrl-C to every process of the command, and each worker would print a
     traceback. They are closed in order instead.
@@ -66,7 +67,7 @@ def _without_ctrl_c() -> Iterator[None]:
         yield
         return
     resource_tracker.ensure_running()  # starting it unblocks the signal
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
     try:
         yield
     finally:

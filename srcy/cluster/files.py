@@ -14,7 +14,7 @@ from distributed import Client, Future, KilledWorker, as_completed
 from distributed.comm.core import CommClosedError
 
 from srcy.cluster.connection import LOCAL, connect
-from srcy.cluster.worker import JobPlugin, Outcome, run_task
+from srcy.cluster.worker import JobPlugin, Outcome, run_task, version
 from srcy.errors import SrcyError
 from srcy.formats.policy import Handler
 from srcy.jobs.job import Job, Progress
@@ -56,17 +56,22 @@ def run_tasks(
         ) from None
 
 
+def _check_versions(client: Client) -> None:
+    advice = f"install srcy {version()} for the scheduler and for every worker"
+    try:
+        found = {client.run_on_scheduler(version), *client.run(version).values()}
+    except ImportError as error:
+        raise SrcyError(f"the cluster cannot load srcy ({error}): {advice}") from None
+    if others := found - {version()}:
+        raise SrcyError(f"the cluster has srcy {', '.join(sorted(others))}: {advice}")
+
+
 @contextmanager
 def _registered(client: Client, plugin: JobPlugin) -> Iterator[str]:
+    _check_versions(client)
     name = f"srcy-{uuid.uuid4().hex}"
     try:
-        try:
-            client.register_plugin(plugin, name)
-        except ImportError as error:
-            raise SrcyError(
-                f"the cluster cannot load srcy ({error}): install this version of it for the "
-                "scheduler and every worker"
-            ) from None
+        client.register_plugin(plugin, name)
         yield name
     finally:
         with suppress(Exception):  # the scheduler or a worker may be gone

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from distributed import Worker, WorkerPlugin, get_worker
 
+import srcy
 from srcy.errors import InputError, SrcyError
 from srcy.formats import error_handler
 from srcy.jobs.job import Job
@@ -70,6 +71,10 @@ class JobPlugin(WorkerPlugin):
                     )
                 self._job, self._data = pickle.loads(self._data), b""
             return self._job
+
+
+def version() -> str:
+    return srcy.__version__
 
 
 def run_task(plugin: str, input: str, output: str) -> Outcome:

@@ -1,7 +1,6 @@
 """One input to one output of its own, in a way that a later run can take up."""
 
 import logging
-import os
 import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from srcy.errors import InputError, SrcyError
 from srcy.formats.policy import Handler
+from srcy.formats.streams import _temporary
 from srcy.jobs.job import Job, Progress
 
 # What `atomic_file` writes to. The group is the start of the name that the file is to get.
@@ -44,9 +44,8 @@ class Task(NamedTuple):
 
     def make_temporary(self) -> Path:
         """Make an empty file beside the output. `complete` removes it, in this run or the next."""
-        output = Path(self.output)
-        path = output.with_name(f".{output.name[:40]}.{os.urandom(6).hex()}.tmp")
-        output.parent.mkdir(parents=True, exist_ok=True)
+        path = _temporary(Path(self.output))
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
         return path
 

@@ -62,6 +62,9 @@ class Cluster:
     def add_worker(self):
         self.workers.append(self.start("worker", self.address, "--no-nanny", "--nthreads", 1))
 
+    def count_tasks(self):
+        return self.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
     def count_loads(self):
         """Gives a function that says how many models each worker has loaded since."""
 
@@ -152,7 +155,7 @@ def test_the_output_is_that_of_one_process_though_a_worker_is_killed(cli, cluste
     assert len(contents("alone")) == 8
     assert contents("out") == contents("alone")
     assert loads() == [1]
-    assert cluster.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)) == 0
+    until(lambda: cluster.count_tasks() == 0)
 
 
 def test_a_worker_that_joins_late_gets_the_model(cli, running, model):
@@ -164,11 +167,7 @@ def test_a_worker_that_joins_late_gets_the_model(cli, running, model):
     command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", running.address)
     with ThreadPoolExecutor() as pool:
         result = pool.submit(cli, *command)
-        until(
-            lambda: running.client.run_on_scheduler(
-                lambda dask_scheduler: len(dask_scheduler.tasks)
-            )
-        )
+        until(running.count_tasks)
         running.add_worker()
     assert result.result() == (0, "", f"waiting for a worker to join {running.address}\n")
     assert len(contents("out")) == 2
@@ -219,7 +218,6 @@ def test_ctrl_c_frees_the_workers_of_a_shared_cluster(cluster, model):
 def test_a_local_cluster_listens_on_loopback_alone_and_ends_quietly_at_ctrl_c(model):
     make_endless_corpus()
     Path("in/b.txt").write_text("Dogs bark.")
-    Path("in/a.txt").rename("in/long.txt")
     command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", "local")
     with started("srcy", *command, stderr=subprocess.PIPE, process_group=0) as process:
         parent = psutil.Process(process.pid)
@@ -234,6 +232,27 @@ def test_a_local_cluster_listens_on_loopback_alone_and_ends_quietly_at_ctrl_c(mo
     for member in family:
         with suppress(psutil.NoSuchProcess):
             until(lambda member=member: member.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_another_version_of_srcy_on_the_cluster_is_an_error(cli, cluster, model, monkeypatch):
+    make_corpus(1, 1)
+    monkeypatch.setattr(srcy, "__version__", "99")
+    result = cli("parse", "in", "--model", model(), "-o", "out/", "--cluster", cluster.address)
+    assert (result.code, contents("out")) == (1, {})
+    assert "install srcy 99" in result.err
+
+
+def test_a_scheduler_that_dies_ends_the_run_with_a_message(cli, model, tmp_path):
+    make_corpus(1, 1)
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        own = Cluster(tmp_path, stack)
+        command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", own.address)
+        result = pool.submit(cli, *command)
+        until(own.count_tasks)
+        own.client.close()
+        own.scheduler.kill()
+    assert (result.result().code, contents("out")) == (1, {})
+    assert f"the cluster {own.address} was lost" in result.result().err
 
 
 def test_an_address_where_nothing_listens_is_an_error(cli, model, monkeypatch):

@@ -48,7 +48,7 @@ def test_the_entry_point_is_enough_and_costs_other_pipelines_little():
     program = """
 import spacy, sys
 nlp = spacy.blank("en")
-assert "srcy.interop.spacy.component" not in sys.modules
+assert "srcy.parser" not in sys.modules
 nlp.add_pipe("srcy", config={"model": "en-fast", "layers": ["dependencies"]})
 print(*[token.dep_ for token in nlp("Dogs bark.")])
 """

@@ -8,10 +8,12 @@ component had merged tokens.
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from spacy.tokens import Span, SpanGroup
 
+from srcy._flat_tree import FlatTree
 from srcy.errors import SrcyError
 from srcy.interop.spacy.layout import Layout
 from srcy.sentence import Sentence
@@ -24,23 +26,25 @@ _NUMBER = "<i4"
 
 def store(layout: Layout, sentences: Sequence[Sentence]) -> None:
     """Each document's rows are in pre-order: by start, and a parent before its children."""
-    rows = [
-        (first + node.start, first + node.end - 1, node.label)
-        for sentence, first in zip(sentences, layout.word_bounds, strict=False)
-        if sentence.tree is not None
-        for node in sentence.tree.walk()
-        if node.word is None and node.label != TOP
-    ]
-    firsts = layout.word_tokens[[row[0] for row in rows]]
-    lasts = layout.word_tokens[[row[1] for row in rows]]
-    labels = [row[2] for row in rows]
-    table = np.empty((len(rows), 3), _NUMBER)
+    trees = [cast(FlatTree, sentence._tree) for sentence in sentences]
+    names = np.array(trees[0].labels if trees else (), object)
+    # Four numbers a phrase: label, start, end and parent.
+    phrases = np.frombuffer(b"".join([tree.phrases for tree in trees]), np.int32).reshape(-1, 4)
+    counts = [len(tree.phrases) // (4 * phrases.itemsize) for tree in trees]
+    first_words = np.repeat(np.array(layout.word_bounds[:-1], np.intp), counts)
+    kept = (names != TOP)[phrases[:, 0]]
+    labels = phrases[kept, 0]
+    firsts = layout.word_tokens[(first_words + phrases[:, 1])[kept]]
+    lasts = layout.word_tokens[(first_words + phrases[:, 2] - 1)[kept]]
+
+    table = np.empty((len(labels), 3), _NUMBER)
     table[:, 0], table[:, 1] = layout.start_chars[firsts], layout.end_chars[lasts]
     cuts = np.searchsorted(firsts, layout.bounds).tolist()
     for doc, (start, end) in zip(layout.docs, pairwise(cuts), strict=True):
-        numbers: dict[str, int] = {}
-        table[start:end, 2] = [numbers.setdefault(x, len(numbers)) for x in labels[start:end]]
-        stored = {"labels": list(numbers), "rows": table[start:end].tobytes()}
+        own = labels[start:end].tolist()
+        numbers = {label: number for number, label in enumerate(dict.fromkeys(own))}
+        table[start:end, 2] = list(map(numbers.__getitem__, own))
+        stored = {"labels": names[list(numbers)].tolist(), "rows": table[start:end].tobytes()}
         doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=stored)
 
 
