@@ -18,6 +18,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.report import publish, table
+from srcy.cli.machine import describe_machine
 from srcy.cli.main import main as srcy_main
 from srcy.cluster.connection import local_cluster
 from srcy.formats import read_lines
@@ -71,9 +72,10 @@ def summary(text: Path, model: str, copies: int, rounds: int) -> str:
     return (
         f"{table(('Run', 'Seconds', 'Words a second', 'Times one worker'), rows)}\n\n"
         f"`{model}` with every layer, from {FILES} files of raw text ({words:,} words) to CoNLL-U. "
-        f"The scheduler shares this machine's {os.cpu_count()} cores with the workers. Sending and "
-        "loading the model are timed, and starting the processes is not. Every run wrote the same "
-        f"bytes. Runs of each: {rounds}. From `python -m benchmarks.cluster {text.name}`."
+        f"The scheduler shares {os.cpu_count()} cores ({describe_machine()['processor']}) with the "
+        "workers. Sending and loading the model are timed, and starting the processes is not. "
+        f"Every run wrote the same bytes. Runs of each: {rounds}. "
+        f"From `python -m benchmarks.cluster {text.name}`."
     )
 
 
@@ -81,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="running text, with blank lines between paragraphs")
     parser.add_argument("--model", default="en-fast")
-    parser.add_argument("--copies", type=int, default=1, help="of the text in the corpus")
+    parser.add_argument("--copies", type=int, default=3, help="of the text in the corpus")
     parser.add_argument("--rounds", type=int, default=1, help="the median is reported")
     parser.add_argument("--report", type=Path, default=Path("docs/speed.md"))
     options = parser.parse_args()

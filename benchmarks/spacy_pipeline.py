@@ -19,6 +19,7 @@ from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import publish, table
+from srcy.cli.machine import describe_machine
 from srcy.formats import read_lines
 
 TARGET = 3
@@ -80,7 +81,8 @@ def summary(text: Path, model: str, blocks: int) -> str:
     return (
         f"{table(('Pipeline', 'Tokens a second', 'Times the first row'), rows)}\n\n"
         f"The target of {TARGET} times is {'met' if met else '**missed**'}. From raw paragraphs "
-        f"({tokens[OWN]:,} tokens) to Docs on one thread, spaCy's tokenizer included. spaCy "
+        f"({tokens[OWN]:,} tokens) to Docs on one thread ({describe_machine()['processor']}), "
+        "spaCy's tokenizer included. spaCy "
         f"{spacy.__version__} ran `{Path(model).name}` in batches of {own.batch_size}, the fastest "
         f"of {BATCH_SIZES[0]} to {BATCH_SIZES[-1]}. Every layer adds morphology, lemmas and "
         f"constituents. From `python -m benchmarks.spacy_pipeline {text.name}`."
