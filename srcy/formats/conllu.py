@@ -44,7 +44,7 @@ def checked_extra_rows(rows: Iterable[str], size: int) -> tuple[ExtraRow, ...]:
     for row in rows:
         cells = row.split("\t")
         match = _EXTRA_ID.fullmatch(cells[0])
-        if match is None or len(cells) != len(_COLUMNS):
+        if match is None or len(cells) != len(_COLUMNS) or not all(map(str.strip, cells)):
             raise InputError(f"{excerpt(row)} is not the row of a multiword token or an empty node")
         position = _position(match)
         if not (placed[-1][0] if placed else 0) <= position <= size:
@@ -133,6 +133,8 @@ def _sort_rows(
             advice = "put a blank line between sentences" if row[0] == "1" else "renumber the rows"
             cause = f"ID {excerpt(row[0])} stands where word {len(words) + 1} is due: {advice}"
             raise InputError(wrong_format(row[0], "conllu") or cause, source, number)
+        if not all(cells := [cell.strip() for cell in row]):
+            raise InputError(_bad_row(cells), source, number)
         if match[2] == "-":
             if not covered <= len(words) < int(match[3]):
                 raise InputError(_bad_range(row[0], None), source, number)

@@ -89,6 +89,8 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
     sentence._origin = (source, line)
     if sentence.heads is not None and (fault := head_fault(sentence.heads, sentence.words)):
         raise InputError(fault[1])
+    for confidence in sentence.confidences or ():
+        _probability(confidence)
     extra_rows = map(str, item.get("extra_rows") or ())
     sentence._extra_rows = checked_extra_rows(extra_rows, len(sentence.words))
     sentence._new_paragraph = bool(item.get("new_paragraph", False))
@@ -97,12 +99,20 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
         sentence.tree = tree_over(sentence.words, tree["brackets"], source, line)
         phrases = (node for node in sentence.tree.walk() if node.word is None)
         for node, span in zip(phrases, tree.get("spans") or (), strict=False):
-            node.confidence = None if span["confidence"] is None else float(span["confidence"])
+            node.confidence = (
+                None if span["confidence"] is None else _probability(span["confidence"])
+            )
     if item.get("tokens") and not sentence._extra_rows:
         _restore_offsets(
             sentence, [Token(*[t[key] for key in Token._fields]) for t in item["tokens"]]
         )
     return sentence
+
+
+def _probability(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise InputError(f"a confidence is {value}: it must be from 0 to 1")
+    return float(value)
 
 
 def _restore_offsets(sentence: Sentence, tokens: list[Token]) -> None:

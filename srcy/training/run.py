@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from srcy.blas_threads import controller
+from srcy.blas_threads import controller, one_blas_thread
 from srcy.errors import SettingError, SrcyError
 from srcy.formats import OnError, StrPath, error_handler
 from srcy.grammar.heads import HeadRules
@@ -59,7 +59,7 @@ def train(
     if init is not None:
         parent = init._model if isinstance(init, Parser) else load_model(init)
     config = _config(preset, parent, fields)
-    dev_sources = kept(sources(dev or (), encoding, on_error))
+    dev_sources = kept(sources(dev or (), encoding, on_error), on_error)
     corpus = read_corpus(config, sources(train, encoding, on_error), on_error, parent)
     path = None if checkpoint is None else Path(checkpoint)
     model, _ = fit(
@@ -81,7 +81,8 @@ def tagger_cache_of(checkpoint: Path) -> Path:
 def read_corpus(
     config: Config, data: list[Source], on_error: OnError = "stop", parent: Model | None = None
 ) -> Corpus:
-    if parent and parent.vocabulary.head_rules and config.head_rules == parent.config.head_rules:
+    # The path in a model's settings is from another machine, so it is never opened.
+    if parent and config.head_rules == parent.config.head_rules:
         rules = HeadRules.parse(parent.vocabulary.head_rules)
     else:
         rules = HeadRules.load(config.head_rules)
@@ -130,7 +131,8 @@ def fit(
         loop.keep_checkpoint(checkpoint, identity(corpus, dev, parent), resume)
 
     tokenizer = parent.tokenizer if parent else None
-    with controller().limit(limits=config.threads):
+    # A limit of its own would fall out of step with parses on other threads.
+    with one_blas_thread if config.threads == 1 else controller().limit(limits=config.threads):
         if config.jackknife:
             train_tagger(model, corpus, parent, tagger_cache)
         loop.run()

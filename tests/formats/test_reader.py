@@ -62,8 +62,10 @@ def test_a_blank_file_has_no_sentences(read_text, name):
     assert read_text(name, " \t\n") == read_text(name, "") == []
 
 
-def test_tokens_are_split_at_plain_spaces_only(read_text):
-    sentences = read_text("a.txt", " We  sold\t12\u00a0500 \u00a0\n\n# (\n", format="tokens")
+def test_tokens_are_split_at_any_space_but_a_lone_unusual_one(read_text):
+    sentences = read_text(
+        "a.txt", " We\u00a0 \u2009sold\t12\u00a0500 \u00a0\n\n#\u00a0\u00a0(\n", format="tokens"
+    )
     assert [s.words for s in sentences] == [["We", "sold", "12\u00a0500"], ["#", "("]]
 
 

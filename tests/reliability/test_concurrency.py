@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import srcy
 from srcy.blas_threads import _Limit, controller, one_blas_thread
+from srcy.training.optimizers import Optimizer
 from tests.reliability.processes import PATIENCE, forked, linux
 from tests.small import CONLLU, SIZES, mixed
 
@@ -93,6 +94,21 @@ def test_blas_is_put_back_after_an_error_or_an_abandoned_stream(english, callers
 def test_blas_is_put_back_after_training_fails():
     with pytest.raises(srcy.SrcyError, match="diverged"):
         srcy.train("fast", CONLLU, learning_rate=1e30, **BRIEF)
+
+
+def test_blas_is_put_back_when_a_parse_ends_while_training_runs(monkeypatch):
+    step, seen = Optimizer.step, []
+
+    def noting(*arguments):
+        if not seen:
+            one_blas_thread.__exit__()  # the parse on another thread ends
+        seen.append(blas_threads())
+        step(*arguments)
+
+    monkeypatch.setattr(Optimizer, "step", noting)
+    one_blas_thread.__enter__()
+    srcy.train("fast", CONLLU, **BRIEF)
+    assert all(counts <= {1} for counts in seen)
 
 
 @linux

@@ -9,7 +9,7 @@ from srcy.formats import brackets, reader
 from srcy.formats.limits import MAX_DEPTH, MAX_LINE
 from srcy.parser import MAX_WORDS
 from tests.reliability.routes import conllu, rows
-from tests.small import small_corpus
+from tests.small import CONLLU, SIZES, small_corpus
 
 
 def forms(output):
@@ -71,6 +71,19 @@ def test_depth_counts_the_brackets_that_are_open_at_once(tmp_path, monkeypatch):
     skipped = []
     assert len(list(srcy.read(path, on_error=skipped.append))) == 9
     assert [error.line for error in skipped] == [2]
+
+
+@pytest.mark.parametrize("role", ["train", "dev"])
+def test_training_refuses_or_skips_a_sentence_that_no_parser_would_take(role):
+    size = MAX_WORDS + 1
+    long = srcy.Sentence(["a"] * size, heads=range(size), deprels=["root"] + ["dep"] * MAX_WORDS)
+    data = {"train": CONLLU, "dev": CONLLU, role: [long, *srcy.read(CONLLU)]}
+    settings = SIZES | {"epochs": 1, "tokenizer": False}
+    with pytest.raises(srcy.SrcyError, match="limit is 100,000"):
+        srcy.train("fast", **data, **settings)
+    skipped = []
+    srcy.train("fast", **data, **settings, on_error=skipped.append)
+    assert len(skipped) == 1
 
 
 def test_a_tree_that_needs_a_swap_for_most_pairs_of_words_is_lifted_in_linear_time(caplog):

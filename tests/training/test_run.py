@@ -165,6 +165,17 @@ def test_own_head_rules_are_used_and_kept_in_the_model(tmp_path):
     assert srcy.train(None, BRACKETS, init=srcy.Parser(model), epochs=1).layers
 
 
+def test_fine_tuning_never_opens_the_path_in_a_models_settings(tmp_path):
+    (rules := tmp_path / "unused.rules").write_text("* left\n")
+    parent = srcy.train("kuncoro-cube", CONLLU, head_rules=rules, **PAPER)
+    rules.unlink()
+    assert srcy.train(None, CONLLU, init=parent, epochs=1).layers
+
+
+def test_dev_data_with_no_labels_serves_for_uas():
+    assert srcy.train("fast", CONLLU, without("deprels"), select_by="uas", **QUICK).layers
+
+
 def test_a_checkpoint_knows_its_labels_and_its_dev_data(tmp_path):
     renamed = tmp_path / "renamed.conllu"
     renamed.write_text(CONLLU.read_text().replace("amod", "zmod"))
