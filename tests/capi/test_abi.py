@@ -122,7 +122,7 @@ limits = resource.getrlimit(resource.RLIMIT_AS)
 resource.setrlimit(resource.RLIMIT_AS, (pages * os.sysconf("SC_PAGE_SIZE"), limits[1]))
 ballast = []
 try:
-    while True:
+    while len(ballast) < 8000:  # 2 GB, should an allocator ignore the limit
         ballast.append(bytes(1 << 18))
 except MemoryError:
     del ballast[-2:]
