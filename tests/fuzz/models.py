@@ -50,7 +50,7 @@ _WORDS = [["The", "cat", "chases", "a", "new", "kite", "from", "Oslo", "."], ["T
 def loader_seeds(folder: Path) -> list[bytes]:
     random = np.random.default_rng(0)
     return [
-        bytes([model, 1, change]) + random.bytes(12)
+        bytes([model, 1 + change % 3, change]) + random.bytes(40)
         for model in range(len(MODELS))
         for change in range(8)
     ]
