@@ -103,25 +103,24 @@ def network_examples(Unit[::1] tokens, Py_ssize_t buckets):
     return rows.base
 
 
-def join_examples(Unit[::1] units, const int64_t[::1] places):
-    cdef uint32_t[:, ::1] hashes = np.empty((places.shape[0], JOIN_FEATURES), np.uint32)
+ctypedef void (*Features)(const Unit* unit, uint32_t* hashes) noexcept nogil
+
+
+cdef object hashes_at(Unit[::1] units, const int64_t[::1] places, Features features, int count):
+    cdef uint32_t[:, ::1] hashes = np.empty((places.shape[0], count), np.uint32)
     cdef Py_ssize_t i
     for i in range(places.shape[0]):
-        join_features(&units[places[i]], &hashes[i, 0])
+        features(&units[places[i]], &hashes[i, 0])
     return hashes.base
 
 
-def multiword_examples(Unit[::1] tokens, const int64_t[::1] places):
-    cdef uint32_t[:, ::1] hashes = np.empty((places.shape[0], MULTIWORD_FEATURES), np.uint32)
-    cdef Py_ssize_t i
-    for i in range(places.shape[0]):
-        multiword_features(&tokens[places[i]], &hashes[i, 0])
-    return hashes.base
+def join_examples(units, places):
+    return hashes_at(units, places, join_features, JOIN_FEATURES)
 
 
-def gate_examples(Unit[::1] tokens, const int64_t[::1] places):
-    cdef uint32_t[:, ::1] hashes = np.empty((places.shape[0], GATE_FEATURES), np.uint32)
-    cdef Py_ssize_t i
-    for i in range(places.shape[0]):
-        gate_features(&tokens[places[i]], &hashes[i, 0])
-    return hashes.base
+def multiword_examples(tokens, places):
+    return hashes_at(tokens, places, multiword_features, MULTIWORD_FEATURES)
+
+
+def gate_examples(tokens, places):
+    return hashes_at(tokens, places, gate_features, GATE_FEATURES)
