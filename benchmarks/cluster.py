@@ -83,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="running text, with blank lines between paragraphs")
     parser.add_argument("--model", default="en-fast")
-    parser.add_argument("--copies", type=int, default=3, help="of the text in the corpus")
+    parser.add_argument("--copies", type=int, default=2, help="of the text in the corpus")
     parser.add_argument("--rounds", type=int, default=1, help="the median is reported")
     parser.add_argument("--report", type=Path, default=Path("docs/speed.md"))
     options = parser.parse_args()

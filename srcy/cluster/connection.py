@@ -18,7 +18,7 @@ LOCAL = "local"
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 10
 _LOGGERS = ("distributed", "distributed.client", "asyncio", "tornado.application")
-# Dask always opens HTTP ports. With no routes, they serve nothing.
+# Dask always opens HTTP ports. With no routes, they say nothing of the cluster.
 _NO_PAGES = {"distributed.scheduler.http.routes": (), "distributed.worker.http.routes": ()}
 
 
