@@ -22,8 +22,12 @@ UNDEFINED = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all 
 # Python never frees some of its own objects, so leaks are not looked for. It frees so many others
 # that the usual quarantine, of 256 MB, would keep every allocation out of the cache.
 ADDRESS_OPTIONS = "detect_leaks=0:quarantine_size_mb=16:allocator_may_return_null=1"
-# The tests that are left out, and why.
-CANNOT_RUN: dict[str, str] = {}
+# The tests that are left out, by how their ids start, and why.
+CANNOT_RUN = {
+    "tests/capi/test_abi.py::test_running_out_of_memory": (
+        "it limits the address space, and AddressSanitizer reserves its heap's at the start"
+    ),
+}
 
 # A noexcept function cannot raise its bounds error: Cython hands it to this hook, with the
 # function's name, and goes on. As sitecustomize, the hook is set in every process of a test.
@@ -95,6 +99,8 @@ def run_watched(command: list[str], copy: Path, compiler: str, runtime: str) -> 
         "UBSAN_OPTIONS": f"print_stacktrace=1:log_path={reports}/undefined",
         # Python's own allocator would hide the ends of strings.
         "PYTHONMALLOC": "malloc",
+        # That plugin would replace the hook for bounds errors, also in a test's own pytest.
+        "PYTEST_ADDOPTS": f"-p no:unraisableexception {os.environ.get('PYTEST_ADDOPTS', '')}",
         "PYTHONPATH": os.pathsep.join([str(hooks), str(copy)]),
     }
     status = subprocess.run(command, cwd=copy, env=os.environ | variables).returncode
@@ -112,8 +118,7 @@ def main() -> None:
     arguments.add_argument("--folder", type=Path, help="where to keep the build")
     options, for_pytest = arguments.parse_known_args()
     compiler = os.environ.get("CC", "gcc")
-    # pytest's plugin would replace the hook above.
-    command = [sys.executable, "-m", "pytest", "-p", "no:unraisableexception", *for_pytest]
+    command = [sys.executable, "-m", "pytest", *for_pytest]
     for test, reason in CANNOT_RUN.items():
         print(f"left out: {test}: {reason}", file=sys.stderr)
         command.append(f"--deselect={test}")
