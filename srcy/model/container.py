@@ -9,6 +9,7 @@ import io
 import json
 import math
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ _MAX_DIMENSIONS = 4
 _HEADER = "header"
 _KEY = "srcy"
 _TYPES = {"U8": "u1", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
+_ESCAPE = re.compile(rb'\\[\\"]')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 Contents = tuple[dict[str, Any], dict[str, Array]]
@@ -150,10 +152,11 @@ def _read_tensors(
 
 def _json_object(text: bytes) -> dict[str, Any]:
     # The parser recurses in C, and where the recursion limit has been raised, nothing stops it.
-    marks = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
-    outside_strings = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    marks = np.frombuffer(_ESCAPE.sub(b"", text).translate(None, _NOT_STRUCTURE), np.int8)
+    places = np.flatnonzero(marks != ord('"'))
+    quotes_before = places - np.arange(len(places))
     # Of the codes of the four brackets, only those of [ and { have the bit 2.
-    steps = (np.frombuffer(outside_strings, np.int8) & 2) - 1
+    steps = (marks[places[quotes_before % 2 == 0]] & 2) - 1
     if steps.cumsum(dtype=np.int32).max(initial=0) > _MAX_JSON_DEPTH:
         raise ValueError("the JSON is too deep")
     value = json.loads(text.decode("utf-8", "surrogatepass"))

@@ -202,8 +202,9 @@ def _positions(labels: Iterable[str], inventory: Sequence[str]) -> Ids:
 
 
 def _strings(values: Any) -> list[str]:
-    if not isinstance(values, list) or not set(map(type, values)) <= {str}:
-        raise TypeError("a list of names holds something else")
+    if not isinstance(values, list):
+        raise TypeError("a list of names is something else")
+    "".join(values)  # the quickest test that each is a str
     return values
 
 

@@ -95,7 +95,7 @@ DAMAGE = {
     "line break": (pair("tags", -1, 1, "Z\n"), "line break"),
     "long chain": (pair("constituents", -1, 1, "S " * 20_000), "limit is 20,000"),
     "rule": (pair("lemma_rules", 0, 1, "?"), ""),
-    "lemma": (vocabulary(lemmas={"NOUN\tNN": {"cat": 1}}), "holds something else"),
+    "lemma": (vocabulary(lemmas={"NOUN\tNN": {"cat": 1}}), "expected str"),
     "more words": (lambda header, arrays: header["vocabulary"]["words"].append("x"), "shape"),
     "template": (config(dependency_features="s99.word"), "not a position"),
     "no networks": (config(tagger_features=""), "needs a tagger"),
