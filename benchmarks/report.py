@@ -1,6 +1,7 @@
 """Writes results into a Markdown page, between `<!-- name -->` and `<!-- end -->`."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -62,7 +63,7 @@ def scatter(
     above = {"xytext": (0, 8), "textcoords": "offset points", "ha": "center"}
     for point, place in points.items():
         axes.plot(*place, "o", markersize=8)
-        axes.annotate(point, place, **above)
+        axes.annotate(textwrap.fill(point, 20), place, **above)
     for line, x in lines.items():
         axes.axvline(x, color="grey", linestyle="--", label=line)
     if lines:
