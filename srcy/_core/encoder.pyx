@@ -65,11 +65,11 @@ cdef class EncoderLayer:
         self, Workspace work, Packing packing, int direction, float* out
     ) except -1 nogil:
         cdef size_t width = self.recurrent.shape[1], wide = 4 * width
-        cdef size_t n_lanes = work.n_sentences
-        cdef float* gates = work.floats(GATES, min(RUN_ROWS + n_lanes, <size_t> work.n_tokens), wide)
+        cdef size_t n_lanes = work.n_sentences, n_tokens = work.n_tokens
+        cdef float* gates = work.floats(GATES, min(RUN_ROWS + n_lanes, n_tokens), wide)
         cdef float* cells = work.floats(CELLS, n_lanes, width)
         cdef const int32_t* starts = packing.starts
-        cdef int32_t onwards = -1 if direction else 1, step = packing.n_steps - 1 if direction else 0
+        cdef int32_t step = packing.n_steps - 1 if direction else 0
         # The gates are of the rows from starts[first] to starts[end].
         cdef int32_t first = 0, end = 0, live, lane, carried = 0
         cdef float* hidden = NULL
@@ -103,7 +103,7 @@ cdef class EncoderLayer:
                     own + lane * wide, NULL, cells + lane * width, hidden + 2 * lane * width, width
                 )
             work.report(ENCODED, live)
-            step += onwards
+            step += -1 if direction else 1
         return 0
 
     cdef void start_gates(
