@@ -1,7 +1,7 @@
 """One pass over gold and predicted sentences, for every score that applies to them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from srcy.errors import SettingError, SrcyError
@@ -51,7 +51,7 @@ def score(
     if raw:
         scorers.append(SegmentationScorer())
 
-    for passage in (aligned if raw else paired)(gold, predicted):
+    for passage in (aligned if raw else paired)(_checked(gold), _checked(predicted)):
         for scorer in scorers:
             scorer.add(passage)
 
@@ -71,3 +71,13 @@ def score(
             if breakdown is not None and (table := breakdown.table())
         }
     return result
+
+
+def _checked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if not isinstance(sentence, Sentence):
+            raise TypeError(
+                f"score takes Sentences, not a {type(sentence).__name__}: join the lists that "
+                "parser.pipe gives, or use parser.parse_many"
+            )
+        yield sentence

@@ -137,6 +137,8 @@ def test_nothing_to_score_is_an_error(raw):
 
 
 def test_bad_calls_say_what_is_wanted():
+    with pytest.raises(TypeError, match="join the lists"):
+        score([Sentence(["a"])], [[Sentence(["a"])]])
     with pytest.raises(TypeError, match=r"srcy\.read"):
         score("gold.conllu", "out.conllu")
     with pytest.raises(SettingError, match="'label' or by 'length'"):
