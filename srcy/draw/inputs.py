@@ -4,14 +4,13 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 
 from srcy.draw.figure import kinds_in
 from srcy.formats import format_of, source_name
 from srcy.formats.jsonl import read_text_records
 from srcy.formats.policy import Handler
 from srcy.formats.reader import READERS, lines_of
-from srcy.formats.recognize import format_of_line
+from srcy.formats.recognize import format_of_line, peek
 from srcy.model.file import load_model
 from srcy.parser import Parser
 from srcy.sentence import Sentence
@@ -34,7 +33,7 @@ class Inputs:
         """Without a `format`, the extension decides, or else the opening lines."""
         if format is None and (named := format_of(name)) in READERS:
             format = named
-        opening, lines = _opening(lines_of(name, format, self._encoding, self._handle))
+        opening, lines = peek(lines_of(name, format, self._encoding, self._handle))
         format = format or next(filter(None, map(format_of_line, opening)), "text")
         source = source_name(name)
         if format == "text":
@@ -62,13 +61,3 @@ class Inputs:
         model = load_model(self._model)
         kinds = [kind for kind in self._kinds if kind in model.layers] or self._kinds
         return Parser(model, ["tags", *kinds] if "tags" in model.layers else kinds)
-
-
-def _opening(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
-    """The lines up to the first that is neither blank nor a comment, and then all the lines."""
-    opening = []
-    for line in lines:
-        opening.append(line)
-        if not line.isspace() and not line.startswith("#"):
-            break
-    return opening, chain(opening, lines)

@@ -22,7 +22,7 @@ from srcy.tree import TOP, Tree
 _SPACE = " \t\n\r\f\v"
 # A preterminal (label and word), an opening bracket (label), closing brackets, or a stray word.
 _ITEM = re.compile(r"\(\s*+([^\s()]*+)(?:\s++([^\s()]++)\s*+\))?|(\)++)|([^\s()]++)", re.ASCII)
-WRAPPERS = ("", "ROOT", TOP)
+_WRAPPERS = ("", "ROOT", TOP)
 _WRAPPER = re.compile(r"\(\s*+(?:ROOT|TOP)?\s*+(?:\(|$)", re.ASCII)
 _BEFORE_WRAPPER = re.compile(r"\)\s*+(?=\(\s*+(?:ROOT|TOP)?\s*+\()", re.ASCII)
 _ESCAPES = {
@@ -166,7 +166,7 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
             )
         else:
             # The one unlabelled bracket that may stand inside another is a doubled wrapper.
-            if not label and stack and (len(stack) > 1 or children or stack[0][0] not in WRAPPERS):
+            if not label and stack and (len(stack) > 1 or children or stack[0][0] not in _WRAPPERS):
                 raise fault("a bracket inside a tree has no label: add one, or remove the '('")
             stack.append((intern(label), children, size))
             children = []
@@ -178,7 +178,7 @@ def _parse(text: str, source: str, line: int) -> list[Sentence]:
     if stack:
         raise InputError(
             f"the tree is not closed: add the {len(stack)} missing ')'"
-            + (", or indent its later lines" if stack[0][0] not in WRAPPERS else ""),
+            + (", or indent its later lines" if stack[0][0] not in _WRAPPERS else ""),
             source,
             line,
         )
@@ -205,18 +205,24 @@ def _sentences(
         if tree is None:
             logging.getLogger("srcy").warning("%s:%d: left out a tree of only traces", source, line)
             continue
-        while tree.label in WRAPPERS and len(tree.children) == 1:
-            tree = tree.children[0]
-        if tree.label in WRAPPERS and tree.children:
-            tree.label = TOP
-            if not tree.children[0].label:
-                raise InputError("a bracket inside a tree has no label: add one", source, line)
+        tree = unwrapped(tree)
+        if tree.label == TOP and tree.children and not tree.children[0].label:
+            raise InputError("a bracket inside a tree has no label: add one", source, line)
         sentence = Sentence._unchecked(words)
         sentence.xpos = tags
         sentence.tree = tree
         sentence._origin = (source, line)
         sentences.append(sentence)
     return sentences
+
+
+def unwrapped(tree: Tree) -> Tree:
+    """The tree inside its outer brackets. One that holds several trees stays, as TOP."""
+    while tree.label in _WRAPPERS and len(tree.children) == 1:
+        tree = tree.children[0]
+    if tree.label in _WRAPPERS and tree.children:
+        tree.label = TOP
+    return tree
 
 
 def unescape(match: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 """From a path to sentences."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from srcy.errors import InputError, SettingError
@@ -11,7 +10,7 @@ from srcy.formats.jsonl import read_jsonl, read_text_records
 from srcy.formats.limits import MAX_DOCUMENT_LINE, MAX_LINE
 from srcy.formats.paths import StrPath, files, format_of, source_name
 from srcy.formats.policy import Handler, OnError, error_handler
-from srcy.formats.recognize import format_of_line, with_opening_checked
+from srcy.formats.recognize import format_of_line, peek, with_opening_checked
 from srcy.formats.streams import codec_name, read_lines
 from srcy.formats.tokenized import read_tokens
 from srcy.sentence import Sentence
@@ -78,13 +77,9 @@ def _read_file(name: str, format: str | None, encoding: str, handle: Handler) ->
         format = own
     lines = lines_of(name, format, encoding, handle)
     if format is None:
-        opening = []
-        for line in lines:
-            opening.append(line)
-            if not line.isspace() and not line.startswith("#"):
-                break
-        else:
-            return read_conllu(opening, source, handle)
+        opening, lines = peek(lines)
+        if all(line.isspace() or line.startswith("#") for line in opening):
+            return read_conllu(lines, source, handle)
         format = format_of_line(opening[-1])
         if format is None and any(format_of_line(line) == "conllu" for line in opening):
             format = "conllu"
@@ -95,5 +90,4 @@ def _read_file(name: str, format: str | None, encoding: str, handle: Handler) ->
                 source,
                 len(opening),
             )
-        lines = chain(opening, lines)
     return READERS[format](lines, source, handle)

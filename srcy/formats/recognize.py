@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from srcy.errors import InputError
 
@@ -32,6 +33,16 @@ def wrong_format(line: str, expected: str) -> str | None:
         f"this looks like {_NAMES[found]}, not {(_NAMES | _PLAIN)[expected]}: give the format as "
         f"{found} (--from {found}), or change the file's extension"
     )
+
+
+def peek(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """The lines up to the first that is neither blank nor a comment, and then all the lines."""
+    opening = []
+    for line in lines:
+        opening.append(line)
+        if not line.isspace() and not line.startswith("#"):
+            break
+    return opening, chain(opening, lines)
 
 
 def with_opening_checked(lines: Iterable[str], source: str, format: str | None) -> Iterator[str]:

@@ -112,7 +112,7 @@ def check_writable(path: StrPath) -> None:
     name = os.fspath(path)
     try:
         if not is_stream(name):
-            temporary = _temporary(_target(name))
+            temporary = temporary_for(_target(name))
             try:
                 temporary.touch(exist_ok=False)
             finally:
@@ -166,7 +166,7 @@ def _output(name: str) -> Iterator[BinaryIO]:
             yield stream
         return
     target = _target(name)
-    temporary = _temporary(target)
+    temporary = temporary_for(target)
     try:
         with temporary.open("xb") as stream:
             if target.exists():
@@ -192,6 +192,6 @@ def _target(name: str) -> Path:
     return target
 
 
-def _temporary(target: Path) -> Path:
+def temporary_for(target: Path) -> Path:
     # Hidden, so that a file left by a killed process is never read as part of its folder.
     return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")

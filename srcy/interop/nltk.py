@@ -4,10 +4,10 @@ from typing import Any
 
 from srcy._extras import require
 from srcy.errors import InputError
-from srcy.formats.brackets import ESCAPE, WRAPPERS, unescape
+from srcy.formats.brackets import ESCAPE, unescape, unwrapped
 from srcy.formats.recognize import excerpt
 from srcy.sentence import Sentence
-from srcy.tree import TOP, Tree
+from srcy.tree import Tree
 
 _TRACE = "-NONE-"
 
@@ -51,12 +51,7 @@ def from_tree(source: Any) -> Tree:
                 stack[-1][2].append(Tree(label, tuple(children), children[0].start, size))
     if not top:
         raise InputError("the NLTK tree has no words, or only traces")
-    tree = top[0]
-    while tree.label in WRAPPERS and len(tree.children) == 1:
-        tree = tree.children[0]
-    if tree.label in WRAPPERS and tree.children:
-        tree.label = TOP
-    return tree
+    return unwrapped(top[0])
 
 
 def _pair(leaf: object) -> tuple[str, str]:

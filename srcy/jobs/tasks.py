@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from srcy.errors import InputError, SrcyError
 from srcy.formats.policy import Handler
-from srcy.formats.streams import _temporary
+from srcy.formats.streams import temporary_for
 from srcy.jobs.job import Job, Progress
 
 # What `atomic_file` writes to. The group is the start of the name that the file is to get.
@@ -44,7 +44,7 @@ class Task(NamedTuple):
 
     def make_temporary(self) -> Path:
         """Make an empty file beside the output. `complete` removes it, in this run or the next."""
-        path = _temporary(Path(self.output))
+        path = temporary_for(Path(self.output))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
         return path

@@ -36,10 +36,10 @@ class EvalbRow(NamedTuple):
 
 def evalb_row(gold: Tree, predicted: Tree) -> EvalbRow:
     """Compare two trees over the same words in full, crossing brackets and tags included."""
-    gold_tags, gold_phrases = _flatten([gold])
-    tags, phrases = _flatten([predicted])
-    positions = _positions(gold_tags)
-    expected, found = _brackets(gold_phrases, positions), _brackets(phrases, positions)
+    gold_tags, gold_phrases = flatten([gold])
+    tags, phrases = flatten([predicted])
+    positions = scored_positions(gold_tags)
+    expected, found = scored_brackets(gold_phrases, positions), scored_brackets(phrases, positions)
     return EvalbRow(
         length=sum(tag != _TRACE for tag in gold_tags),
         matched=(expected & found).total(),
@@ -69,9 +69,11 @@ class BracketScorer:
             return
         gold_tags, gold_phrases = _flatten_sentences(passage.gold)
         _, phrases = _flatten_sentences(passage.predicted)
-        positions = _positions(gold_tags)
-        expected = _brackets(gold_phrases, positions)
-        found = _brackets(phrases, [_interpolate(positions, place) for place in passage.places])
+        positions = scored_positions(gold_tags)
+        expected = scored_brackets(gold_phrases, positions)
+        found = scored_brackets(
+            phrases, [_interpolate(positions, place) for place in passage.places]
+        )
         matched = expected & found
 
         gold, predicted, correct = expected.total(), found.total(), matched.total()
@@ -90,7 +92,7 @@ class BracketScorer:
         return self._brackets.scores() | {"exact": self._sentences.recall}
 
 
-def _flatten(trees: Iterable[Tree]) -> tuple[list[str], list[tuple[str, int, int]]]:
+def flatten(trees: Iterable[Tree]) -> tuple[list[str], list[tuple[str, int, int]]]:
     """The tags of consecutive trees, and their phrases with spans in words.
 
     The spans are counted here, because a tree that a user has built need not have its own.
@@ -114,14 +116,14 @@ def _flatten(trees: Iterable[Tree]) -> tuple[list[str], list[tuple[str, int, int
 def _flatten_sentences(
     sentences: Sequence[Sentence],
 ) -> tuple[list[str], list[tuple[str, int, int]]]:
-    tags, phrases = _flatten(sentence.tree for sentence in sentences if sentence.tree is not None)
+    tags, phrases = flatten(sentence.tree for sentence in sentences if sentence.tree is not None)
     words = sum(len(sentence.words) for sentence in sentences)
     if len(tags) != words:
         raise sentences[0]._error(f"a tree over {len(tags)} words was given for {words} words")
     return tags, phrases
 
 
-def _positions(gold_tags: list[str]) -> list[int]:
+def scored_positions(gold_tags: list[str]) -> list[int]:
     """For each boundary between words, how many scored words lie before it."""
     return list(accumulate([tag not in _DELETED for tag in gold_tags], initial=0))
 
@@ -133,7 +135,9 @@ def _interpolate(positions: list[int], place: float) -> float:
     return positions[word] + (place - word) * (positions[word + 1] - positions[word])
 
 
-def _brackets(phrases: list[tuple[str, int, int]], positions: Sequence[float]) -> Counter[_Bracket]:
+def scored_brackets(
+    phrases: list[tuple[str, int, int]], positions: Sequence[float]
+) -> Counter[_Bracket]:
     """The phrases that are scored. A bracket that is there twice must be matched twice."""
     brackets = []
     for label, start, end in phrases:

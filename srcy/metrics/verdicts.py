@@ -1,6 +1,6 @@
 """Whether each arc or bracket of a parse is right, as LAS and F1 count it."""
 
-from srcy.metrics.brackets import _brackets, _flatten, _positions
+from srcy.metrics.brackets import flatten, scored_brackets, scored_positions
 from srcy.sentence import Sentence
 
 
@@ -12,13 +12,13 @@ def arc_verdicts(gold: Sentence, predicted: Sentence) -> list[bool | None]:
 def bracket_verdicts(gold: Sentence, predicted: Sentence) -> list[bool | None]:
     """For each phrase in pre-order, whether the gold tree has it. None if it is not scored."""
     assert gold.tree and predicted.tree
-    tags, phrases = _flatten([gold.tree])
-    positions = _positions(tags)
-    unmatched = _brackets(phrases, positions)
+    tags, phrases = flatten([gold.tree])
+    positions = scored_positions(tags)
+    unmatched = scored_brackets(phrases, positions)
     verdicts: list[bool | None] = []
     for node in predicted.tree.walk():
         if node.word is None:
-            bracket = _brackets([(node.label, node.start, node.end)], positions)
+            bracket = scored_brackets([(node.label, node.start, node.end)], positions)
             verdicts.append(bool(bracket & unmatched) if bracket else None)
             unmatched.subtract(bracket & unmatched)
     return verdicts

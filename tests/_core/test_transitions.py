@@ -9,12 +9,11 @@ import srcy
 from srcy._core.arc_standard import SWAPS_PER_WORD
 from srcy._core.state import States
 from srcy.grammar.actions import ArcStandard, ShiftReduce
-from srcy.grammar.clean import clean
 from srcy.grammar.heads import HeadRules
 from srcy.model import templates
 from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
 from tests.grammar.replay import replay, trees, vocabulary
-from tests.grammar.strategies import is_projective
+from tests.grammar.strategies import clean, is_projective
 
 ARCS = [(kind, "") for kind in (ArcStandard.SHIFT, ArcStandard.SWAP)] + [
     (ArcStandard.LEFT_ARC, "left"),

@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from srcy.grammar.clean import base_label
 from srcy.grammar.projective import projective_order
 from srcy.tree import Tree
 
@@ -59,3 +60,19 @@ def dependency_trees(draw):
     for attached, word in enumerate(order[1:], 1):
         heads[word - 1] = draw(st.sampled_from(order[:attached]))
     return heads
+
+
+def clean(tree):
+    """The same tree with base labels on its phrases.
+
+    Tags stay as they are, because in many tag sets a hyphen or a bar is part of the name.
+    """
+    # Backwards through the pre-order, a node finds its children on top, leftmost uppermost.
+    done = []
+    for node in reversed(list(tree.walk())):
+        if node.children:
+            children = tuple([done.pop() for _ in node.children])
+            label = base_label(node.label)
+            node = Tree(label, children, node.start, node.end, confidence=node.confidence)
+        done.append(node)
+    return done[0]

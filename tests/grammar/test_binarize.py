@@ -6,11 +6,10 @@ from srcy import formats
 from srcy._core.state import States
 from srcy.grammar.actions import ShiftReduce
 from srcy.grammar.binarize import binarize
-from srcy.grammar.clean import clean
 from srcy.grammar.heads import HeadRules
 from srcy.tree import TOP
 from tests.grammar.replay import FINISH, unbinarize, vocabulary
-from tests.grammar.strategies import bracketed, constituent_trees, words_and_tags
+from tests.grammar.strategies import bracketed, clean, constituent_trees, words_and_tags
 
 ENGLISH = HeadRules.load("english")
 
@@ -95,3 +94,8 @@ def test_any_legal_steps_give_a_well_formed_tree(length, data):
     assert {node.label for node in list(tree.walk())[1:]} <= {"S", "NP", "T"}
     for node in tree.walk():
         assert words_and_tags(node)[0] == words[node.start : node.end]
+
+
+def test_binarizing_cleans_phrases_and_leaves_tags_and_words():
+    tree = bracketed("(S-IMP (NP-SBJ-1 (PRO-PER well-known)) (VP=2 (V|FIN a=b) (-RRB- x)))")
+    assert round_trip(tree) == bracketed("(S (NP (PRO-PER well-known)) (VP (V|FIN a=b) (-RRB- x)))")

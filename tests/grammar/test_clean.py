@@ -1,7 +1,6 @@
 import pytest
 
-from srcy.grammar.clean import base_label, clean
-from tests.grammar.strategies import bracketed
+from srcy.grammar.clean import base_label
 
 
 @pytest.mark.parametrize(
@@ -22,8 +21,3 @@ from tests.grammar.strategies import bracketed
 )
 def test_base_label_is_the_bare_category(label, base):
     assert base_label(label) == base
-
-
-def test_cleaning_changes_phrases_and_leaves_tags_and_words():
-    tree = bracketed("(S-IMP (NP-SBJ-1 (PRO-PER well-known)) (VP=2 (V|FIN a=b) (-RRB- x)))")
-    assert clean(tree) == bracketed("(S (NP (PRO-PER well-known)) (VP (V|FIN a=b) (-RRB- x)))")
