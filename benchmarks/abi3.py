@@ -110,7 +110,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add("text", type=Path, help="running English text")
     add("ordinary", type=Path, help="the build for this Python alone")
     add("stable", type=Path, help="the build for the stable ABI")
-    add("--rounds", type=int, default=7, metavar="N", help="default: 7")
+    add("--rounds", type=int, default=5, metavar="N", help="default: 5")
     add("--report", type=Path, default=Path("docs/speed.md"), help="default: docs/speed.md")
     options = parser.parse_args(arguments)
     if options.rounds < 1:

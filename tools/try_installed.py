@@ -46,6 +46,14 @@ def parse(name: str) -> None:
     expect(f"{name} on threads", [first.heads for first, _ in batched], [HEADS] * 300)
 
 
+def use_scipy() -> None:
+    """srcy loads one module of scipy.linalg ahead of the rest, which no SciPy may mind."""
+    import scipy.linalg
+
+    expect("SciPy's BLAS", "sgemm" in scipy.linalg.cython_blas.__pyx_capi__, True)
+    expect("SciPy's solution", scipy.linalg.solve([[2, 0], [0, 4]], [2, 8]).tolist(), [1, 2])
+
+
 def run_command(folder: Path) -> None:
     command = [Path(sysconfig.get_path("scripts"), "srcy"), "parse", "--model", "en-fast"]
     run = subprocess.run(command, input=TEXT.encode(), stdout=subprocess.PIPE, check=True)
@@ -68,6 +76,7 @@ def main() -> None:
     import_compiled_modules()
     parse("en-fast")
     parse("en-accurate")
+    use_scipy()
     with TemporaryDirectory() as folder:
         run_command(Path(folder))
         train(Path(folder))
