@@ -96,7 +96,8 @@ def run_watched(command: list[str], copy: Path, compiler: str, runtime: str) -> 
         # Python is not linked to the runtime, which in turn has to find C++'s `throw` at the start.
         "LD_PRELOAD": f"{runtime} {library(compiler, 'libstdc++.so.6')}",
         "ASAN_OPTIONS": f"{ADDRESS_OPTIONS}:log_path={reports}/address",
-        "UBSAN_OPTIONS": f"print_stacktrace=1:log_path={reports}/undefined",
+        # GCC's UBSan writes only its summary to the log. The rest goes to standard error.
+        "UBSAN_OPTIONS": f"print_stacktrace=1:print_summary=1:log_path={reports}/undefined",
         # Python's own allocator would hide the ends of strings.
         "PYTHONMALLOC": "malloc",
         # That plugin would replace the hook for bounds errors, also in a test's own pytest.
