@@ -38,7 +38,14 @@ DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz"]
 
 # With this much text, far less dropout is needed than the presets have.
 SETTINGS: dict[str, dict[str, Any]] = {
-    "en-fast": {"epochs": 8, "batch_size": 3000, "input_dropout": 0.06, "hidden_dropout": 0.04},
+    "en-fast": {
+        "epochs": 8,
+        "batch_size": 3000,
+        "input_dropout": 0.06,
+        "hidden_dropout": 0.04,
+        # Larger tables parse a little faster, and take longer to fill at every start.
+        "table_megabytes": 32,
+    },
     "en-accurate": {"epochs": 7, "batch_size": 2500, "input_dropout": 0.1, "hidden_dropout": 0.08},
 }
 
