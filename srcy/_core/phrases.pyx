@@ -37,7 +37,7 @@ cdef class Unbinarizer:
         for i in range(states.count):
             state = &states.states[i]
             longest = max(longest, <size_t> state.n_words)
-            for node in range(state.n_words + 1, state.n_nodes):
+            for node in range(1, state.n_nodes):
                 most += self.length(state, node)
         out.items = <Phrase*> reserve(&out.buffers[0], most * sizeof(Phrase))
         out.nodes = <int32_t*> reserve(&out.buffers[1], most * sizeof(int32_t))

@@ -143,6 +143,10 @@ class Vocabulary:
                     f"the label {reprlib.repr(label)} holds a tab, a line break or a lone "
                     "surrogate: remove it"
                 )
+        chains: dict[str, list[str]] = {}
+        for action in self.constituents.pairs:
+            if chains.setdefault(label := _node_label(action), _chain(action)) != _chain(action):
+                raise SrcyError(f"no phrase can have the label {reprlib.repr(label)}: rename it")
 
     def to_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__dataclass_fields__}
