@@ -40,6 +40,7 @@ def measure(
             sentences = [srcy.Sentence(sentence.words) for sentence in batch]
             start = time.perf_counter()
             annotator.annotate(sentences)
+            assert all(sentence.tree for sentence in sentences)  # reading builds the nodes
             seconds[key] += time.perf_counter() - start
     gc.unfreeze()
     return seconds

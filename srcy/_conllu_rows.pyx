@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t
 from ._text cimport Text, utf8
 
 from ._conllu_lines import multiword_row, one_line, spaced, with_note, word_cell
+from .errors import InputError
 
 cdef enum:
     N_COLUMNS = 9
@@ -39,7 +40,7 @@ cdef inline int add_cell(Text out, value) except -1:
             return out.add(data, size)
     elif type(value) is int and <Py_ssize_t> value >= 0:
         return out.add_number(<Py_ssize_t> value)
-    return out.add_str(word_cell(str(value)))
+    return out.add_str("_" if value is None else word_cell(str(value)))
 
 
 @cython.boundscheck(True)
@@ -53,7 +54,7 @@ def word_rows(tuple columns not None, extra_rows):
     cdef list column
     for values in columns:
         if values is not None and len(values) != size:
-            raise ValueError(f"a layer has {len(values)} values for {size} words")
+            raise InputError(f"a layer has {len(values)} values for {size} words: give one a word")
         if values is not None and type(values) is not list:
             return word_rows(tuple([v if v is None else list(v) for v in columns]), extra_rows)
     for word in range(size + 1):
@@ -74,10 +75,14 @@ def word_rows(tuple columns not None, extra_rows):
     return out.since(0)
 
 
-cdef inline str tidy(str form):
+cdef inline str tidy(form):
     cdef Py_ssize_t size
-    cdef const char* data = utf8(form, &size)
-    return form if plain(data, size) else spaced(form)
+    cdef const char* data
+    if type(form) is str:
+        data = utf8(<str> form, &size)
+        if plain(data, size):
+            return form
+    return "_" if form is None else spaced(str.__str__(str(form)))
 
 
 @cython.boundscheck(True)
@@ -86,7 +91,7 @@ def surface_layout(str text, list spans not None, words, misc, bint space_after)
 
     The text is put together from the forms, so the two agree whatever lay between the tokens.
     """
-    cdef list forms = [tidy(<str?> word) for word in words], rows = []
+    cdef list forms = [tidy(word) for word in words], rows = []
     cdef list notes = ["_"] * len(forms) if misc is None else list(misc)
     cdef Text line = Text.__new__(Text)
     cdef Py_ssize_t first = 0, count, end, i

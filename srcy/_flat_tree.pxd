@@ -3,7 +3,8 @@ from libc.stdint cimport int32_t
 
 
 # A node above the preterminals. A sentence's phrases are kept in pre-order, and the first covers
-# all its words. Only a sentence of one word can have none.
+# all its words. Only a sentence of one word can have none. srcy.interop.spacy reads this
+# layout too.
 cdef struct Phrase:
     int32_t label     # an index into Vocabulary.phrase_labels
     int32_t start     # it covers words[start:end] of its sentence

@@ -14,6 +14,8 @@ _Result = TypeVar("_Result")
 
 # Long sentences end a batch early, which bounds its memory.
 BATCH_SIZE, BATCH_WORDS = BATCH_LIMITS
+# OpenBLAS has room for a limited number of callers.
+MAX_THREADS = 64
 
 _worker = threading.local()
 
@@ -68,6 +70,7 @@ def in_order(
     if threads == 1:
         yield from map(work, items)
         return
+    threads = min(threads, MAX_THREADS)
     pending: deque[Future[_Result]] = deque()
     abandoned = threading.Event()
     failure = None

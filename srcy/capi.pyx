@@ -22,7 +22,8 @@ import weakref
 
 from srcy._capi.names import inventories
 from srcy.blas_threads import one_blas_thread
-from srcy.parser import MAX_TOKEN_BYTES, MAX_WORDS, Parser
+from srcy.given import MAX_TOKEN_BYTES, MAX_WORDS
+from srcy.parser import Parser
 
 __all__ = ["WorkspaceOwner"]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from srcy._core.words import longest, plain_copy
+from srcy._arguments import as_string
 from srcy.annotator import Annotator
 from srcy.batching import (
     BATCH_SIZE,
@@ -16,15 +16,12 @@ from srcy.batching import (
 )
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats import OnError, error_handler
+from srcy.given import check_length, own_sentence, own_sentences
 from srcy.model import container, file
 from srcy.model.model import LAYERS, Model
+from srcy.model.vocabulary import NO_TAG
 from srcy.segmenter import Segmenter
 from srcy.sentence import Sentence
-
-MAX_WORDS = 100_000
-MAX_TOKEN_BYTES = 1 << 20
-# OpenBLAS has room for a limited number of callers.
-MAX_THREADS = 64
 
 _Item = TypeVar("_Item")
 
@@ -62,7 +59,7 @@ class Parser:
                 f"a parser takes a str, not a {type(text).__name__}: call parser.parse(words) "
                 "for one sentence's words, or parser.pipe(texts) for many texts"
             )
-        return self._annotate([self._splitter().split(text)], BATCH_SIZE, False)[0]
+        return self._annotate([self._splitter().split(as_string(text))], BATCH_SIZE, False)[0]
 
     def pipe(
         self,
@@ -82,7 +79,7 @@ class Parser:
 
         def split(number: int, text: object) -> list[Sentence]:
             if isinstance(text, str):
-                return splitter.split(text)
+                return splitter.split(as_string(text))
             handle(InputError(f"it is {type(text).__name__}, not str", f"text {number}"))
             return []
 
@@ -106,7 +103,7 @@ class Parser:
         Tags given in `upos` or `xpos` stand, but for any that is "_". A Sentence is not changed:
         the result is a copy in which this parser's layers are new.
         """
-        sentence = _own_sentence(words)
+        sentence = own_sentence(words)
         check_length(sentence)
         if upos is None and xpos is None:
             self._annotator.annotate([sentence])
@@ -115,8 +112,8 @@ class Parser:
         given = Sentence(sentence.words, upos=upos, xpos=xpos)
         sentence.upos, sentence.xpos = given.upos, given.xpos
         self._annotator.annotate([sentence], keep_tags=True)
-        # A column that was neither given nor computed passes through.
-        sentence.upos, sentence.xpos = sentence.upos or old_upos, sentence.xpos or old_xpos
+        sentence.upos = _filled(sentence.upos, old_upos)
+        sentence.xpos = _filled(sentence.xpos, old_xpos)
         return sentence
 
     def parse_many(
@@ -130,7 +127,8 @@ class Parser:
     ) -> Iterator[Sentence]:
         """Parse many sentences lazily, in order. With `keep_tags`, their own tags stand.
 
-        A sentence past the length limit is an error. If `on_error` skips it, it has no result.
+        An item that is not a sentence, or is past a limit, is an error. If `on_error` skips it, it
+        has no result.
         """
         if isinstance(sentences, str | Sentence):
             raise TypeError(
@@ -142,7 +140,7 @@ class Parser:
             self._annotator.annotate(batch, keep_tags)
             return batch
 
-        fitting = within_limit(map(_own_sentence, sentences), error_handler(on_error))
+        fitting = own_sentences(sentences, error_handler(on_error))
         return _run(annotate, sentence_batches(fitting, batch_size), threads, batch_size)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -181,48 +179,14 @@ def _run(
 ) -> Iterator[_Item]:
     if threads < 1 or batch_size < 1:
         raise SettingError("threads and batch_size must be at least 1")
-    return one_by_one(in_order(work, waiting, min(threads, MAX_THREADS)))
+    return one_by_one(in_order(work, waiting, threads))
 
 
-def check_length(sentence: Sentence) -> None:
-    if len(sentence.words) > MAX_WORDS:
-        raise sentence._error(
-            f"the sentence has {len(sentence.words):,} words, and the limit is {MAX_WORDS:,}: "
-            "split it, or parse it as running text"
-        )
-    if 4 * longest(sentence.words) > MAX_TOKEN_BYTES:  # a character has at most four
-        for number, word in enumerate(sentence.words, 1):
-            if (size := len(word.encode(errors="surrogatepass"))) > MAX_TOKEN_BYTES:
-                raise sentence._error(
-                    f"word {number} has {size:,} bytes, and the limit is {MAX_TOKEN_BYTES:,}: "
-                    "split it, or parse it as running text"
-                )
-
-
-def within_limit(
-    sentences: Iterable[Sentence], handle: Callable[[InputError], object]
-) -> Iterator[Sentence]:
-    """Each sentence that is not too long."""
-    for sentence in sentences:
-        try:
-            check_length(sentence)
-        except InputError as error:
-            handle(error)
-        else:
-            yield sentence
-
-
-def _own_sentence(words: Sequence[str] | Sentence) -> Sentence:
-    if (copy := plain_copy(words)) is not None:
-        return Sentence._unchecked(copy)
-    if isinstance(words, Sentence):
-        return words._copy()
-    if isinstance(words, str):
-        raise TypeError(
-            'a sentence is a list of words, such as ["Dogs", "bark"]: call parser(text) for '
-            "running text, or parser.pipe(texts) for many texts"
-        )
-    return Sentence(words)
+def _filled(tags: list[str] | None, old: list[str] | None) -> list[str] | None:
+    """A tag that was neither given nor computed passes through."""
+    if tags is None or old is None:
+        return tags or old
+    return [was if tag == NO_TAG else tag for tag, was in zip(tags, old, strict=True)]
 
 
 def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...]:

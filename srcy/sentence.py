@@ -127,6 +127,8 @@ class Sentence:
             raise InputError(
                 f"the tree has {leaves} words and the sentence {size}: they must agree"
             )
+        if tree is not None and tree.words != self.words:
+            raise InputError("the tree has other words than the sentence: they must agree")
         self.tree = None if tree is None else tree._numbered()
         self._extra_rows = multiword_rows(multiword_tokens, size)
 
@@ -259,10 +261,15 @@ class Sentence:
     @property
     def tokens(self) -> list[Token]:
         """The surface tokens. Offsets are into the parsed input, or else into `text`."""
-        if self._surface is None:
+        if (surface := self._fitting_surface()) is None:
             return tokens_in_text(self.text, self.words, self._extra_rows)
-        text, offset, spans = self._surface
+        text, offset, spans = surface
         return tokens_at_spans(text, offset, self.words, spans)
+
+    def _fitting_surface(self) -> tuple[str, int, list[int]] | None:
+        """The tokenizer's spans, unless words have been added or removed since."""
+        surface = self._surface
+        return surface if surface and sum(surface[2][2::3]) == len(self.words) else None
 
     def _spelled_text(self) -> str:
         """Return the text that the tokens and their `SpaceAfter=No` spell."""
@@ -275,8 +282,8 @@ class Sentence:
             return ""
         text, forms, misc, comments = self.text, self.words, self.misc, self.comments
         extra_rows: Sequence[ExtraRow] = self._extra_rows
-        if self._surface is not None:
-            source, _, spans = self._surface
+        if surface := self._fitting_surface():
+            source, _, spans = surface
             line, forms, misc, extra_rows = surface_layout(
                 source, spans, forms, misc, self._space_after
             )

@@ -18,7 +18,7 @@ ROWS = [
     "metrics",
     "_core",
     "model",
-    "blas_threads segmenter annotator batching parser",
+    "blas_threads segmenter annotator batching given parser",
     "capi _capi",
     "training",
     "__init__",

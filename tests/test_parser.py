@@ -4,7 +4,7 @@ import pytest
 
 import srcy
 from srcy.errors import SettingError
-from srcy.parser import MAX_WORDS
+from srcy.given import MAX_WORDS
 
 
 @pytest.fixture

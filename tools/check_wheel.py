@@ -28,7 +28,7 @@ def wanted(sources: Iterable[str]) -> set[str]:
         if source.suffix == ".pyx":
             names.add(module(str(source.with_suffix(".so"))))
         elif source.suffix in (".pxd", ".h"):
-            if source.parent.name == "srcy":
+            if str(source) == "srcy/capi.pxd":
                 names.add(str(source))
         elif source.suffix not in (".c", ".pyc", ".so", ".pyd") and source.name[0] != ".":
             names.add(str(source))

@@ -10,7 +10,7 @@ from srcy.formats import files, format_of, lines_of, read, read_records, source_
 from srcy.formats.policy import Handler
 from srcy.formats.raw_text import opens_paragraph, running_text
 from srcy.formats.tokenized import read_tokens
-from srcy.parser import within_limit
+from srcy.given import within_limit
 from srcy.segmenter import Segmenter
 from srcy.sentence import Sentence
 
@@ -28,7 +28,9 @@ def opening(
 ) -> list[Sentence]:
     """The first sentences of a file or folder, until they hold `n_words`."""
     sentences = []
-    every = (s for name in files(path) for s in _sentences(name, segmenter, encoding, handle))
+    every = (
+        s for name in files(path, text=True) for s in _sentences(name, segmenter, encoding, handle)
+    )
     for sentence in within_limit(every, handle):
         if sentence.words:
             sentences.append(sentence)

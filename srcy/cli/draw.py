@@ -46,7 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     target = options.target or _named_target(options.output)
-    names = [name for path in options.paths or ["-"] for name in files(path, options.source)]
+    names = [
+        name for path in options.paths or ["-"] for name in files(path, options.source, text=True)
+    ]
     with counted_skips(options) as handle, atomic_file(options.output) as stream:
         pieces: Iterable[str]
         if target == "text":

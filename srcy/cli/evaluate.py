@@ -8,7 +8,8 @@ from srcy.cli.score import report
 from srcy.errors import SettingError
 from srcy.formats import read
 from srcy.formats.raw_text import running_text
-from srcy.parser import load, within_limit
+from srcy.given import within_limit
+from srcy.parser import load
 
 EXAMPLE = "srcy evaluate test.conllu --model en-fast --by length"
 

@@ -1,6 +1,7 @@
 """Parse text, tokens or a treebank."""
 
 import argparse
+import os
 import sys
 from contextlib import closing
 from functools import partial
@@ -11,6 +12,7 @@ from srcy._extras import require
 from srcy.cli.options import add_model, add_reading, counted_skips
 from srcy.errors import SettingError
 from srcy.formats import files, format_of
+from srcy.formats.paths import EXTENSIONS
 from srcy.formats.policy import Handler
 from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
@@ -73,7 +75,14 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
-    names = [name for path in paths for name in files(path, options.source)]
+    names = [name for path in paths for name in files(path, options.source, text=True)]
+    if os.path.realpath(options.output) in {os.path.realpath(n) for n in set(names) - set(paths)}:
+        raise SettingError(
+            f"{options.output} is among the files of an input folder, so it would be parsed and "
+            "then replaced: delete it first, or write somewhere else"
+        )
+    if options.target is None and options.output.lower().endswith((".json", *EXTENSIONS["tokens"])):
+        raise SettingError(f"srcy parse has no format for {options.output}: name one with --to")
     job = _job(options, format_of(options.output))
     # A bar would mix with results, or with what is being typed, on the same terminal.
     mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in names and sys.stdin.isatty())

@@ -29,6 +29,12 @@ def json_line(record: Mapping[str, Any]) -> str:
     return line if line.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
+def is_sentence(line: str) -> bool:
+    """Whether the line is one sentence as srcy writes it, and not a record with a text."""
+    found = [record for _, record in _objects([line], "", lambda error: None)]
+    return bool(found) and {"words", "tokens", "extra_rows"} <= found[0].keys()
+
+
 def read_text_records(
     lines: Iterable[str], source: str, handle: Handler
 ) -> Iterator[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """What a path's name says about its contents, and which files a folder stands for."""
 
+import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,12 +38,14 @@ def source_name(path: StrPath) -> str:
     return "<stdin>" if os.fspath(path) == STANDARD_STREAM else os.fspath(path)
 
 
-def files(path: StrPath, format: str | None = None, *, without: StrPath | None = None) -> list[str]:
+def files(
+    path: StrPath, format: str | None = None, *, without: StrPath | None = None, text: bool = False
+) -> list[str]:
     """Return `path` itself or, for a folder, the files under it that have a known extension.
 
     With a `format`, a folder gives the files with that format's extensions; if it has none, those
     whose names claim no other structure. Files are sorted, and hidden ones are left out, as is
-    the folder `without`.
+    the folder `without`. `text` says that the caller can use running text.
     """
     name = os.fspath(path)
     if name == STANDARD_STREAM:
@@ -56,10 +59,8 @@ def files(path: StrPath, format: str | None = None, *, without: StrPath | None =
     walked = sorted(_walk(name, without), key=lambda file: file.parts)
     found = [(str(file), format_of(file)) for file in walked]
     if format is None:
-        # A text file beside treebank files is their licence or README.
-        chosen = [file for file, own in found if own is not None]
-        if any(own in ("conllu", "brackets") for _, own in found):
-            chosen = [file for file in chosen if format_of(file) != "text"]
+        notes = _treebank_notes(found, text)
+        chosen = [file for file, own in found if own is not None and file not in notes]
     else:
         wanted = "text" if format == "lines" else format
         chosen = [file for file, own in found if own == wanted]
@@ -68,6 +69,18 @@ def files(path: StrPath, format: str | None = None, *, without: StrPath | None =
         extensions = ", ".join(EXTENSIONS.get(format or "", _FORMATS))
         raise InputError(f"the folder has no file that ends in {extensions}: name the files", name)
     return chosen
+
+
+def _treebank_notes(found: list[tuple[str, str | None]], text: bool) -> set[str]:
+    """The text files that are taken for a treebank's licence, README or raw text."""
+    treebanks = {Path(file).parent for file, own in found if own in ("conllu", "brackets")}
+    notes = {file for file, own in found if own == "text" and treebanks}
+    if text and (notes := {file for file in notes if Path(file).parent in treebanks}):
+        logging.getLogger("srcy").warning(
+            "left out %d .txt beside treebank files, such as %s: --from text reads those instead",
+            *(len(notes), min(notes)),
+        )
+    return notes
 
 
 def _walk(folder: str, without: StrPath | None) -> Iterator[Path]:

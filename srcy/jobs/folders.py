@@ -33,7 +33,7 @@ def plan(paths: Sequence[str], folder: str, source: str | None, target: str) -> 
     if real in sources or (inside and not _holds_only_output(real)):
         raise _among_the_input(folder)
 
-    found = [name for path in paths for name in files(path, source, without=folder)]
+    found = [name for path in paths for name in files(path, source, without=folder, text=True)]
     names = {_absolute(name): name for name in found}  # a file that is named twice is parsed once
     tops = [_absolute(path) if Path(path).is_dir() else _absolute(path).parent for path in paths]
     root = os.path.commonpath(tops)

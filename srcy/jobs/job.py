@@ -8,12 +8,15 @@ from typing import Any
 
 from srcy.batching import BATCH_SIZE, batches, in_order
 from srcy.errors import SettingError
-from srcy.formats import Writer, format_of, lines_of, read, read_records, source_name
+from srcy.formats import Writer, format_of, lines_of, read, source_name
+from srcy.formats.jsonl import is_sentence, read_jsonl, read_text_records
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
+from srcy.formats.recognize import peek
 from srcy.formats.streams import codec_name
+from srcy.given import within_limit
 from srcy.jobs.pauses import between_pauses
-from srcy.parser import MAX_THREADS, Parser, within_limit
+from srcy.parser import Parser
 from srcy.sentence import Sentence
 
 # Is told the number of words in each batch that has been written.
@@ -64,7 +67,7 @@ class Job:
         for batch in in_order(
             lambda batch: self.parser._annotate(batch, BATCH_SIZE, self.keep_tags),
             batches(groups, BATCH_SIZE),
-            min(self.threads, MAX_THREADS),
+            self.threads,
         ):
             for group in batch:
                 if type(group) is _Record:
@@ -77,9 +80,13 @@ class Job:
         """Each record of jsonl, or else each sentence alone."""
         source = self.source or format_of(name) or "text"
         if source == "jsonl":
-            split = self.parser._splitter().split
-            return (_Record(split(r["text"]), r) for r in read_records(name, self.encoding, handle))
-        if source == "text":
+            opening, lines = peek(lines_of(name, source, self.encoding, handle))
+            if not any(map(is_sentence, opening)):
+                split = self.parser._splitter().split
+                records = read_text_records(lines, source_name(name), handle)
+                return (_Record(split(record["text"]), record) for record in records)
+            sentences = read_jsonl(lines, source_name(name), handle)
+        elif source == "text":
             pieces = lines_of(name, source, self.encoding, handle)
             sentences = self.parser._splitter().stream(pieces)
         elif source == "lines":

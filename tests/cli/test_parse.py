@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -120,7 +121,7 @@ def test_a_readme_beside_a_treebank_is_not_input(cli, model, tmp_path):
     (tmp_path / "bank").mkdir()
     (tmp_path / "bank" / "README.txt").write_text("Hello.")
     (tmp_path / "bank" / "a.mrg").write_text(DOGS)
-    assert cli("parse", tmp_path / "bank", "--model", model("zhou-flat")) == (0, DOGS, "")
+    assert cli("parse", tmp_path / "bank", "--model", model("zhou-flat"))[:2] == (0, DOGS)
 
 
 def test_results_come_when_a_pipe_pauses_and_ctrl_c_ends_the_wait(model):
@@ -158,3 +159,36 @@ def test_the_progress_bar_shows_only_on_a_terminal(
     assert shown in drawn.decode()
     assert str(sum(len(s.words) for s in srcy.read(CONLLU))) in drawn.decode()
     assert not drawn.rstrip(b"\r").rpartition(b"\r")[2].strip()
+
+
+def test_only_text_beside_a_treebank_is_left_out_and_never_in_silence(cli, model, tmp_path):
+    folder = tmp_path / "in"
+    (folder / "bank").mkdir(parents=True)
+    (folder / "a.txt").write_text("Kites")
+    (folder / "bank" / "LICENSE.txt").write_text("Licence")
+    srcy.write([srcy.Sentence(["Run"])], folder / "bank" / "b.conllu")
+    code, out, err = cli("parse", folder, "--model", model())
+    assert (code, re.findall("# text = (.*)", out)) == (0, ["Kites", "Run"])
+    assert "left out 1 .txt" in err
+
+
+def test_an_earlier_output_is_not_taken_for_a_folders_input(cli, model, tmp_path):
+    (tmp_path / "a.txt").write_text("Kites")
+    call = ("parse", tmp_path, "--model", model(), "-o", tmp_path / "all.conllu")
+    assert cli(*call).code == 0
+    before = (tmp_path / "all.conllu").read_bytes()
+    code, _, err = cli(*call)
+    assert (code, (tmp_path / "all.conllu").read_bytes()) == (2, before)
+    assert "among the files of an input folder" in err
+
+
+def test_our_own_json_sentences_are_parsed_from_their_words(cli, model, tmp_path):
+    srcy.write([srcy.Sentence(["New York", "sleeps."])], tmp_path / "a.jsonl")
+    code, out, _ = cli("parse", tmp_path / "a.jsonl", "--model", model(), "--to", "jsonl")
+    record = json.loads(out)
+    assert (code, record["words"], len(record["heads"])) == (0, ["New York", "sleeps."], 2)
+
+
+def test_an_extension_of_a_format_that_is_not_written_asks_for_one(cli, model, tmp_path):
+    code, _, err = cli("parse", "--model", model(), "-o", tmp_path / "a.json", stdin="Run")
+    assert (code, "--to" in err, (tmp_path / "a.json").exists()) == (2, True, False)
