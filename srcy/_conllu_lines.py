@@ -34,12 +34,10 @@ def comment_lines(comments: Iterable[str], fields: dict[str, str | None]) -> lis
         if not comment.startswith("#"):
             comment = f"# {comment}"
         field = comment_field(comment)
-        if field and field[0] in pending:
-            value = pending.pop(field[0])
-            if value is None:
-                continue
-            if value != field[1]:
-                comment = f"# {field[0]} = {one_cell(value)}"
+        if field and fields.get(field[0], "") is None:
+            continue
+        if field and (value := pending.pop(field[0], None)) is not None and value != field[1]:
+            comment = f"# {field[0]} = {one_cell(value)}"
         lines.append(one_line(comment))
     lines += [f"# {key} = {one_cell(text)}" for key, text in pending.items() if text is not None]
     return lines

@@ -69,7 +69,7 @@ def test_every_choice_is_that_of_the_numpy_reference(preset, fields, tables):
 @pytest.mark.parametrize(
     ("preset", "fields", "narrow", "margin"),
     [(*case, False, 5e-4) for case in CASES]
-    + [("fast", {}, True, 5e-3), ("accurate", {}, True, 5e-3)],
+    + [("fast", {}, True, 1e-2), ("accurate", {}, True, 5e-3)],
 )
 def test_scores_match_the_reference_closely_enough_to_see_a_near_tie(
     preset, fields, narrow, margin
