@@ -23,8 +23,10 @@ def has_field(comments: Iterable[str], key: str) -> bool:
     return any(field and field[0] == key for field in map(comment_field, comments))
 
 
-def comment_lines(comments: Iterable[str], fields: dict[str, str | None]) -> list[str]:
-    """Return the comments with `fields` brought up to date in place, or added at the end.
+def updated_comments(
+    comments: Iterable[str], fields: dict[str, str | None]
+) -> tuple[list[str], dict[str, str | None]]:
+    """Return the comments with `fields` brought up to date in place, and the other fields.
 
     A field whose value is None loses its comment. A key that is not in `fields` is left alone.
     """
@@ -39,8 +41,7 @@ def comment_lines(comments: Iterable[str], fields: dict[str, str | None]) -> lis
         if field and (value := pending.pop(field[0], None)) is not None and value != field[1]:
             comment = f"# {field[0]} = {one_cell(value)}"
         lines.append(one_line(comment))
-    lines += [f"# {key} = {one_cell(text)}" for key, text in pending.items() if text is not None]
-    return lines
+    return lines, pending
 
 
 def multiword_row(first: int, count: int, form: str, note: str = "_") -> str:

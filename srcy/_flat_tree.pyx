@@ -102,5 +102,6 @@ cdef class FlatTree:
             while innermost >= 0 and phrases[innermost].end == word + 1:
                 text.add(b")", 1)
                 innermost = phrases[innermost].parent
-        text.add(b")", wrapped)
+        if wrapped:
+            text.add(b")", 1)
         return text.since(1)

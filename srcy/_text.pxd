@@ -33,6 +33,14 @@ cdef class Text:
     cdef inline int add(self, const char* piece, Py_ssize_t size) except -1:
         if self.size + size >= self.capacity:
             self.grow(size)
-        memcpy(self.data + self.size, piece, size)
+        cdef char* end = self.data + self.size
+        # Most pieces are a few bytes, which take less time to copy than to call memcpy for.
+        if size > 8:
+            memcpy(end, piece, size)
+        elif size >= 4:
+            memcpy(end, piece, 4)
+            memcpy(end + size - 4, piece + size - 4, 4)
+        elif size > 0:
+            end[0], end[size // 2], end[size - 1] = piece[0], piece[size // 2], piece[size - 1]
         self.size += size
         return 0

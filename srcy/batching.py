@@ -49,7 +49,8 @@ def _runs(items: Iterable[Any], size: int, *, grouped: bool) -> Iterator[list[An
             batch.append(item)
             if grouped:
                 n_sentences += len(item) or 1
-                n_words += sum([len(sentence.words) for sentence in item])
+                for sentence in item:
+                    n_words += len(sentence.words)
             else:
                 n_sentences += 1
                 n_words += len(item.words)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from srcy._arguments import as_layer, as_list, as_position, as_string, multiword_rows
-from srcy._conllu_lines import comment_lines, has_field, with_note, without_note
-from srcy._conllu_rows import surface_layout, word_rows
+from srcy._conllu_lines import without_note
+from srcy._conllu_rows import conllu
 from srcy._dependents import dependents, downwards
 from srcy._flat_tree import FlatTree
 from srcy._heads import head_fault
@@ -278,31 +278,7 @@ class Sentence:
 
     def to_conllu(self) -> str:
         """Return the sentence in CoNLL-U, with its closing blank line; "" if it has no words."""
-        if not self.words:
-            return ""
-        text, forms, misc, comments = self.text, self.words, self.misc, self.comments
-        extra_rows: Sequence[ExtraRow] = self._extra_rows
-        if surface := self._fitting_surface():
-            source, _, spans = surface
-            line, forms, misc, extra_rows = surface_layout(
-                source, spans, forms, misc, self._space_after
-            )
-            text = line if text == source else text
-        if self._new_paragraph:
-            comments = [*comments, "# newpar"]
-        if self.confidences is not None:
-            pairs = zip(misc or ["_"] * len(forms), self.confidences, strict=True)
-            misc = [with_note(notes, "Confidence", f"{value:.3f}") for notes, value in pairs]
-        fields = {"sent_id": self.sent_id, "text": text}
-        brackets = None if self._tree is None else self._tree.to_brackets()
-        unchanged = brackets is not None and brackets == self._tree_as_read
-        if not (unchanged and has_field(comments, "constituency")):
-            fields["constituency"] = brackets
-        columns = (
-            *(forms, self.lemmas, self.upos, self.xpos, self.feats),
-            *(self.heads, self.deprels, self.deps, misc),
-        )
-        return "\n".join([*comment_lines(comments, fields), word_rows(columns, extra_rows)])
+        return conllu(self, self.sent_id, self.text)
 
     def to_brackets(self) -> str:
         """Return the tree as `(TOP ...)`, with no line break; "" if there are no words."""

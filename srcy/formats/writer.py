@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from types import TracebackType
 from typing import Any, BinaryIO, Self
 
+from srcy._conllu_rows import conllu
 from srcy.errors import SettingError
 from srcy.formats.jsonl import json_line
 from srcy.formats.paths import STANDARD_STREAM, StrPath, format_of
@@ -80,26 +81,35 @@ class Writer:
             )
         self._put(_WRITERS[self.format](self._completed(sentence)))
 
+    def write_batch(self, sentences: Iterable[Sentence]) -> None:
+        """Write a parser's sentences, with less work for each than `write`."""
+        if self.format == "conllu" and self._ids:
+            unique = self._ids.unique
+            texts = [conllu(s, unique(s.sent_id), s.text or s._spelled_text()) for s in sentences]
+            self._put(*texts)
+        else:
+            for sentence in sentences:
+                self.write(sentence)
+
     def write_record(self, fields: Mapping[str, Any], sentences: Iterable[Sentence]) -> None:
         """Write one text's sentences: in jsonl on one line beside `fields`, or else one by one."""
         if self.format == "jsonl":
             items = [self._completed(sentence).to_dict() for sentence in sentences]
             self._put(json_line({**fields, "sentences": items}) + "\n")
         else:
-            for sentence in sentences:
-                self.write(sentence)
+            self.write_batch(sentences)
 
     def flush(self) -> None:
         """Hand what has been written to a reader at the other end of a pipe."""
         (self._stream or sys.stdout).flush()
 
-    def _put(self, text: str) -> None:
+    def _put(self, *texts: str) -> None:
         if not self._is_open:
             raise ValueError("a Writer writes only inside its `with` block")
         if self._stream is None:
-            sys.stdout.write(text)
+            sys.stdout.writelines(texts)
         else:
-            self._stream.write(text.encode())
+            self._stream.write(b"".join(map(str.encode, texts)))
 
     def _completed(self, sentence: Sentence) -> Sentence:
         if self._ids is None:

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from itertools import chain, groupby
+from typing import Any, cast
 
 from srcy.batching import BATCH_SIZE, batches, in_order
 from srcy.errors import SettingError
@@ -69,11 +69,12 @@ class Job:
             batches(groups, BATCH_SIZE),
             self.threads,
         ):
-            for group in batch:
-                if type(group) is _Record:
-                    writer.write_record(group.fields, group)
+            for kind, run in groupby(batch, type):
+                if kind is _Record:
+                    for record in cast(Iterable[_Record], run):
+                        writer.write_record(record.fields, record)
                 else:
-                    writer.write(group[0])
+                    writer.write_batch(chain.from_iterable(run))
             progress(sum([len(sentence.words) for group in batch for sentence in group]))
 
     def _groups(self, name: str, handle: Handler) -> Iterator[list[Sentence]]:
@@ -88,7 +89,7 @@ class Job:
             sentences = read_jsonl(lines, source_name(name), handle)
         elif source == "text":
             pieces = lines_of(name, source, self.encoding, handle)
-            sentences = self.parser._splitter().stream(pieces)
+            return ([sentence] for sentence in self.parser._splitter().stream(pieces))
         elif source == "lines":
             sentences = self._lines(name, handle)
         else:
