@@ -19,6 +19,7 @@ from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import publish, table
+from benchmarks.speed.spacy_runs import quickest_blas
 from srcy.cli.machine import describe_machine
 from srcy.formats import read_lines
 
@@ -56,6 +57,7 @@ def summary(text: Path, model: str, blocks: int) -> str:
     sample, *parts = (paragraphs[n * BLOCK : (n + 1) * BLOCK] for n in range(blocks + 1))
     if not parts[-1]:
         raise SystemExit(f"{text} has too few paragraphs for {blocks} blocks of {BLOCK}")
+    quickest_blas()
     own = spacy.load(model, enable=["tok2vec", "tagger", "parser"])
     pipelines = {
         OWN: own,

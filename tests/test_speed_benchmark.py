@@ -154,7 +154,7 @@ def test_the_page_shows_every_row_of_a_whole_run_beside_its_floor_and_aim(
         name = function.partition(".")[2]
         cost = {"srcy": 1, "spac": 16, "udpi": 100}[function[:4]] / arguments.get("threads", 1)
         return {
-            "search": [{"setting": setting, "words_per_second": 9}],
+            "search": [{"setting": setting, "words_per_second": 9, "blas": "BLIS"}],
             "peak_memory": {"megabytes": 160},
             "accuracy": {"upos": 96, "uas": 88, "las": 85},
             "one_at_a_time": {"seconds": cost / 1000, "calls": 40},

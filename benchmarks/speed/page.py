@@ -167,7 +167,8 @@ def _setup(result: Result) -> str:
     if search := result["spacy_search"]:
         best, speeds = search[0]["setting"], [trial["words_per_second"] for trial in search]
         facts["spaCy's setting"] = (
-            f"a Doc for each {best['unit']}, in batches of {best['batch_size']}, "
+            f"{search[0]['blas']} for products, a Doc for each {best['unit']}, "
+            f"in batches of {best['batch_size']}, "
             f"{'with' if best['boundaries'] else 'without'} given sentence starts; raw paragraphs "
             f"in batches of {raw_batch_size(search)}. The {len(search)} settings tried ran at "
             f"{_digits(min(speeds))} to {_digits(max(speeds))} words a second"

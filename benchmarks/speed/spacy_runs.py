@@ -1,6 +1,8 @@
 """spaCy's measurements. Where there is a choice, spaCy gets the one that is faster for it."""
 
+import functools
 import time
+import timeit
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -20,9 +22,30 @@ spacy.load({MODEL!r}, exclude={EXCLUDED})({{sentence!r}}).to_array({COLUMNS})
 BATCH_SIZES = {"sentence": (64, 128, 256, 512, 1024), "paragraph": (32, 64, 128, 256, 512)}
 
 
+@functools.cache
+def quickest_blas() -> str:
+    """Have spaCy multiply with "BLIS", its default, or with "NumPy" if that is quicker here.
+
+    BLIS falls back on plain C for a processor that it does not know, which halves spaCy's speed.
+    """
+    import numpy as np
+    from thinc.api import NumpyOps, set_current_ops
+
+    choices = {"BLIS": NumpyOps(use_blis=True), "NumPy": NumpyOps(use_blis=False)}
+    rows, weights = np.ones((1024, 288), np.float32), np.ones((288, 288), np.float32)
+
+    def seconds(name: str) -> float:
+        product = functools.partial(choices[name].gemm, rows, weights, trans2=True)
+        return min(timeit.repeat(product, number=1, repeat=5))
+
+    set_current_ops(choices[best := min(choices, key=seconds)])
+    return best
+
+
 def load() -> Any:
     import spacy
 
+    quickest_blas()
     nlp = spacy.load(MODEL, exclude=EXCLUDED)
     if nlp.pipe_names != ["tok2vec", "tagger", "parser"]:
         raise SystemExit(f"{MODEL} has other components than expected: {nlp.pipe_names}")
@@ -58,7 +81,8 @@ def search(folder: str, every: int) -> list[dict[str, Any]]:
 
     def trial(**setting: Any) -> dict[str, Any]:
         done = _one_pass(nlp, sample, **setting)
-        return {"setting": setting, "words_per_second": done["words"] / done["seconds"]}
+        speed = done["words"] / done["seconds"]
+        return {"setting": setting, "words_per_second": speed, "blas": quickest_blas()}
 
     # Or the first setting alone would pay for adding the sample's words to the vocabulary.
     list(documents(nlp.vocab, sample, "paragraph", False))
