@@ -1,6 +1,7 @@
 """Fixtures and settings for all the tests."""
 
 import functools
+import signal
 import io
 import sys
 from pathlib import Path
@@ -22,6 +23,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+# A background job ignores SIGINT, and nohup SIGHUP. The processes that tests start would inherit
+# that, and never stop. They do not inherit a handler.
+for number in signal.Signals:
+    if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
