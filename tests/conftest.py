@@ -1,8 +1,8 @@
 """Fixtures and settings for all the tests."""
 
 import functools
-import signal
 import io
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
