@@ -3,7 +3,7 @@
     python tools/sanitize.py [--folder FOLDER] [PYTEST ARGUMENT ...]
 
 It builds and tests a copy of the checkout, and fails on any report from any process. It needs
-Linux, GCC, and the packages that build and test srcy. With --folder the copy is kept, and the
+Linux, GCC, and srcy installed with its test extra. With --folder the copy is kept, and the
 next run compiles only what has changed.
 """
 
@@ -26,6 +26,9 @@ ADDRESS_OPTIONS = "detect_leaks=0:quarantine_size_mb=16:allocator_may_return_nul
 CANNOT_RUN = {
     "tests/capi/test_abi.py::test_running_out_of_memory": (
         "it limits the address space, and AddressSanitizer reserves its heap's at the start"
+    ),
+    "tests/reliability/test_scaling.py": (
+        "it forks beside other threads, and the child can inherit AddressSanitizer's lock held"
     ),
 }
 
