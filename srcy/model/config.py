@@ -48,6 +48,7 @@ _RANGES = {
     "hidden_dropout": (0, 0.95),
     "word_dropout": (0, 0.95),
     "dropout_masks": (0, 256),
+    "exploration": (0, 1),
     "threads": (1, 64),
 }
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -61,6 +62,9 @@ class Config:
     """
 
     preset: str
+    language: str = ""
+    licence: str = ""
+    credits: str = ""
 
     # Feature templates, separated by spaces. A part with none is left out.
     dependency_features: str = ""
@@ -68,6 +72,7 @@ class Config:
     morphology_features: str = ""
     tagger_features: str = "-2.word -1.word 0.word +1.word +2.word"
     tokenizer: bool = False
+    functions: bool = False
 
     scorer: str = "relu"
     output: str = "hierarchical"
@@ -100,6 +105,7 @@ class Config:
     hidden_dropout: float = 0.25
     word_dropout: float = 0.02
     dropout_masks: int = 1
+    exploration: float = 0.0
     jackknife: int = 0
     tagger_epochs: int = 5
     embedding_range: float = 0.0
@@ -121,6 +127,8 @@ class Config:
         templates.window(self.morphology_features, ("word", "tag"))
         templates.dependency(self.dependency_features)
         templates.constituent(self.constituent_features)
+        if self.exploration and (self.scorer, self.output) != ("relu", "hierarchical"):
+            raise SettingError("exploration needs scorer=relu and output=hierarchical")
         if self.jackknife == 1:
             raise SettingError("jackknife is a number of folds: use 2 or more, or 0 for none")
         if self.jackknife and (not self.word_width or self.morphology_features):
