@@ -22,12 +22,12 @@ class _Messages(logging.Handler):
 def tell(message: str) -> None:
     """Write a line above any progress bar. The work goes on even if nobody is listening."""
     try:
-        tqdm.write(_shown(message), file=sys.stderr)
+        tqdm.write(shown(message), file=sys.stderr)
     except OSError:
         _discard(sys.stderr)
 
 
-def _shown(message: str) -> str:
+def shown(message: str) -> str:
     """A message may quote a user's words or file names, which must not steer the terminal."""
     return "".join([c if c.isprintable() else repr(c)[1:-1] for c in message])
 

@@ -2,8 +2,10 @@
 
 import argparse
 import dataclasses
+from collections.abc import Mapping
 
 import srcy
+from srcy.cli.console import shown
 from srcy.cli.machine import describe_machine
 from srcy.cli.options import MODEL_HELP
 from srcy.jobs.overwrite import check_output
@@ -19,10 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_output("-", [], model=options.model)
     model, path = load_model(options.model), locate(options.model)
+    settings = dataclasses.asdict(model.config)
     facts = {
         "srcy": srcy.__version__,
         **describe_machine(),
         "model": f"{path} ({path.stat().st_size / 1e6:.1f} MB)",
+        **{name: settings.pop(name) for name in ("language", "licence", "credits")},
         "layers": ", ".join(model.layers),
         "precision": model.precision,
         "reads": "running text or words" if model.tokenizer else "words",
@@ -31,6 +35,14 @@ def run(options: argparse.Namespace) -> None:
     }
     for network in model.networks.values():
         facts |= {head.name: f"{len(head.classes)} classes" for head in network.heads}
-    for section in (facts, dataclasses.asdict(model.config)):
-        print(*(f"{name:<22}{value}" for name, value in section.items() if value != ""), sep="\n")
-        print()
+    _print(facts)
+    for test, scores in model.scores.items():
+        _print({"scores on": test} | {f"  {name}": f"{x:.2f}" for name, x in scores.items()})
+    _print(settings)
+
+
+def _print(section: Mapping[str, object]) -> None:
+    for name, value in section.items():
+        for number, line in enumerate(str(value).splitlines()):
+            print(shown(f"{'' if number else name:<21} {line}"))
+    print()

@@ -23,6 +23,7 @@ _COMMANDS = (
     "draw",
     "serve",
     "bench",
+    "models",
     "info",
 )
 _BAD_INPUT, _BAD_CALL = 1, 2

@@ -17,7 +17,7 @@ from srcy.model.model import PRECISIONS
 from srcy.model.tokenizer import NEWLINES
 
 _INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", *TABLES)
-MODEL_HELP = f"{', '.join(BUNDLED)} or a model file (default: {DEFAULT_MODEL})"
+MODEL_HELP = f"{', '.join(BUNDLED)}, an installed model or a file (default: {DEFAULT_MODEL})"
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:

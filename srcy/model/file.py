@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from srcy.errors import SrcyError
-from srcy.model import calibration, container
+from srcy.model import calibration, container, packages, scores
 from srcy.model.architecture import shapes
 from srcy.model.arrays import Array
 from srcy.model.config import Config
@@ -37,6 +37,7 @@ def to_bytes(model: Model) -> bytes:
         "calibration": model.calibration,
         "precision": model.precision,
         "restrictions": model.restrictions.to_json(),
+        "scores": model.scores,
     }
     stored = {name: halved(array) for name, array in arrays.items() if name not in model.scales}
     for name, scales in model.scales.items():
@@ -54,12 +55,24 @@ def from_bytes(data: bytes) -> Model:
 
 
 def locate(name_or_path: str | os.PathLike[str]) -> Path:
+    """A bundled model, or else a file, or else a package's model. A folder hides no package."""
     if name_or_path in BUNDLED:
         return _BUNDLED_FOLDER / f"{name_or_path}.srcy"
     path = Path(name_or_path)
-    if not os.path.lexists(path):
-        raise SrcyError(f"there is no model {path}: give a file, or one of {', '.join(BUNDLED)}")
-    return path
+    if os.path.lexists(path) and not path.is_dir():
+        return path
+    installed = packages.installed()
+    if name_or_path in installed:
+        return packages.model_file(name_or_path)
+    if name_or_path in packages.OFFERED:
+        advice = packages.install_advice(name_or_path)
+        raise SrcyError(f"the model {name_or_path} is not installed: {advice}")
+    if os.path.lexists(path):
+        return path
+    names = ", ".join(dict.fromkeys([*BUNDLED, *installed]))
+    raise SrcyError(
+        f"there is no model {path}: give a file, or one of {names}. `srcy models` lists more"
+    )
 
 
 def load_model(name_or_path: str | os.PathLike[str]) -> Model:
@@ -84,6 +97,7 @@ def _model(contents: container.Contents, source: str) -> Model:
             raise ValueError("only some of its weights are int8")
         restrictions = Restrictions.from_json(header.get("restrictions", {}))
         fitted = calibration.from_json(header.get("calibration", {}))
+        recorded = scores.from_json(header.get("scores", {}))
         own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
         tokenizer = None
         if own or header["tokenizer"] is not None:
@@ -94,7 +108,15 @@ def _model(contents: container.Contents, source: str) -> Model:
         quoted = "".join(c if c.isprintable() else "?" for c in cause[:200])
         raise SrcyError(f"{source} is not a valid model: {quoted}") from error
     return Model(
-        config, vocabulary, Parameters(weights), tokenizer, fitted, scales, precision, restrictions
+        config,
+        vocabulary,
+        Parameters(weights),
+        tokenizer=tokenizer,
+        calibration=fitted,
+        scales=scales,
+        precision=precision,
+        restrictions=restrictions,
+        scores=recorded,
     )
 
 

@@ -15,6 +15,7 @@ from srcy.model.calibration import Calibration
 from srcy.model.config import Config
 from srcy.model.parameters import Parameters
 from srcy.model.restrictions import Restrictions
+from srcy.model.scores import Scores
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
 
@@ -34,6 +35,7 @@ class Model:
     scales: dict[str, Floats] = field(default_factory=dict)
     precision: str = "float32"
     restrictions: Restrictions = field(default_factory=Restrictions)
+    scores: Scores = field(default_factory=dict)
     beam: int = 1  # chosen at each load, and not saved
 
     @cached_property

@@ -24,7 +24,8 @@ def load(
     """Open a model.
 
     Args:
-        model: "en-accurate", "en-fast" or the path of a model file.
+        model: "en-accurate", "en-fast", the name of an installed model package, such as "pt", or
+            the path of a model file.
         layers: Those to compute: some of "tags", "morphology", "lemmas", "dependencies",
             "constituents" and "confidence". By default, all that the model has but the last.
         precision: "int8", which is quicker and gives the same result on every machine, or

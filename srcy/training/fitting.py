@@ -20,6 +20,7 @@ from srcy.training.initialization import inherit, random_model
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
 from srcy.training.loop import Loop, Progress
+from srcy.training.scores import measure
 from srcy.training.tokenizer.run import train_tokenizer
 from srcy.training.treebanks import Treebank
 from srcy.training.word_vectors import assign_vectors, pretrained
@@ -82,7 +83,21 @@ def fit(
         texts = corpus.text_sample.sentences
         tokenizer = train_tokenizer(texts, seed=config.seed, init=tokenizer) or tokenizer
     calibration = calibrate(model, [sentence for own in dev for sentence in own.sentences])
-    return dataclasses.replace(model, tokenizer=tokenizer, calibration=calibration), loop.progress
+    model = dataclasses.replace(
+        model,
+        config=_with_credits(config, parent.config) if parent else config,
+        tokenizer=tokenizer,
+        calibration=calibration,
+        scores=measure(model, dev),
+    )
+    return model, loop.progress
+
+
+def _with_credits(config: Config, parent: Config) -> Config:
+    """A fine-tuned model still holds what the first one learned, so it keeps its credits too."""
+    if parent.credits in config.credits:
+        return config
+    return dataclasses.replace(config, credits=f"{config.credits}\n{parent.credits}".strip())
 
 
 def _starting_model(

@@ -1,0 +1,75 @@
+"""Models that pip installs. A package's files are found, and none of its code is run.
+
+importlib.metadata is imported on first use, as a bundled model or a file needs none of this.
+"""
+
+import importlib.util
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+from srcy.errors import SrcyError
+
+GROUP = "srcy.models"
+# The folders of models/ in the repository.
+OFFERED = {
+    "fr": "French",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "nl": "Dutch",
+    "pt": "Portuguese",
+    "zh": "Chinese",
+}
+
+
+def installed() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=GROUP).names)
+
+
+def model_file(name: str) -> Path:
+    """NAME.srcy, in the Python package that the entry point NAME gives."""
+    from importlib.metadata import entry_points
+
+    point, *others = points = entry_points(group=GROUP, name=name)
+    owners = " and ".join(sorted(own.dist.name for own in points if own.dist))
+    if others:
+        raise SrcyError(f"{owners} each have a model {name}: uninstall all but one")
+    # To find a subpackage, Python would import its parents.
+    top, *below = point.value.split(".")
+    spec = importlib.util.find_spec(top) if top.isidentifier() else None
+    for folder in (spec and spec.submodule_search_locations) or ():
+        if (path := Path(folder, *below, f"{name}.srcy")).is_file():
+            return path
+    raise SrcyError(
+        f"{owners} registers the model {name}, but its package {point.value} has no file "
+        f"{name}.srcy: install it again, or tell its author"
+    )
+
+
+def install_advice(name: str) -> str:
+    """The command for one of OFFERED. It names srcy's own source, if pip recorded that."""
+    source = _source(f"models/{name}")
+    if source is None:
+        return f"in a clone of srcy, run pip install ./models/{name}"
+    quoted = subprocess.list2cmdline([source]) if os.name == "nt" else shlex.quote(source)
+    return f"run pip install {quoted}"
+
+
+def _source(subdirectory: str) -> str | None:
+    from importlib.metadata import distributions
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
+
+    for own in distributions(name="srcy"):
+        # https://packaging.python.org/en/latest/specifications/direct-url/
+        match json.loads(own.read_text("direct_url.json") or "{}"):
+            case {"url": url, "vcs_info": {"vcs": vcs, "commit_id": commit}}:
+                return f"{vcs}+{url}@{commit}#subdirectory={subdirectory}"
+            case {"url": url, "dir_info": _}:
+                folder = Path(url2pathname(urlsplit(url).path), subdirectory)
+                return str(folder) if folder.is_dir() else None
+    return None

@@ -1,0 +1,14 @@
+"""The scores that a model records of itself."""
+
+from typing import Any
+
+Scores = dict[str, dict[str, float]]
+"""For each test, such as "dev.conllu, from gold words", percentages as `srcy.score` names them."""
+
+
+def from_json(data: Any) -> Scores:
+    """Raises ValueError or TypeError for anything else."""
+    for own in dict.values(data):
+        if not all(type(value) is float and 0 <= value <= 100 for value in dict.values(own)):
+            raise ValueError("its scores should be percentages")
+    return dict(data)
