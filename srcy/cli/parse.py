@@ -14,12 +14,14 @@ from srcy.formats.policy import Handler
 from srcy.formats.writer import output_format
 from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
+from srcy.jobs.language import LanguageCheck
 from srcy.jobs.overwrite import check_output, without_skips
 from srcy.jobs.resume import Outcomes, complete
 from srcy.jobs.sources import find_inputs
 from srcy.jobs.tasks import Task
 from srcy.model.model import LAYERS, Model
-from srcy.parser import Parser
+from srcy.parser import Parser, model_of
+from srcy.sentence import Sentence
 from srcy.tree import TOP
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
@@ -89,10 +91,18 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
         raise SettingError("Parquet is not text: give -o a file")
     # A bar would mix with results, or with what is being typed, on the same terminal.
     mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in paths and sys.stdin.isatty())
+    language = LanguageCheck(model_of(job.parser))
+
+    def progress(sentences: list[Sentence], count: int) -> None:
+        language.read(sentences)
+        language.warn()
+        bar.update(count)
+
     with tqdm(
         unit=" words", unit_scale=True, delay=_BAR_DELAY, leave=False, disable=mixed or None
     ) as bar:
-        job.run(inputs, options.output, handle, bar.update)
+        job.run(inputs, options.output, handle, progress)
+    language.warn(finished=True)
 
 
 def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
@@ -105,10 +115,12 @@ def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -
 def _run_tasks(
     job: Job, options: argparse.Namespace, handle: Handler, tasks: list[Task]
 ) -> Outcomes:
-    words = 0
+    words, language = 0, LanguageCheck(model_of(job.parser))
 
-    def progress(count: int) -> None:
+    def progress(sentences: list[Sentence], count: int) -> None:
         nonlocal words
+        language.read(sentences)
+        language.warn()
         words += count
         bar.set_postfix_str(f"{words:,} words", refresh=False)
         bar.update(0)
@@ -119,7 +131,7 @@ def _run_tasks(
         from srcy.cluster.files import run_tasks
 
         on_skip = handle if options.on_error == "skip" else None
-        results = run_tasks(options.cluster, job, tasks, on_skip, progress)
+        results = run_tasks(options.cluster, job, tasks, on_skip, progress, language.tally)
 
     with (
         tqdm(
@@ -130,6 +142,7 @@ def _run_tasks(
         for result in results:
             yield result
             bar.update()
+    language.warn(finished=True)
 
 
 def _job(options: argparse.Namespace, named: str | None) -> Job:

@@ -4,6 +4,7 @@
 
 import logging
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -24,9 +25,17 @@ from srcy.jobs.tasks import Outcome, Task
 
 
 def run_tasks(
-    address: str, job: Job, tasks: Sequence[Task], on_skip: Handler | None, progress: Progress
+    address: str,
+    job: Job,
+    tasks: Sequence[Task],
+    on_skip: Handler | None,
+    progress: Progress,
+    language: Counter[str],
 ) -> Outcomes:
-    """Do the tasks, in any order. With `on_skip`, a bad item of input does not fail its file."""
+    """Do the tasks, in any order. With `on_skip`, a bad item of input does not fail its file.
+
+    The sentences stay on the workers, which add to the `language` tally of a `LanguageCheck`.
+    """
     sizes = {}
     for task in tasks:
         try:
@@ -48,13 +57,14 @@ def run_tasks(
         ):
             if address != LOCAL and not client.nthreads():
                 logging.getLogger("srcy").info("waiting for a worker to join %s", address)
-            for task, (outcome, skipped, words, warnings) in _reports(client, name, tasks):
+            for task, (outcome, skipped, words, warnings, tally) in _reports(client, name, tasks):
                 for warning in warnings:
                     logging.getLogger("srcy").warning("%s", warning)
                 if on_skip is not None:
                     for item in skipped:
                         on_skip(item)
-                progress(words)
+                language.update(tally)
+                progress([], words)
                 yield task, outcome
     except (CancelledError, CommClosedError):
         raise SrcyError(

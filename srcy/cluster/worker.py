@@ -3,6 +3,7 @@
 import logging
 import pickle
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +14,11 @@ import srcy
 from srcy.errors import InputError, SrcyError
 from srcy.formats import error_handler
 from srcy.jobs.job import Job
+from srcy.jobs.language import LanguageCheck
 from srcy.jobs.sources import Input
 from srcy.jobs.tasks import Outcome, Task
+from srcy.parser import model_of
+from srcy.sentence import Sentence
 
 _STOPPED = "the run was stopped"
 _SHARE = "every worker needs the input and output folders at the same paths as this machine"
@@ -25,6 +29,7 @@ class Report(NamedTuple):
     skipped: Sequence[InputError] = ()
     words: int = 0
     warnings: Sequence[str] = ()
+    language: Counter[str] | None = None
 
 
 class _Warnings(logging.Handler):
@@ -66,10 +71,11 @@ class JobPlugin(WorkerPlugin):
     def run(self, task: Task) -> Report:
         job = self._loaded()
         skipped: list[InputError] = []
-        words = 0
+        words, language = 0, LanguageCheck(model_of(job.parser))
 
-        def progress(count: int) -> None:
+        def progress(sentences: list[Sentence], count: int) -> None:
             nonlocal words
+            language.read(sentences)
             words += count
             if self._withdrawn:  # Dask cannot stop a task that is running
                 raise SrcyError(_STOPPED)
@@ -80,7 +86,7 @@ class JobPlugin(WorkerPlugin):
         handle = skipped.append if self._skip else error_handler("stop")
         with _Warnings() as warnings:
             outcome = task.run(job, handle, progress)
-        return Report(outcome, skipped, words, warnings)
+        return Report(outcome, skipped, words, warnings, language.tally)
 
     def _loaded(self) -> Job:
         # Loading in `setup` would hold up the worker's event loop.

@@ -7,6 +7,7 @@ from functools import cache
 from srcy.draw.figure import KINDS
 from srcy.formats.policy import Handler
 from srcy.jobs.inputs import Reader
+from srcy.jobs.language import LanguageCheck
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import find_inputs
 from srcy.parser import Parser, annotator_of, segmenter_of
@@ -50,10 +51,16 @@ class Corpus:
                 if lacking and not (any_tree and kinds_in(sentence, layers)):
                     parser = parser_for(lacking, bool(kinds_in(sentence)))
                     work.setdefault(parser, []).append(sentence)
+            for sentences in work.values():
+                language().read(sentences)
+                language().warn()
             return batch, work
 
+        language = cache(lambda: LanguageCheck(self._model()))
         plans = map(planned, sentence_batches(self._read(), BATCH_SIZE))
-        return one_by_one(in_order(lambda plan: _parsed(*plan), plans, self._threads))
+        yield from one_by_one(in_order(lambda plan: _parsed(*plan), plans, self._threads))
+        if language.cache_info().currsize:  # or the model was never needed
+            language().warn(finished=True)
 
     def _read(self) -> Iterator[Sentence]:
         segmenter = cache(lambda: segmenter_of(self._parser(())))

@@ -18,8 +18,8 @@ from srcy.parser import Parser, annotator_of, segmenter_of
 from srcy.parser.batching import BATCH_SIZE, in_order, sentence_batches
 from srcy.sentence import Sentence
 
-# Is told the number of words in each batch that has been written.
-Progress = Callable[[int], object]
+# Is given the sentences of each batch that has been written, and their number of words.
+Progress = Callable[[list[Sentence], int], object]
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class Job:
 
             def write(run: Iterable[Any]) -> None:
                 batches = sentence_batches(run, BATCH_SIZE)
-                for batch, n_words in in_order(self._parsed, batches, self.threads):
+                for batch, sentences, n_words in in_order(self._parsed, batches, self.threads):
                     writer.write(*batch)
-                    progress(n_words)
+                    progress(sentences, n_words)
                 writer.flush()
 
             piped = any(input.path == STANDARD_STREAM for input in inputs)
@@ -57,10 +57,10 @@ class Job:
             else:
                 write(items)
 
-    def _parsed(self, batch: list[Any]) -> tuple[list[Any], int]:
+    def _parsed(self, batch: list[Any]) -> tuple[list[Any], list[Sentence], int]:
         sentences = batch
         if self.target == "jsonl":
             sentences = [item for item in batch if isinstance(item, Sentence)]
         given = list(map(given_heads, sentences)) if self.settings.keep_heads else None
         annotator_of(self.parser).annotate(sentences, self.settings.keep_tags, given)
-        return batch, sum([len(sentence.words) for sentence in sentences])
+        return batch, sentences, sum([len(sentence.words) for sentence in sentences])

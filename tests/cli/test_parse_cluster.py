@@ -17,6 +17,7 @@ import pytest
 import srcy
 from srcy.jobs.record import RECORD
 from srcy.model.file import locate
+from tests.jobs.test_language import FRENCH, WARNING
 from tests.small import CONLLU
 
 distributed = pytest.importorskip("distributed")
@@ -315,3 +316,11 @@ def test_a_bag_is_parsed_in_order_with_one_load_a_worker(cluster, trained):
         parse_bag(texts, parser)
     with pytest.raises(srcy.SrcyError, match="no tokenizer"):
         parse_bag(dask.bag.from_sequence(texts), trained("zhou-flat"))
+
+
+def test_the_workers_files_together_get_one_warning_of_another_language(cluster, cli):
+    Path("in").mkdir()
+    for name in "abc":
+        Path("in", f"{name}.txt").write_text(5 * FRENCH, encoding="utf-8")
+    options = "--model", "en-fast", "--layers", "tags", "--cluster", cluster.address
+    assert cli("parse", "in", "-o", "out/", *options).err.count(WARNING) == 1
