@@ -26,6 +26,13 @@ SIZES = {
 }
 BY_HEART = {"epochs": 30, "learning_rate": 0.01, "tagger_epochs": 20, "word_dropout": 0}
 BY_HEART |= {"input_dropout": 0, "hidden_dropout": 0}
+# Python's changes of case, without the second dot that it gives the lower case of İ.
+CASES = {
+    "lower": lambda text: text.replace("İ", "I").lower(),
+    "keep": str,
+    "capital": lambda text: (text[:1] + text[1:].replace("İ", "I")).capitalize(),
+    "upper": str.upper,
+}
 
 
 def small_corpus(preset, data=(CONLLU, BRACKETS), **fields):

@@ -85,6 +85,7 @@ class Config:
     encoder_width: int = 128
     vocabulary: int = 30000
     affix_buckets: int = 32768
+    lemma_edits: bool = False
     swap: bool = False
     head_rules: str = "english"
     table_megabytes: int = 64

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from srcy._core.pipeline.known_lemmas import expanded
+from srcy.model.lemmas import is_change
 
 _MAX_TEXT = 1 << 27  # characters. The compiled lists count their bytes in 31 bits.
 MAX_ENDINGS = 256
@@ -24,7 +25,7 @@ class LemmaLexicon:
     # By UPOS, `packed`. One text loads far quicker than a list of its lines.
     lemmas: dict[str, str]  # a lemma a line
     irregular: dict[str, str]  # a form, a tab and its lemma
-    # By tag_key. An ending is the old and the new, in lower case, and the commonest comes first.
+    # By tag_key. An ending is a lemma rule's change, in lower case, and the commonest comes first.
     endings: dict[str, list[list[str]]]
     inflected: list[str]  # the tags most of whose words differ from their lemmas
     contractions: list[Contraction]
@@ -40,7 +41,7 @@ class LemmaLexicon:
             and sum(map(len, texts)) < _MAX_TEXT
             and _are(own.inflected, str)
             and all(_are(of_tag, list) and len(of_tag) <= MAX_ENDINGS for of_tag in endings)
-            and all(_are(pair, str) and len(pair) == 2 for of_tag in endings for pair in of_tag)
+            and all(_are(one, str) and is_change(one) for of_tag in endings for one in of_tag)
             and _are(own.contractions, dict)
             and all(map(_is_contraction, own.contractions))
         ):

@@ -12,7 +12,7 @@ from srcy._core.pipeline.known_lemmas import KnownLemmas
 from srcy._core.pipeline.lemmatizer import Lemmatizer
 from srcy._core.text.casing import straightened
 from srcy.errors import SettingError
-from srcy.model.lemmas import split_rule
+from srcy.model.lemmas import Change, split_rule
 from srcy.model.model import Model
 from srcy.model.vocabulary import tag_key
 
@@ -53,6 +53,12 @@ def with_lemma_exceptions(model: Model, exceptions: Mapping[str, str] | None) ->
     return dataclasses.replace(model, vocabulary=vocabulary)
 
 
+def _straight(change: Change) -> Change:
+    """Words meet it with plain apostrophes."""
+    old = range(1, len(change), 3) if len(change) > 2 else [0]
+    return tuple(straightened(part) if i in old else part for i, part in enumerate(change))
+
+
 def _assembled(model: Model) -> Lemmatizer:
     vocabulary, lexicon = model.vocabulary, model.vocabulary.lexicon
     keys = [tag_key(*pair) for pair in vocabulary.tag_pairs]
@@ -70,7 +76,7 @@ def _assembled(model: Model) -> Lemmatizer:
     common = [tag for tag, name in enumerate(upos) if name != NAME_UPOS]
     return Lemmatizer(
         dictionary,
-        [(case, straightened(old), new) for case, old, new in rules],
+        [(case, _straight(change)) for case, change in rules],
         vocabulary.lemma_exceptions,
         known=KnownLemmas(
             [lexicon.lemmas.get(name, "") for name in vocabulary.upos],

@@ -43,7 +43,7 @@ class Batcher:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self.model = model
         vocabulary = model.vocabulary
-        self.ids = model.lexicon.ids(list(corpus.forms))  # [forms, 8]
+        self.ids = model.lexicon.ids(list(corpus.forms))  # [forms, 8 + subwords]
         # A word is dropped to the unknown word more often the rarer it is.
         totals = np.bincount(
             self.ids[corpus.joined("forms"), 0], minlength=len(vocabulary.words) + 1
@@ -54,8 +54,9 @@ class Batcher:
         self._allowed = np.array([vocabulary.matching_tags(*pair) for pair in corpus.tags])
         upos = {name: number for number, name in enumerate(vocabulary.upos)}
         feats = [(upos.get(name, -1), value) for name, value in corpus.feats]
+        edits = model.config.lemma_edits
         rules = [
-            (upos.get(name, -1), find_rule(form, lemma) if has_lemma(form, lemma) else "")
+            (upos.get(name, -1), find_rule(form, lemma, edits) if has_lemma(form, lemma) else "")
             for name, _, form, lemma in corpus.lemmas
         ]
         self._classes = {

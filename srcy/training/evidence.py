@@ -6,6 +6,7 @@ A combination is barred if it was never seen, although chance would have brought
 import operator
 from collections import Counter, defaultdict
 
+from srcy._core.text.casing import Case, recased
 from srcy.model.lemma_lexicon import LemmaLexicon, unpacked
 from srcy.model.restrictions import KINDS, Pairs, Restrictions
 from srcy.model.vocabulary import NO_TAG
@@ -97,7 +98,7 @@ class Evidence:
         """Each closed class's words: the forms of its lemmas, in the corpus or the lexicon."""
         forms: dict[str, set[str]] = defaultdict(set)
         for key in self._words:
-            forms[key[2]].add(key[3].lower())
+            forms[key[2]].add(recased(key[3], Case.LOWER))
         for entries in lexicon.irregular.values() if lexicon else ():
             for form, _, lemma in (entry.partition("\t") for entry in unpacked(entries)):
                 forms[lemma].add(form)
@@ -113,7 +114,7 @@ class Evidence:
     def _widened(self, closed: dict[str, list[str]], column: int) -> dict[str, list[str]]:
         words = {name: set(forms) for name, forms in closed.items()}
         for key in self._words:
-            words.get(key[column], set()).add(key[3].lower())
+            words.get(key[column], set()).add(recased(key[3], Case.LOWER))
         return {name: sorted(forms) for name, forms in words.items()}
 
 

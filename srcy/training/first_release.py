@@ -14,7 +14,7 @@ _LOOK_ALIKE = re.compile("[\u00b4\u02b9\u2032\uff07]|`(?=[A-Za-z])")
 
 def preset_then(preset: Config) -> Config:
     """Undoes every change that the presets have had since."""
-    return dataclasses.replace(preset, pretrained_words=0, restrictions=False)
+    return dataclasses.replace(preset, pretrained_words=0, restrictions=False, lemma_edits=False)
 
 
 def words_then(corpus: Corpus, base: Vocabulary | None) -> list[str]:

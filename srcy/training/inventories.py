@@ -47,7 +47,7 @@ def build_vocabulary(
         every |= {(name, default) for name in upos if every and name not in covered}
         return Classes([(upos.index(name), x) for name, x in every if name in upos], len(upos))
 
-    rules, lemmas = _lemmas(counts(corpus, "lemmas"), tag_pairs)
+    rules, lemmas = _lemmas(counts(corpus, "lemmas"), tag_pairs, corpus.config.lemma_edits)
     by_frequency = [form for form, _ in forms.most_common()]
     arcs = {*corpus.dependencies, *base.dependencies.pairs}
     phrases = {*corpus.constituents, *base.constituents.pairs}
@@ -89,7 +89,8 @@ def with_lexicon(vocabulary: Vocabulary, corpus: Corpus, encoding: str = "utf-8"
     seen = counts(corpus, "lemmas")
     unlearned = Counter({item: n for item, n in seen.items() if (item[0], item[2]) not in taken})
     contractions = old + learn_contractions(corpus, unlearned, vocabulary)
-    return dataclasses.replace(vocabulary, lexicon=build_lexicon(vocabulary, entries, contractions))
+    lexicon = build_lexicon(vocabulary, entries, contractions, corpus.config.lemma_edits)
+    return dataclasses.replace(vocabulary, lexicon=lexicon)
 
 
 def counts(corpus: Corpus, column: str) -> Counter[Any]:
@@ -138,7 +139,7 @@ def _tag_pairs(seen: Counter[tuple[str, str]], old: list[tuple[str, str]]) -> se
 
 
 def _lemmas(
-    seen: Counter[tuple[str, str, str, str]], tag_pairs: set[tuple[str, str]]
+    seen: Counter[tuple[str, str, str, str]], tag_pairs: set[tuple[str, str]], edits: bool
 ) -> tuple[list[tuple[str, str]], dict[str, dict[str, str]]]:
     """The rules of each UPOS, and the commonest lemma of each form with each tag."""
 
@@ -151,7 +152,7 @@ def _lemmas(
     dictionary: dict[str, dict[str, str]] = defaultdict(dict)
     for (upos, xpos, form, lemma), count in seen.most_common():
         if has_lemma(form, lemma):
-            rules[upos, find_rule(form, lemma)] += count
+            rules[upos, find_rule(form, lemma, edits)] += count
             for key in keys(upos, xpos):
                 dictionary[key].setdefault(form, lemma)
     return [rule for rule, n in rules.items() if n >= _MIN_RULE_COUNT] or [*rules], dictionary

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from srcy._core.text.casing import straightened
+from srcy._core.text.casing import Case, recased, straightened
 from srcy.errors import InputError
 from srcy.formats import StrPath, read_lines
 from srcy.model.lemma_lexicon import MAX_ENDINGS, Contraction, LemmaLexicon, packed, unpacked
+from srcy.model.lemmas import Change, find_change
 from srcy.model.lemmatizer import NAME_UPOS
 from srcy.model.vocabulary import Vocabulary
 
@@ -49,7 +50,10 @@ def read_lexicon(path: StrPath, upos: list[str], encoding: str = "utf-8") -> lis
 
 
 def build_lexicon(
-    vocabulary: Vocabulary, entries: list[Entry], contractions: list[Contraction]
+    vocabulary: Vocabulary,
+    entries: list[Entry],
+    contractions: list[Contraction],
+    edits: bool = False,
 ) -> LemmaLexicon:
     """Keeps the lemmas and irregular forms of any lexicon that the vocabulary has."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -57,8 +61,8 @@ def build_lexicon(
     for form, lemma, upos in [*entries, *_entries(vocabulary.lexicon)]:
         spellings[upos].setdefault(lemma, 1)
         if form:
-            irregular[upos].setdefault(straightened(form).lower(), lemma)
-    endings, inflected = _endings(vocabulary.lemmas)
+            irregular[upos].setdefault(_low(straightened(form)), lemma)
+    endings, inflected = _endings(vocabulary.lemmas, edits)
     listed = {upos: set(own) for upos, own in spellings.items()}
     for key, known in vocabulary.lemmas.items():
         upos = key.partition("\t")[0]
@@ -89,8 +93,9 @@ def _is_slip(lemma: str, listed: set[str] | None, endings: list[list[str]]) -> b
     """Whether a treebank's lemma is by the lexicon an inflected form, as `dogs` would be."""
     if not listed or lemma in listed:
         return False
+    pairs = (change for change in endings if len(change) == 2)
     return any(
-        lemma.endswith(old) and lemma.removesuffix(old) + new in listed for old, new in endings
+        lemma.endswith(old) and lemma.removesuffix(old) + new in listed for old, new in pairs
     )
 
 
@@ -98,17 +103,21 @@ def _commonest(spellings: Counter[str]) -> list[str]:
     """One spelling of each lemma."""
     chosen: dict[str, str] = {}
     for spelling, _ in spellings.most_common():
-        chosen.setdefault(spelling.lower(), spelling)
+        chosen.setdefault(_low(spelling), spelling)
     return list(chosen.values())
 
 
-def _endings(dictionary: dict[str, dict[str, str]]) -> tuple[dict[str, list[list[str]]], list[str]]:
+def _endings(
+    dictionary: dict[str, dict[str, str]], edits: bool
+) -> tuple[dict[str, list[list[str]]], list[str]]:
     """Each tag's usual changes of ending, and the tags that are inflected."""
-    usual: dict[str, Counter[tuple[str, str]]] = {}
+    usual: dict[str, Counter[Change]] = {}
     inflected = []
     for key, known in dictionary.items():
-        pairs = {straightened(form).lower(): lemma.lower() for form, lemma in known.items()}
-        changes = Counter(_change(form, lemma) for form, lemma in pairs.items() if form != lemma)
+        pairs = {_low(straightened(form)): _low(lemma) for form, lemma in known.items()}
+        changes = Counter(
+            find_change(form, lemma, edits) for form, lemma in pairs.items() if form != lemma
+        )
         least = min(max(len(pairs) // 100, _USUAL[0]), _USUAL[1])
         usual[key] = Counter({change: n for change, n in changes.items() if n >= least})
         if 2 * changes.total() > len(pairs):
@@ -128,6 +137,5 @@ def _endings(dictionary: dict[str, dict[str, str]]) -> tuple[dict[str, list[list
     return endings, inflected
 
 
-def _change(form: str, lemma: str) -> tuple[str, str]:
-    stem = len(os.path.commonprefix([form, lemma]))  # noqa: RUF071  (of characters)
-    return form[stem:], lemma[stem:]
+def _low(text: str) -> str:
+    return recased(text, Case.LOWER)

@@ -13,15 +13,13 @@ from srcy._core.workspace import Workspace
 from srcy.errors import SettingError
 from srcy.model import file
 from srcy.model.lemma_lexicon import packed, unpacked
-from srcy.model.lemmas import find_rule
+from srcy.model.lemmas import find_rule, split_rule
 from srcy.model.lemmatizer import with_lemma_exceptions
 from srcy.model.vocabulary import Classes, Vocabulary, tag_key
 from srcy.parser import annotator_of
 from srcy.training.initialization import random_model
 from srcy.training.lexicon import build_lexicon
-from tests.small import small_corpus, untrained
-
-CASES = {"lower": str.lower, "keep": str, "capital": str.capitalize, "upper": str.upper}
+from tests.small import CASES, memorize, small_corpus, untrained
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +48,75 @@ def with_rules(model, rules, **fields):
 def test_a_lemma_rule_carries_over_to_other_words(small, word, lemma, other, expected):
     model = with_rules(small, [find_rule(word, lemma)], lemmas={}, lexicon=None)
     assert srcy.Parser(model, ["lemmas"]).parse([word, other]).lemmas == [lemma, expected]
+
+
+def by_rule(small, rule, words):
+    model = with_rules(small, [rule], lemmas={}, lexicon=None)
+    return srcy.Parser(model, ["lemmas"]).parse(words).lemmas
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma", "other", "expected"),
+    [
+        ("gemacht", "machen", "Gesagt", "sagen"),
+        ("gemacht", "machen", "besagt", "besagt"),  # it lacks the prefix
+        ("gemacht", "machen", "get", "get"),  # it has no stem
+        ("aufgemacht", "aufmachen", "ausgeführt", "ausführen"),
+        ("opgebeld", "op_bellen", "afgeteld", "af_tellen"),
+        ("Häuser", "Haus", "Wälder", "Wald"),
+        ("nejlepší", "lepší", "nejmenší", "menší"),
+        ("학교에", "학교+에", "도서관은", "도서관+은"),
+        ("공부했다", "공부+하+았+다", "사랑했고", "사랑+하+았+고"),
+        ("İzmir", "izmir", "İstanbul", "istanbul"),
+    ],
+)
+def test_a_rule_edits_both_ends_and_the_inside(small, word, lemma, other, expected):
+    assert by_rule(small, find_rule(word, lemma, edits=True), [word, other]) == [lemma, expected]
+
+
+PIECES = st.lists(st.sampled_from(["ab", "A", "é", "학", "+", "*", "1", "İ", "\ud800", "😀" * 20]))
+SPELLINGS = PIECES.map("".join).filter(bool)
+
+
+@given(SPELLINGS, SPELLINGS, SPELLINGS)
+def test_any_rule_gives_its_own_lemma_and_another_word_some_lemma(small, word, lemma, other):
+    own, another = by_rule(small, find_rule(word, lemma, edits=True), [word, other])
+    assert own == lemma and another
+
+
+def test_without_edits_a_rule_is_as_older_models_have_it():
+    assert find_rule("gemacht", "machen") == "lower\tgemacht\tmachen"
+    assert split_rule("keep\t*\ta\tb")[1] == ("*", "a\tb")
+
+
+@pytest.mark.parametrize(
+    "edits", ["1\ta\tb", "*\ta\tb\t*\t\t", "*\t\t\t255\t\t", "*\ta\tb\t1", f"*\t{'é' * 200}\t"]
+)
+def test_a_file_with_a_malformed_rule_is_refused(small, edits):
+    with pytest.raises(srcy.SrcyError, match="not a valid model: a lemma rule is malformed"):
+        file.from_bytes(file.to_bytes(with_rules(small, [f"keep*\t{edits}"])))
+
+
+@pytest.mark.parametrize(
+    ("upos", "xpos", "seen", "word", "lemma"),
+    [
+        (
+            *("VERB", "VVPP"),
+            {"gemacht": "machen", "gesagt": "sagen", "gekauft": "kaufen", "gelernt": "lernen"},
+            *("gespielt", "spielen"),
+        ),
+        (
+            *("NOUN", "NNG+JKO"),
+            {"책을": "책+을", "사과를": "사과+를", "도움을": "도움+을", "나무를": "나무+를"},
+            *("자전거를", "자전거+를"),
+        ),
+    ],
+)
+def test_a_trained_and_saved_model_edits_a_new_word(upos, xpos, seen, word, lemma):
+    tags = {"upos": [upos], "xpos": [xpos], "heads": [0], "deprels": ["root"]}
+    data = [srcy.Sentence([form], lemmas=[own], **tags) for form, own in seen.items()]
+    sentence = pickle.loads(pickle.dumps(memorize("fast", [data], epochs=2))).parse([word])
+    assert (sentence.lemmas, sentence.xpos) == ([lemma], [xpos])
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-# What the parts of the lemmatizer share: words as UTF-8, and one ending for another.
+# What the parts of the lemmatizer share: words as UTF-8, and changes of their spelling.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
@@ -7,8 +7,16 @@ from srcy._core.text.lexicon cimport Word
 from srcy._runtime.string_builder cimport utf8
 
 
+cdef enum:
+    ANY_NUMBER = 255
+
+
 cdef struct Ending:
     Word old, new
+    # If not empty, these take their place. Each is a byte for how many characters it keeps, then
+    # the old piece and the new, each after a byte for its size.
+    Word edits
+    Py_ssize_t fixed    # characters that the edits keep or replace, apart from the ANY_NUMBER
 
 
 cdef inline Word spelled(str text, list keep) except *:
@@ -34,8 +42,62 @@ cdef inline bint same(Word a, Word b) noexcept nogil:
     return a.size == b.size and (a.text == b.text or memcmp(a.text, b.text, a.size) == 0)
 
 
+cdef inline Ending ending_of(change, list keep) except *:
+    # From a change for which `srcy.model.lemmas.is_change` holds.
+    cdef Word nothing = Word(<const uint8_t*> b"", 0)
+    if len(change) == 2:
+        return Ending(spelled(change[0], keep), spelled(change[1], keep), nothing, 0)
+    cdef bytes edits = b""
+    cdef Py_ssize_t i, fixed = 0
+    for i in range(0, len(change), 3):
+        kept = ANY_NUMBER if change[i] == "*" else int(change[i])
+        fixed += kept % ANY_NUMBER + len(change[i + 1])
+        edits += bytes([kept])
+        for piece in change[i + 1 : i + 3]:
+            piece = piece.encode("utf-8", "surrogatepass")
+            edits += bytes([len(piece)]) + piece
+    keep.append(edits)
+    return Ending(nothing, nothing, Word(<const uint8_t*> edits, len(edits)), fixed)
+
+
+cdef inline Py_ssize_t growth(Ending ending) noexcept nogil:
+    # It adds no more bytes than this.
+    return ending.new.size + ending.edits.size
+
+
+cdef inline bint continues(const uint8_t* text, Py_ssize_t at) noexcept nogil:
+    return text[at] & 0xC0 == 0x80
+
+
+cdef inline Word edited(Word word, Ending ending, uint8_t* room) noexcept nogil:
+    cdef const uint8_t* edit = ending.edits.text
+    cdef Py_ssize_t at, kept, size = 0, stem = -ending.fixed
+    for at in range(word.size):
+        stem += not continues(word.text, at)
+    if stem < 1:
+        return Word(room, 0)
+    at = 0
+    while edit < ending.edits.text + ending.edits.size:
+        kept = stem if edit[0] == ANY_NUMBER else edit[0]
+        while at < word.size and (kept > 0 or continues(word.text, at)):
+            kept -= not continues(word.text, at)
+            room[size] = word.text[at]
+            size += 1
+            at += 1
+        if edit[1] > word.size - at or memcmp(word.text + at, edit + 2, edit[1]) != 0:
+            return Word(room, 0)
+        at += edit[1]
+        edit += 2 + edit[1]
+        memcpy(room + size, edit + 1, edit[0])
+        size += edit[0]
+        edit += 1 + edit[0]
+    return Word(room, size)
+
+
 cdef inline Word replaced(Word word, Ending ending, uint8_t* room) noexcept nogil:
-    # Empty if the word lacks the old ending.
+    # Empty if the word lacks what is to be replaced.
+    if ending.edits.size:
+        return edited(word, ending, room)
     cdef Py_ssize_t stem = word.size - ending.old.size
     if stem < 0 or not same(Word(word.text + stem, ending.old.size), ending.old):
         return Word(room, 0)

@@ -4,7 +4,7 @@ from libc.string cimport memchr, memcpy, memmove, memset
 from srcy._core.text.casing cimport GROWTH, LOWER, recase
 from srcy._core.text.lexicon cimport hash_bytes
 from srcy._runtime.memory cimport release, reserve
-from .endings cimport replaced, same, spelled
+from .endings cimport ending_of, growth, replaced, same
 
 cdef enum:
     # Bytes. Shorter lemmas of another UPOS, or at the end of a longer word, are met by chance.
@@ -99,9 +99,9 @@ cdef class KnownLemmas:
         self.lemmas, self.irregular, self.keep = Listing(lemmas), Listing(irregular), []
         for tag, (upos, inflected, own) in enumerate(paradigms):
             self.paradigms[tag] = Paradigm(upos, inflected, endings, 0)
-            for old, new in own:
-                endings.old, endings.new = spelled(old, self.keep), spelled(new, self.keep)
-                if endings.new.size <= LONGEST:
+            for change in own:
+                endings[0] = ending_of(change, self.keep)
+                if growth(endings[0]) <= LONGEST:
                     self.paradigms[tag].n_endings += 1
                     endings += 1
 
@@ -111,10 +111,13 @@ cdef class KnownLemmas:
 
     cdef bint is_usual(self, Ending ending, int32_t tag) noexcept nogil:
         cdef const Paradigm* own = &self.paradigms[tag]
+        cdef const Ending* usual
         cdef Py_ssize_t i
         for i in range(own.n_endings):
-            if same(own.endings[i].old, ending.old) and same(own.endings[i].new, ending.new):
-                return True
+            usual = &own.endings[i]
+            if same(usual.old, ending.old) and same(usual.new, ending.new):
+                if same(usual.edits, ending.edits):
+                    return True
         return False
 
     cdef Word known(

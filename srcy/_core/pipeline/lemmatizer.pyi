@@ -7,7 +7,7 @@ class Lemmatizer:
     def __init__(
         self,
         dictionary: list[dict[str, str]],
-        rules: list[tuple[Case, str, str]],
+        rules: list[tuple[Case, tuple[str, ...]]],
         exceptions: dict[str, str],
         *,
         known: KnownLemmas | None = None,

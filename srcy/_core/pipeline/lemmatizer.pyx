@@ -15,7 +15,7 @@ from srcy._core.text.casing cimport (
 )
 from srcy._core.text.lexicon cimport hash_bytes
 from srcy._runtime.memory cimport release, reserve
-from .endings cimport joined, replaced, spelled
+from .endings cimport continues, ending_of, growth, joined, replaced, spelled
 from .known_lemmas cimport LONGEST, SEARCH_ROOM
 
 import numpy as np
@@ -31,10 +31,6 @@ cdef Word by_rule(Word word, Rule rule, uint8_t* room, size_t part) noexcept nog
     word = recase(word, rule.case, room)
     cdef Word lemma = replaced(word, rule.ending, room + part)
     return lemma if lemma.size else word
-
-
-cdef inline bint continues(const uint8_t* text, Py_ssize_t at) noexcept nogil:
-    return text[at] & 0xC0 == 0x80
 
 
 cdef Word changed_alike(Word word, Word low, Word lemma, uint8_t* room) noexcept nogil:
@@ -95,10 +91,10 @@ cdef class Lemmatizer:
         for number, lemma in enumerate(self.stored):
             self.spellings[number] = spelled(lemma, self.keep)
         self.rules = <Rule*> reserve(&self.buffers[1], len(rules) * sizeof(Rule))
-        for number, (case, old, new) in enumerate(rules):
-            ending = Ending(spelled(old, self.keep), spelled(new, self.keep))
+        for number, (case, change) in enumerate(rules):
+            ending = ending_of(change, self.keep)
             self.rules[number] = Rule(case, ending)
-            self.longest_ending = max(self.longest_ending, ending.new.size)
+            self.longest_ending = max(self.longest_ending, growth(ending))
         self.known, self.contractions, self.forms = known, contractions, forms
         self.name_upos, self.common_tags = name_upos, np.array(common_tags, np.int32)
 
@@ -175,7 +171,7 @@ cdef class Lemmatizer:
     cdef Word as_common_word(self, Word word, Word capital, Word low, uint8_t* room) noexcept nogil:
         # In a sentence of capitals the tagger takes many words for names. Empty if this is one.
         cdef Word lemma = Word(room, 0)
-        cdef Ending nothing = Ending(lemma, lemma)
+        cdef Ending nothing = Ending(lemma, lemma, lemma, 0)
         cdef uint32_t as_name = min(self.rank(word), self.rank(capital)), as_common = self.rank(low)
         cdef Py_ssize_t i
         cdef int32_t tag

@@ -1,4 +1,5 @@
 # Python's `str.lower`, `str.capitalize` and `str.upper` on UTF-8, without the GIL.
+# The one difference is that İ lower-cases to i.
 
 from libc.stdint cimport uint8_t
 

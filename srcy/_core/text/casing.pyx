@@ -43,8 +43,9 @@ cdef int note_cases(str block, uint32_t first, int count) except -1:
             count += 1
             rows[code] = count
             cased[count].cases = HAS_LOWER if character.islower() else HAS_UPPER
+            # Python gives İ, alone of all letters, a longer lower case: an i with a second dot.
             for case, text in enumerate(
-                (character.lower(), character, character.title(), character.upper())
+                (character.lower()[0], character, character.title(), character.upper())
             ):
                 spelling = text.encode()
                 cased[count].spellings[case][0] = len(spelling)
