@@ -18,6 +18,7 @@ ARCHITECTURE = (
     *("dependency_features", "constituent_features", "morphology_features", "tagger_features"),
     *("scorer", "output", "hidden", "tagger_hidden", "token_width", "word_width"),
     *("feature_width", "encoder_layers", "encoder_width", "affix_buckets"),
+    *("characters", "subwords"),
 )
 _CHOICES = {
     "scorer": ("relu", "cube", "tanh", "lstm"),
@@ -38,6 +39,7 @@ _RANGES = {
     "encoder_width": (1, 4096),
     "vocabulary": (1, 1 << 22),
     "affix_buckets": (1, 1 << 22),
+    "subwords": (0, 8),
     "table_megabytes": (0, 1024),
     "epochs": (1, math.inf),
     "tagger_epochs": (1, math.inf),
@@ -85,6 +87,8 @@ class Config:
     encoder_width: int = 128
     vocabulary: int = 30000
     affix_buckets: int = 32768
+    characters: bool = False
+    subwords: int = 0
     lemma_edits: bool = False
     swap: bool = False
     head_rules: str = "english"
@@ -130,6 +134,8 @@ class Config:
         templates.constituent(self.constituent_features)
         if self.exploration and (self.scorer, self.output) != ("relu", "hierarchical"):
             raise SettingError("exploration needs scorer=relu and output=hierarchical")
+        if self.subwords and self.word_width:
+            raise SettingError("subwords are part of the shared token vectors: set word_width=0")
         if self.jackknife == 1:
             raise SettingError("jackknife is a number of folds: use 2 or more, or 0 for none")
         if self.jackknife and (not self.word_width or self.morphology_features):

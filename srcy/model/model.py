@@ -44,7 +44,10 @@ class Model:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.vocabulary.forms, self.vocabulary.words, self.config.affix_buckets)
+        config, own = self.config, self.vocabulary
+        return Lexicon(
+            own.forms, own.words, config.affix_buckets, config.characters, config.subwords
+        )
 
     @cached_property
     def layers(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from srcy._core.workspace cimport Workspace
 
 @cython.final
 cdef class Embedder:
-    # A token's vector is its word's embedding, plus its hashed affixes and shape if any.
+    # A token's vector is its word's embedding, plus its hashed affixes, shape and subwords if any.
     cdef Lexicon lexicon
     cdef const float[:, ::1] words      # [words + 1, width]; row 0 is the unknown word
     cdef const float[:, ::1] affixes    # [buckets, width] or None

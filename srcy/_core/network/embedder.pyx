@@ -5,6 +5,7 @@ from libc.string cimport memcmp, memset
 from srcy._core.linalg.kernels cimport kernels, prefetch
 from srcy._core.linalg.linear cimport FLOAT32, quantize, row_size
 from srcy._core.text.lexicon cimport WORD_IDS, borrow, hash_bytes
+from srcy._core.text.subwords cimport MAX_SUBWORDS
 from srcy._core.workspace cimport KEYS, SEEN, SUMS, VECTORS
 
 import numpy as np
@@ -24,13 +25,16 @@ cdef class Embedder:
         self.n_tabled = n_tabled_forms + 1
 
     cdef void vector(self, Word word, float* out) noexcept nogil:
-        cdef int32_t ids[WORD_IDS]
-        cdef const float* rows[WORD_IDS]
+        cdef int32_t ids[<int> WORD_IDS + <int> MAX_SUBWORDS]
+        cdef const float* rows[<int> WORD_IDS + <int> MAX_SUBWORDS]
         cdef int i, count = 1 if self.affixes is None else WORD_IDS
         self.lexicon.describe(word, ids)
         rows[0] = &self.words[ids[0], 0]
         for i in range(1, count):
             rows[i] = &self.affixes[ids[i], 0]
+        for i in range(self.lexicon.subwords):
+            rows[count] = &self.words[ids[WORD_IDS + i], 0]
+            count += 1
         kernels.sum_rows(out, rows, count, self.words.shape[1])
 
     cdef int embed(self, Workspace work) except -1 nogil:

@@ -5,6 +5,7 @@ from .hash_table cimport HashTable
 
 cdef enum:
     # What a word is to the model: its word id, then four suffixes, two prefixes and its shape.
+    # Its subwords, if the model has any, follow.
     WORD_IDS = 8
 
 
@@ -27,6 +28,8 @@ cdef class Lexicon:
     cdef HashTable forms    # exact spellings, in order of frequency
     cdef HashTable words    # folded spellings
     cdef uint64_t buckets   # rows of the hashed affix embedding
+    cdef bint characters    # take the place of the longer affixes
+    cdef int subwords       # slots for them, after the WORD_IDS
 
     # Both count from 1, and give 0 for what the model has not seen. A lookup never adds anything.
     cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil

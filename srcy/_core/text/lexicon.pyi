@@ -6,5 +6,12 @@ from numpy.typing import NDArray
 def word_key(text: str) -> int: ...
 
 class Lexicon:
-    def __init__(self, forms: Iterable[str], words: Iterable[str], buckets: int) -> None: ...
+    def __init__(
+        self,
+        forms: Iterable[str],
+        words: Iterable[str],
+        buckets: int,
+        characters: bool = False,
+        subwords: int = 0,
+    ) -> None: ...
     def ids(self, texts: Sequence[str]) -> NDArray[np.int32]: ...

@@ -9,6 +9,7 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memcmp
 
 from .characters cimport DIGIT, LETTER, LOWER, UPPER, CharacterClass, classify, decode, fold
+from .subwords cimport MAX_LETTERS, MAX_SUBWORDS, Letters, hash_characters, mix, split
 
 from unicodedata import normalize
 
@@ -19,11 +20,6 @@ cdef uint64_t SEED = 0xCBF29CE484222325ULL
 # Penn spellings that are the same word as the character that they stand for.
 cdef const char* ESCAPES = b"-LRB-(-RRB-)-LSB-[-RSB-]-LCB-{-RCB-}"
 cdef const char* QUOTE = b'"'
-
-
-cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
-    key = (key ^ value) * 0x9E3779B97F4A7C15ULL
-    return key ^ (key >> 32)
 
 
 cdef uint64_t hash_bytes(Word word) noexcept nogil:
@@ -54,7 +50,7 @@ cdef inline uint32_t shape_of(uint32_t code, uint32_t folded) noexcept nogil:
     return folded + 16 if folded < 0x2070 else <uint32_t> kind
 
 
-cdef void hash_parts(Word word, uint64_t* keys) noexcept nogil:
+cdef void hash_parts(Word word, uint64_t* keys, Letters* letters) noexcept nogil:
     # Fills WORD_IDS hashes in one pass. A shape keeps at most two of a kind in a row: Xxx-dd.
     cdef uint32_t last[4]
     cdef uint32_t code, folded, shape, previous = 0xFFFFFFFFU
@@ -78,13 +74,14 @@ cdef void hash_parts(Word word, uint64_t* keys) noexcept nogil:
             keys[5] = mix(keys[5], folded)
         if count < 4:
             keys[6] = mix(keys[6], folded)
-        last[count & 3] = folded
+        last[count & 3] = letters.folded[min(count, MAX_LETTERS - 1)] = folded
         count += 1
         shape = shape_of(code, folded)
         repeats = repeats + 1 if shape == previous else 0
         previous = shape
         if repeats < 2:
             keys[7] = mix(keys[7], shape)
+    letters.count = min(count, <int> MAX_LETTERS)
     keys[1] = mix(keys[1], last[(count + 3) & 3])
     for i in range(2, 5):
         keys[i] = mix(keys[i - 1], last[(count + 4 - i) & 3])
@@ -106,7 +103,8 @@ cdef int borrow(str text, Word* word, list keep) except -1:
 
 cdef uint64_t folded_hash(Word word) noexcept nogil:
     cdef uint64_t keys[WORD_IDS]
-    hash_parts(word, keys)
+    cdef Letters letters
+    hash_parts(word, keys, &letters)
     return keys[0]
 
 
@@ -120,7 +118,7 @@ def word_key(str text not None):
 
 @cython.final
 cdef class Lexicon:
-    def __init__(self, forms, words, int buckets):
+    def __init__(self, forms, words, int buckets, bint characters=False, int subwords=0):
         cdef Word word
         cdef list keep = [], keys = []
         for form in forms:
@@ -128,25 +126,31 @@ cdef class Lexicon:
             keys.append(hash_bytes(word))
         self.forms = HashTable(keys)
         self.words = HashTable([word_key(text) for text in words])
-        self.buckets = buckets
+        self.buckets, self.characters = buckets, characters
+        self.subwords = max(0, min(subwords, <int> MAX_SUBWORDS))
 
     cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil:
         return self.forms.find(bytes_hash) + 1
 
     cdef void describe(self, Word word, int32_t* ids) noexcept nogil:
         cdef uint64_t keys[WORD_IDS]
+        cdef Letters letters
         cdef int i
-        hash_parts(word, keys)
+        hash_parts(word, keys, &letters)
+        if self.characters:
+            hash_characters(&letters, SEED, keys)
+        if self.subwords:
+            split(self.words, mix(SEED, 0), &letters, self.subwords, ids + <int> WORD_IDS)
         ids[0] = self.words.find(keys[0]) + 1
         for i in range(1, WORD_IDS):
             ids[i] = <int32_t> ((keys[i] >> 32) * self.buckets >> 32)
 
     def ids(self, texts):
-        """The word id and the affix buckets of each text: int32 [len(texts), 8]."""
+        """The word id, affix buckets and subword ids of each: int32 [len(texts), 8 + subwords]."""
         cdef Word word
         cdef list keep = []
         cdef Py_ssize_t row
-        result = np.empty((len(texts), WORD_IDS), np.int32)
+        result = np.empty((len(texts), WORD_IDS + self.subwords), np.int32)
         cdef int32_t[:, ::1] ids = result
         for row, text in enumerate(texts):
             borrow(text, &word, keep)

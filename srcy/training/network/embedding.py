@@ -8,12 +8,19 @@ from srcy.model.arrays import Floats, Ids
 from srcy.training.kernels import rows
 from srcy.training.network.tape import Tape
 
+WORD_IDS = 8  # before the subwords
+
 
 def embed(tape: Tape, name: str, ids: Ids) -> tuple[Floats, Callable[[Floats], None]]:
-    """Vectors for the lexicon's ids [count, 8]. Affixes count if this embedding has any."""
-    parts = {f"{name}.words": ids[:, :1], f"{name}.affixes": ids[:, 1:]}
+    """Vectors for the lexicon's ids. Affixes count if this embedding has any.
+
+    Subwords get no gradient, so that those which training lacks keep their place among the rest.
+    """
+    parts = {f"{name}.words": ids[:, :1], f"{name}.affixes": ids[:, 1:WORD_IDS]}
     parts = {table: own.copy() for table, own in parts.items() if table in tape.weights}
     vectors = np.add.reduce([rows.gather_sum(tape.weights[t], own) for t, own in parts.items()])
+    if ids.shape[1] > WORD_IDS:
+        vectors += rows.gather_sum(tape.weights[f"{name}.words"], ids[:, WORD_IDS:].copy())
 
     def backward(d_vectors: Floats) -> None:
         for table, own in parts.items():

@@ -1,0 +1,30 @@
+# What a word is made of, beyond its affixes. Saved models depend on all of it.
+
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+
+from .hash_table cimport HashTable
+
+cdef enum:
+    MAX_LETTERS = 48    # Of a longer word, the first ones and the last count.
+    MAX_SUBWORDS = 8
+
+
+cdef struct Letters:
+    uint32_t folded[<int> MAX_LETTERS]
+    int count
+
+
+cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
+    key = (key ^ value) * 0x9E3779B97F4A7C15ULL
+    return key ^ (key >> 32)
+
+
+# Fills `slots` rows of `words` with the word's subwords, by greedy longest match from the left. A
+# subword is a word that opens with FIRST or LATER. Each takes its share of the slots, so that their
+# sum is a mean. `seed` starts a word's key.
+cdef void split(
+    HashTable words, uint64_t seed, const Letters* letters, int slots, int32_t* rows
+) noexcept nogil
+
+# Replaces the keys of the longer affixes, which in Chinese, Japanese and Korean are the whole word.
+cdef void hash_characters(const Letters* letters, uint64_t seed, uint64_t* keys) noexcept nogil

@@ -1,0 +1,2 @@
+FIRST: str
+LATER: str
