@@ -23,7 +23,7 @@ ROWS = [
     "_core",
     "_core.linalg",
     "_core.text",
-    "_core.tokenizer",
+    "_core.tokenizer _core.functions",
     "_core.transitions",
     "_core.workspace",
     "_core.network",

@@ -9,7 +9,7 @@ from srcy.errors import SettingError
 from srcy.formats import read
 from srcy.formats.raw_text import running_text
 from srcy.jobs.overwrite import check_output
-from srcy.parser import load, model_of
+from srcy.parser import load, model_of, with_layers
 from srcy.parser.inputs import within_limit
 
 EXAMPLE = "srcy evaluate test.conllu --model en-fast --by length"
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_output("-", [], model=options.model)
     parser = load(options.model, precision=options.precision, beam=options.beam)
+    parser = with_layers(parser, model_of(parser).scored_layers)
     if options.raw and model_of(parser).tokenizer is None:
         raise SettingError("this model has no tokenizer: leave out --raw")
     with counted_skips(options) as handle:

@@ -28,6 +28,7 @@ def run(options: argparse.Namespace) -> None:
         "model": f"{path} ({path.stat().st_size / 1e6:.1f} MB)",
         **{name: settings.pop(name) for name in ("language", "licence", "credits")},
         "layers": ", ".join(model.layers),
+        "optional layers": ", ".join(model.optional_layers),
         "precision": model.precision,
         "reads": "running text or words" if model.tokenizer else "words",
         "weights": f"{sum(array.size for array in model.parameters.values()):,}",
@@ -35,6 +36,9 @@ def run(options: argparse.Namespace) -> None:
     }
     for network in model.networks.values():
         facts |= {head.name: f"{len(head.classes)} classes" for head in network.heads}
+    if model.functions:
+        classes = model.functions.settings["classes"]
+        facts["function tags"] = " ".join(dict.fromkeys("".join(classes).split("-")[1:]))
     _print(facts)
     for test, scores in model.scores.items():
         _print({"scores on": test} | {f"  {name}": f"{x:.2f}" for name, x in scores.items()})

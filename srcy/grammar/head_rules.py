@@ -88,8 +88,19 @@ class HeadRules:
             head = self._cache[key] = self._find(label, child_labels)
         return head
 
+    def rank(self, label: str, child_label: str) -> int:
+        """The head is the child of the lowest rank: of several, the last if the rank is odd."""
+        searches = self._searches_for(label)
+        found = (i for i, search in enumerate(searches) if child_label in search.labels)
+        turn = next(found, len(searches))
+        from_right = searches[turn % len(searches)].from_right
+        return 2 * (turn + (len(searches) + 1) * (child_label in self._punctuation)) + from_right
+
+    def _searches_for(self, label: str) -> Sequence[_Search]:
+        return self._searches.get(label) or self._searches.get(_ANY_PHRASE, _LEFTMOST)
+
     def _find(self, label: str, child_labels: Sequence[str]) -> int:
-        searches = self._searches.get(label) or self._searches.get(_ANY_PHRASE, _LEFTMOST)
+        searches = self._searches_for(label)
         everyone = range(len(child_labels))
         candidates = [i for i in everyone if child_labels[i] not in self._punctuation] or everyone
         for search in searches:

@@ -1,4 +1,4 @@
-"""Removal of function tags and indices from constituent labels."""
+"""The parts of a constituent's label: its category, function tags and indices."""
 
 import re
 from functools import lru_cache
@@ -6,6 +6,7 @@ from functools import lru_cache
 # A label between hyphens, such as -LRB-, is a whole name. Any other keeps its first character
 # whatever that is, so the result is never empty.
 _BASE = re.compile(r"-[^-]+-|.[^-=|]*", re.DOTALL)
+_FUNCTION = re.compile(r"-([^-=|\d][^-=|]*)")
 
 
 @lru_cache(maxsize=4096)
@@ -13,3 +14,9 @@ def base_label(label: str) -> str:
     """The bare category: NP for `NP-SBJ-1` or `NP=2`, and ADVP for `ADVP|PRT`."""
     match = _BASE.match(label)
     return match.group() if match else label
+
+
+@lru_cache(maxsize=4096)
+def function_tags(label: str) -> tuple[str, ...]:
+    """LOC and PRD for `PP-LOC-PRD-2`."""
+    return tuple(dict.fromkeys(_FUNCTION.findall(label, len(base_label(label)))))

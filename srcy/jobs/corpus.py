@@ -13,6 +13,7 @@ from srcy.jobs.sources import find_inputs
 from srcy.parser import Parser, annotator_of, segmenter_of
 from srcy.parser.batching import BATCH_SIZE, in_order, one_by_one, sentence_batches
 from srcy.sentence import Sentence
+from srcy.sentence.fields import stored_tree
 from srcy.sentence.figure import kinds_in
 
 
@@ -71,7 +72,9 @@ class Corpus:
 def _lacking(sentence: Sentence, layers: Sequence[str]) -> tuple[str, ...]:
     # A treebank's short sentence may well have no features.
     morphology = sentence.feats or (sentence.upos and sentence.lemmas)
+    own: dict[str, object]
     own = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
+    own["functions"] = stored_tree(sentence) is not None  # a tree is searched as it is
     return tuple(x for x in layers if not own.get(x) and x not in kinds_in(sentence))
 
 

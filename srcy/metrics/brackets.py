@@ -9,6 +9,7 @@ from math import ceil, inf
 from srcy.grammar.labels import base_label
 from srcy.metrics.counts import Breakdown, Counts, Ratio
 from srcy.metrics.coverage import Coverage
+from srcy.metrics.functions import FunctionScorer, tagged
 from srcy.metrics.passages import Passage
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
@@ -23,10 +24,12 @@ Bracket = tuple[str, float, float]
 
 
 class BracketScorer:
-    """Adds up `f1`, `precision`, `recall`, `exact` and, if asked, crossing brackets."""
+    """Adds up `f1`, `precision`, `recall`, `exact`, `functions` and, if asked, crossing."""
 
-    def __init__(self, crossing: bool, breakdown: Breakdown | None) -> None:
-        self._breakdown = breakdown
+    def __init__(
+        self, crossing: bool, breakdown: Breakdown | None, functions: FunctionScorer
+    ) -> None:
+        self._breakdown, self._functions = breakdown, functions
         self._coverage = Coverage("tree", "constituency tree")
         self._brackets = Counts()
         self._sentences = self._exact = 0
@@ -42,9 +45,11 @@ class BracketScorer:
         _, phrases = _flatten_sentences(passage.predicted)
         positions = scored_positions(gold_tags)
         places = [_interpolate(positions, place) for place in passage.places]
-        expected = Counter(filter(None, scored_brackets(gold_phrases, positions)))
-        found = Counter(filter(None, scored_brackets(phrases, places)))
+        gold_brackets = scored_brackets(gold_phrases, positions)
+        brackets = scored_brackets(phrases, places)
+        expected, found = Counter(filter(None, gold_brackets)), Counter(filter(None, brackets))
         matched = expected & found
+        self._functions.add(tagged(gold_brackets, gold_phrases), tagged(brackets, phrases), matched)
         self._brackets.add(expected.total(), found.total(), matched.total())
 
         # EVALB skips a sentence of nothing but punctuation.
@@ -72,10 +77,11 @@ class BracketScorer:
             ratios["crossing"] = Ratio(total, self._sentences, scale=1)
             ratios["no_crossing"] = Ratio(none, self._sentences)
             ratios["two_or_less_crossing"] = Ratio(few, self._sentences)
-        return ratios
+        return ratios | {"functions": self._functions.counts.f1}
 
     def reported(self) -> list[str]:
-        return list(self.ratios()) if self._coverage.scored else []
+        names = [name for name in self.ratios() if name != "functions" or self._functions.applies]
+        return names if self._coverage.scored else []
 
 
 def flatten(trees: Iterable[Tree]) -> tuple[list[str], list[tuple[str, int, int]]]:

@@ -9,6 +9,7 @@ from srcy.metrics.alignment import aligned
 from srcy.metrics.attachment import AttachmentScorer
 from srcy.metrics.brackets import BracketScorer
 from srcy.metrics.counts import Breakdown, Ratio
+from srcy.metrics.functions import FunctionScorer
 from srcy.metrics.passages import Passage, paired
 from srcy.metrics.segmentation import SegmentationScorer
 from srcy.metrics.tags import TAG_LAYERS, TagScorer
@@ -33,7 +34,8 @@ def score(
         punctuation: If false, `uas` and `las` leave out the words that gold tags mark as
             punctuation.
         by: `"label"` or `"length"` adds `by_label` or `by_length`, which holds a table for
-            `"constituents"` and one for `"dependencies"`, as far as they apply.
+            `"constituents"` and one for `"dependencies"`, as far as they apply. `by_label`
+            also has one for `"functions"`.
         raw: If true, the two sides need only spell the same text. Their words are aligned, and
             `words` and `sentences` score the segmentation.
         subtypes: If true, `las` and `by_label` tell `nsubj:pass` from `nsubj`.
@@ -42,8 +44,8 @@ def score(
 
     Returns:
         Unrounded percentages for the layers that both sides have: `f1`, `precision`, `recall` and
-        `exact` for constituents, `uas` and `las` for dependencies, and `upos`, `xpos`, `feats`
-        and `lemmas`.
+        `exact` for constituents, `functions` for the F1 of function tags on correct phrases, `uas`
+        and `las` for dependencies, and `upos`, `xpos`, `feats` and `lemmas`.
 
     Raises:
         SrcyError: If the two sides have other sentences or words, share no layer, or only some
@@ -88,8 +90,9 @@ class Scorer:
         self._breakdowns = (
             {"constituents": Breakdown(by), "dependencies": Breakdown(by)} if by else {}
         )
+        self._functions = FunctionScorer()
         self._scorers: list[BracketScorer | AttachmentScorer | TagScorer | SegmentationScorer] = [
-            BracketScorer(crossing, self._breakdowns.get("constituents")),
+            BracketScorer(crossing, self._breakdowns.get("constituents"), self._functions),
             AttachmentScorer(punctuation, subtypes, self._breakdowns.get("dependencies")),
             *map(TagScorer, TAG_LAYERS),
         ]
@@ -116,6 +119,8 @@ class Scorer:
             )
         if self._by:
             tables = {layer: breakdown.table() for layer, breakdown in self._breakdowns.items()}
+            if self._by == "label" and "functions" in result:
+                tables["functions"] = self._functions.by_tag.table()
             result[f"by_{self._by}"] = {layer: table for layer, table in tables.items() if table}
         return result
 

@@ -117,6 +117,7 @@ class Config:
     word_vectors: str = ""
     pretrained_words: int = 0
     lexicon: str = ""
+    word_classes: str = ""
     restrictions: bool = False
     model_labelled: str = ""
     seed: int = 0
@@ -136,6 +137,8 @@ class Config:
             raise SettingError("exploration needs scorer=relu and output=hierarchical")
         if self.subwords and self.word_width:
             raise SettingError("subwords are part of the shared token vectors: set word_width=0")
+        if self.word_classes and not self.functions:
+            raise SettingError("only function tags use word_classes: set functions=true")
         if self.jackknife == 1:
             raise SettingError("jackknife is a number of folds: use 2 or more, or 0 for none")
         if self.jackknife and (not self.word_width or self.morphology_features):

@@ -12,6 +12,7 @@ from srcy.model import calibration, container, packages, scores
 from srcy.model.architecture import shapes
 from srcy.model.arrays import Array
 from srcy.model.config import Config
+from srcy.model.functions import FunctionModel
 from srcy.model.model import PRECISIONS, Model
 from srcy.model.parameters import Parameters
 from srcy.model.quantization import MAX_WEIGHT, can_overflow, halved, in_range, integers, scale_axis
@@ -23,6 +24,7 @@ BUNDLED = ("en-fast", "en-accurate")
 DEFAULT_MODEL = "en-accurate"
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 _TOKENIZER = "tokenizer."
+_FUNCTIONS = "functions."
 _SCALES = ".scales"
 
 
@@ -30,6 +32,8 @@ def to_bytes(model: Model) -> bytes:
     arrays: dict[str, Array] = dict(model.parameters)
     if model.tokenizer:
         arrays |= {_TOKENIZER + name: array for name, array in model.tokenizer.arrays.items()}
+    if model.functions:
+        arrays |= {_FUNCTIONS + name: array for name, array in model.functions.arrays.items()}
     header = {
         "config": dataclasses.asdict(model.config),
         "vocabulary": model.vocabulary.to_json(),
@@ -38,6 +42,7 @@ def to_bytes(model: Model) -> bytes:
         "precision": model.precision,
         "restrictions": model.restrictions.to_json(),
         "scores": model.scores,
+        "functions": model.functions and model.functions.settings,
     }
     stored = {name: halved(array) for name, array in arrays.items() if name not in model.scales}
     for name, scales in model.scales.items():
@@ -82,6 +87,11 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
 def _model(contents: container.Contents, source: str) -> Model:
     header, stored = contents
     try:
+        functions = None
+        if header.get("functions") is not None:
+            names = [name for name in stored if name.startswith(_FUNCTIONS)]
+            own = {name.removeprefix(_FUNCTIONS): stored.pop(name) for name in names}
+            functions = FunctionModel(own, header["functions"])
         quantized = [name for name, array in stored.items() if array.dtype == np.int8]
         scales = {name: stored.pop(name + _SCALES) for name in quantized}
         stored |= {name: _dequantized(name, stored[name], scales[name]) for name in quantized}
@@ -117,6 +127,7 @@ def _model(contents: container.Contents, source: str) -> Model:
         precision=precision,
         restrictions=restrictions,
         scores=recorded,
+        functions=functions,
     )
 
 

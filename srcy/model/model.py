@@ -13,13 +13,16 @@ from srcy.model.architecture import Network, networks
 from srcy.model.arrays import Floats
 from srcy.model.calibration import Calibration
 from srcy.model.config import Config
+from srcy.model.functions import FunctionModel
 from srcy.model.parameters import Parameters
 from srcy.model.restrictions import Restrictions
 from srcy.model.scores import Scores
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
 
-LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents", "confidence")
+_DEFAULT_LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents")
+OPTIONAL_LAYERS = ("confidence", "functions")  # computed only if they are named
+LAYERS = (*_DEFAULT_LAYERS, *OPTIONAL_LAYERS)
 PRECISIONS = ("int8", "float32")
 MAX_BEAM = 10_000
 
@@ -36,6 +39,7 @@ class Model:
     precision: str = "float32"
     restrictions: Restrictions = field(default_factory=Restrictions)
     scores: Scores = field(default_factory=dict)
+    functions: FunctionModel | None = None
     beam: int = 1  # chosen at each load, and not saved
 
     @cached_property
@@ -51,7 +55,7 @@ class Model:
 
     @cached_property
     def layers(self) -> tuple[str, ...]:
-        """The layers that it computes by default: all that it has, except confidence."""
+        """The layers that it computes by default: all that it has, but for the optional ones."""
         heads = {head.name for network in self.networks.values() for head in network.heads}
         needs = (
             "tagger.tags",
@@ -61,6 +65,17 @@ class Model:
             "constituents.actions",
         )
         return tuple(layer for layer, head in zip(LAYERS, needs, strict=False) if head in heads)
+
+    @cached_property
+    def optional_layers(self) -> tuple[str, ...]:
+        has_phrases = "constituents" in self.layers
+        has = has_phrases or "dependencies" in self.layers, has_phrases and self.functions
+        return tuple(layer for layer, there in zip(OPTIONAL_LAYERS, has, strict=True) if there)
+
+    @property
+    def scored_layers(self) -> tuple[str, ...]:
+        """All that a treebank can judge."""
+        return (*self.layers, *(own for own in self.optional_layers if own != "confidence"))
 
     def system(self, parser: str) -> TransitionSystem:
         """The transition system of "dependencies" or "constituents"."""

@@ -1,6 +1,6 @@
 """Runs the engine on one batch of sentences, and turns its numbers into their layers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 
@@ -20,7 +20,7 @@ from srcy.parser.batching import BATCH_SIZE, BATCH_WORDS, sentence_batches, stop
 from srcy.parser.constraints import add_labels, compiled
 from srcy.parser.given import Given
 from srcy.sentence import Sentence
-from srcy.sentence.fields import forget_old_arcs
+from srcy.sentence.fields import flat_tree, forget_old_arcs
 
 # A bracket needs a label over each word, even from a model that was given no tags.
 _UNKNOWN_PRETERMINAL = "XX"
@@ -59,7 +59,7 @@ class Annotator:
         )
 
     def sharing_tables(self, layers: Collection[str]) -> "Annotator":
-        """An annotator for some of this one's layers, with or without confidence."""
+        """An annotator for some of this one's layers, with or without the optional ones."""
         other = Annotator(self._model, layers, tables=self._tables)
         if self._built:
             version, assembly, _ = self._built
@@ -123,10 +123,16 @@ class Annotator:
         self._results.fill(workspace, readout, sentences, keep_tags)
         for sentence, own in zip(sentences, given, strict=False):
             add_labels(sentence, own, self._layers)
+        self.add_functions(sentences)
         surprisals = readout.surprisals()
         if not huge:  # or its memory would stay for good
             self._idle.append((workspace, readout))
         return surprisals
+
+    def add_functions(self, sentences: Iterable[Sentence]) -> None:
+        """Under the layer "functions", relabel trees that this parser has just made."""
+        if "functions" in self._layers and self._model.functions:
+            self._model.functions.relabel([flat_tree(sentence) for sentence in sentences])
 
     def in_batches(
         self, groups: list[list[Sentence]], batch_size: int = BATCH_SIZE

@@ -33,8 +33,11 @@ def k_best(
         workspace = annotator.derivations(parsed.words, layer, width)
         found = _distinct(workspace, parsed, k, layer, model.vocabulary)
         if len(found) == k or workspace.alternatives.count < width or width == MAX_BEAM:
-            return found
+            break
         width = min(4 * width, MAX_BEAM)
+    if layer == "constituents":
+        annotator.add_functions(sentence for sentence, _ in found)
+    return found
 
 
 def _distinct(

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats import OnError, error_handler
 from srcy.model import container, file
-from srcy.model.model import LAYERS, MAX_BEAM, Model, with_beam
+from srcy.model.model import LAYERS, MAX_BEAM, OPTIONAL_LAYERS, Model, with_beam
 from srcy.model.vocabulary import NO_TAG
 from srcy.parser.annotator import Annotator
 from srcy.parser.batching import (
@@ -294,7 +294,7 @@ class Parser:
 def with_layers(parser: Parser, layers: Iterable[str] | None) -> Parser:
     """A parser for other layers, which shares this one's tables if they hold all that it needs."""
     chosen = _chosen_layers(parser._model, layers)
-    if set(chosen) <= {*parser.layers, "confidence"}:
+    if set(chosen) <= {*parser.layers, *OPTIONAL_LAYERS}:
         annotator = parser._annotator.sharing_tables(chosen)
     else:
         annotator = Annotator(parser._model, chosen)
@@ -357,7 +357,7 @@ def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...
         raise TypeError(f"layers is a list: write layers={layers.split(',')}")
     wanted = list(layers)
     parsers = [layer for layer in model.layers if layer in ("dependencies", "constituents")]
-    available = (*model.layers, "confidence") if parsers else model.layers
+    available = (*model.layers, *model.optional_layers)
     for layer in wanted:
         if layer not in available:
             fault = "this model has no layer" if layer in LAYERS else "there is no layer"
@@ -366,6 +366,8 @@ def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...
         raise SettingError(
             f"confidence is in arcs or brackets: add the layer {' or '.join(parsers)}"
         )
+    if "functions" in wanted and "constituents" not in wanted:
+        raise SettingError("function tags are in the labels of phrases: add the layer constituents")
     return tuple(layer for layer in available if layer in wanted)
 
 

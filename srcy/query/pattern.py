@@ -33,7 +33,9 @@ def tregex(pattern: str) -> "Pattern":
     from srcy.query.tregex_syntax import TregexReader  # loads Lark
 
     reader = TregexReader(_text(pattern))
-    return Pattern(tregex, pattern, reader.read(), reader.names)
+    condition = reader.read()
+    layers = ("constituents", "functions") if reader.needs_functions else ("constituents",)
+    return Pattern(tregex, pattern, condition, reader.names, layers)
 
 
 def semgrex(pattern: str) -> "Pattern":
@@ -72,10 +74,11 @@ class Pattern:
         text: str,
         condition: Condition,
         names: Iterable[str],
+        layers: tuple[str, ...] | None = None,
     ) -> None:
         self._language, self._text = language, text
         self._names = {name: index for index, name in enumerate(names, 1)}
-        self._layers = ("constituents",) if language is tregex else _layers(condition)
+        self._layers = layers or _layers(condition)
         tree = next(
             (name for name in ("constituents", "dependencies") if name in self._layers), None
         )

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from lark import Token, Tree
 
-from srcy.grammar.labels import base_label
+from srcy.grammar.labels import base_label, function_tags
 from srcy.query._graph import OUTER
 from srcy.query._moves import Move
 from srcy.query.conditions import (
@@ -30,6 +30,10 @@ from srcy.tree.spelling import TOP, escape
 _LETTER = r"[^\s()\/|@!#%&=?\[\]><~.,$:{};]"
 _ONE_LABEL = rf"(?:{REGEX}|(?:__|_ROOT_)(?!{_LETTER})|(?!_){_LETTER}+)"
 _ROOT = "ROOT"
+_PENN_FUNCTIONS = {
+    *("ADV", "BNF", "CLF", "CLR", "DIR", "DTV", "ETC", "EXT", "FRM", "HLN", "IMP", "LGS", "LOC"),
+    *("MNR", "NOM", "PRD", "PRP", "PUT", "SBJ", "SEZ", "TMP", "TPC", "TTL", "UNF", "VOC"),
+}
 _BRACKET_IN_REGEX = re.compile(r"\\[()]|\[[^]]*[()]")
 
 
@@ -119,6 +123,7 @@ class TregexReader(Reader):
         r"%": "% is not a relation: sisters are $",
         r"^\{": "this looks like Semgrex, not Tregex",
     }
+    needs_functions = False  # known once the pattern is read
 
     def patterns(self, *parts: Tree[Token] | Token) -> Condition:
         for bar in parts:
@@ -143,6 +148,7 @@ class TregexReader(Reader):
     def chain(
         self, symbol: Token, no: Token | None, at: Token | None, labels: Token, node: Tree[Token]
     ) -> Condition:
+        self.needs_functions |= _names_function(labels)
         via = self._labels(labels, bool(no), bool(at))
         return replace(_RELATIONS[symbol[0]], target=self.visit(node), times=CHAIN, via=via)
 
@@ -164,6 +170,7 @@ class TregexReader(Reader):
         self, no: Token | None, at: Token | None, labels: Token, *rest: Token
     ) -> Condition:
         *groups, name = rest
+        self.needs_functions |= _names_function(labels)
         if groups:
             return every(*self._variables(labels, bool(no), bool(at), groups), self._named(name))
         if labels == "__" and not no:
@@ -250,3 +257,13 @@ def _searcher(regex: re.Pattern[str], basic: bool) -> Callable[[str], re.Match[s
         )
 
     return search
+
+
+def _names_function(labels: str) -> bool:
+    """Whether a description such as `NP-SBJ` or `/-(TMP|LOC)/` has a Penn Treebank function tag."""
+    for item in re.findall(_ONE_LABEL, labels):
+        found = set(re.findall("[A-Z]+", item) if item[0] == "/" else function_tags(item))
+        # PRP is also the tag of a pronoun.
+        if (found & _PENN_FUNCTIONS) - ({"PRP"} if "-" not in item else set()):
+            return True
+    return False

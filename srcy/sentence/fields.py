@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from srcy.sentence.conllu_cells import without_note
 from srcy.tokens import ExtraRow, Token, surface_rows
 from srcy.tree import Tree
-from srcy.tree._flat import FlatTree
+from srcy.tree._flat import FlatTree, flattened
 from srcy.tree.spelling import TOP, respelled
 
 
@@ -133,8 +133,10 @@ def set_extra_columns(sentence: Fields, columns: dict[str, dict[str, str]]) -> N
 
 
 def flat_tree(sentence: Fields) -> FlatTree:
-    """The tree that a parser has just left, before anybody has asked for its nodes."""
-    assert isinstance(sentence._tree, FlatTree)
+    """The sentence's tree, which from now on it keeps in this form. It must have one."""
+    assert sentence._tree is not None
+    if isinstance(sentence._tree, Tree):
+        sentence._tree = flattened(sentence._tree)
     return sentence._tree
 
 

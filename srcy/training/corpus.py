@@ -24,6 +24,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.checks import check_tree, error_in
 from srcy.sentence.fields import spelled_text
 from srcy.training.evidence import Evidence
+from srcy.training.functions.sample import TaggedTreebank
 from srcy.training.oracles import TooManySwapsError, arc_standard_oracle, shift_reduce_oracle
 from srcy.training.text_sample import TextSample
 from srcy.training.tokenizer.text import has_text
@@ -78,6 +79,7 @@ class Corpus:
     text_sample: TextSample = field(default_factory=TextSample)
     n_misaligned: int = 0
     evidence: Evidence = field(default_factory=Evidence)  # from the gold sentences
+    tagged: list[TaggedTreebank] = field(default_factory=list)  # with `functions`
     # Examples that have one kind of tree, by that kind and their forms.
     _single: dict[tuple[bool, bytes], deque[Example]] = field(default_factory=dict)
 
@@ -90,7 +92,7 @@ class Corpus:
     ) -> None:
         """Add one treebank. A sentence that has come before with the other kind of tree
         merges into that example, which takes the greater weight."""
-        examples = []
+        examples, tagged = [], TaggedTreebank(weight)
         n_lifted = n_misaligned = 0
         is_gold = not any(fnmatch(name, pattern) for pattern in self.config.model_labelled.split())
         for sentence in sentences:
@@ -103,6 +105,8 @@ class Corpus:
                 continue
             examples.append(example)
             n_lifted += lifted
+            if self.config.functions and example.constituents is not None and sentence.tree:
+                tagged.add(sentence.tree)
             if is_gold and self.config.restrictions and example.dependencies is not None:
                 self.evidence.add(sentence)
             if not (self.config.tokenizer and sentence.text):
@@ -118,6 +122,8 @@ class Corpus:
                 "%s, in %d of %d sentences from this one on: the tokenizer leaves them out",
                 *(misaligned, n_misaligned, len(examples)),
             )
+        if tagged.tags:
+            self.tagged.append(tagged)
         self._fill_blank_feats(examples)
         for example in examples:
             if self._merge(example):

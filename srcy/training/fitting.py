@@ -16,6 +16,7 @@ from srcy.training.corpus import Corpus
 from srcy.training.development import Development
 from srcy.training.epoch_log import Record
 from srcy.training.first_release import words_then
+from srcy.training.functions.run import functions_of
 from srcy.training.initialization import inherit, random_model
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
@@ -51,6 +52,8 @@ def fit(
     """`preset` is the settings before the caller's changes, which the checkpoint remembers."""
     config = corpus.config
     resumed = checkpoint if resume and checkpoint and checkpoints.exists(checkpoint) else None
+    # This takes seconds, so it comes first: a fault in its data then shows at once.
+    functions = functions_of(corpus, parent.functions if parent else None, encoding)
     model = _starting_model(corpus, parent, encoding, resumed)
     development = Development(model, dev) if dev else None
     loop = Loop(Batcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
@@ -65,7 +68,7 @@ def fit(
     if config.jackknife:
         train_tagger(model, corpus, parent, tagger_cache)
     loop.run()
-    model = as_saved(model)
+    model = dataclasses.replace(as_saved(model), functions=functions)
     if config.restrictions:
         inherited = parent.restrictions if parent and parent.config.restrictions else None
         learned = corpus.evidence.restrictions(inherited, model.vocabulary.lexicon)

@@ -26,6 +26,8 @@ _FINE_TUNING = {
     "word_vectors": "",
     "pretrained_words": PRETRAINED_WORDS,
     "lexicon": "",
+    "functions": False,
+    "word_classes": "",
     "model_labelled": "",
 }
 
@@ -64,13 +66,14 @@ def fine_tuning_preset(parent: Config, preset: str | None, fields: Mapping[str, 
     """
     if preset not in (None, parent.preset):
         raise SettingError(f"the model to start from has the preset {parent.preset}, not {preset}")
-    config = parent.with_fields(fields)
+    gentler = parent.with_fields(_FINE_TUNING)
+    config = gentler.with_fields(fields)
     for name in ARCHITECTURE:
         if getattr(config, name) != getattr(parent, name):
             raise SettingError(f"{name} is fixed by the model to start from: leave it out")
     if parent.swap and not config.swap:
         raise SettingError("the model to start from may have learned SWAP: leave swap on")
-    return parent.with_fields(_FINE_TUNING)
+    return gentler
 
 
 def inherit(model: Model, parent: Model) -> None:

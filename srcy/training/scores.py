@@ -18,7 +18,7 @@ def measure(model: Model, treebanks: list[Treebank], *, raw: bool = False) -> Sc
     by_name: dict[str, list[Sentence]] = {}
     for name, treebank in zip(_short_names(treebanks), treebanks, strict=True):
         by_name.setdefault(name, []).extend(s for s in treebank.sentences if s.words)
-    parser, scores = Parser(model), {}
+    parser, scores = Parser(model, model.scored_layers), {}
     for name, gold in by_name.items():
         predicted = parser(running_text(gold)) if raw else parser.parse_many(s.words for s in gold)
         scores[f"{name}, from {'raw text' if raw else 'gold words'}"] = {

@@ -8,6 +8,8 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
 from srcy._runtime.string_builder cimport StringBuilder, utf8
 from srcy._runtime.untracked cimport untracked
 
+from array import array
+
 from .node import Tree
 from .spelling import TOP, escape
 
@@ -106,3 +108,33 @@ cdef class FlatTree:
         if wrapped:
             text.add(b")", 1)
         return text.since(1)
+
+
+def flattened(tree):
+    """The `FlatTree` of some nodes. A phrase with no words is left out."""
+    cdef FlatTree flat = FlatTree.__new__(FlatTree)
+    cdef list stack = [tree], words = [], tags = [], confidences = []
+    cdef dict labels = {}
+    cdef Py_ssize_t innermost = -1, at
+    rows = array("i")
+    while stack:
+        item = stack.pop()
+        if item is None:  # closes a phrase
+            at = 4 * innermost
+            rows[at + 2], innermost = len(words), rows[at + 3]
+            if rows[at + 1] == len(words):
+                del rows[at:]
+                confidences.pop()
+        elif item.word is None:
+            rows.extend((labels.setdefault(item.label, len(labels)), len(words), 0, innermost))
+            innermost = len(confidences)
+            confidences.append(item.confidence)
+            stack.append(None)
+            stack += reversed(item.children)
+        else:
+            words.append(item.word)
+            tags.append(item.label)
+    flat.phrases, flat.labels = rows.tobytes(), tuple(labels)
+    flat.words, flat.tags = tuple(words), tuple(tags)
+    flat.confidences = confidences if confidences.count(None) < len(confidences) else None
+    return flat

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from srcy.grammar.head_rules import HeadRules
-from srcy.grammar.labels import base_label
+from srcy.grammar.labels import base_label, function_tags
 from srcy.tree._walk import walk
 from srcy.tree.figure import figure_of_tree
 from srcy.tree.nltk import from_tree, to_tree
@@ -72,6 +72,11 @@ class Tree:
     def words(self) -> list[str]:
         """The words under this node, from left to right."""
         return [node.word for node in self.walk() if node.word is not None]
+
+    @property
+    def functions(self) -> tuple[str, ...]:
+        """The function tags in a phrase's label: `("LOC", "PRD")` for `PP-LOC-PRD-2`."""
+        return function_tags(self.label) if self.word is None else ()
 
     def constituents(self, *labels: str) -> list[Tree]:
         """Find phrases.
