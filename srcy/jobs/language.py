@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from srcy.model.model import Model
 from srcy.sentence import Sentence
@@ -16,15 +15,15 @@ _LONGEST_WORD = 12  # a URL or a gene's sequence counts for no more letters than
 _COMMONEST, _FEW = 100, 12
 _LEAST_VOCABULARY = 1000
 # The passages that it takes to give a verdict at the end of the input, and before that.
-_ENOUGH, _PLENTY = 2, 80
-_GAP = 16
+_ENOUGH, _PLENTY = 2, 50
+_GAP = 8
 
 
 class LanguageCheck:
     """Judges passages, and skips ever more between them: after n sentences, n / _GAP more.
 
-    A passage is foreign if the model knows under half of its letters' words, and it has few of the
-    model's commonest words. Either alone would fault jargon, Korean, or a list of names.
+    A passage is foreign if under half of its letters are in words that the model knows, and it has
+    few of the model's commonest words. Either alone would fault Korean, or a list of nouns.
     """
 
     def __init__(self, model: Model) -> None:
@@ -42,7 +41,7 @@ class LanguageCheck:
         while self._open and at < self._seen:
             words = [word for word in sentences[at - start].words if word[:1].isalpha()]
             self._passage += words
-            self._letters += sum(_letters(words))
+            self._letters += _letters(words)
             at += 1
             if self._letters >= _PASSAGE_LETTERS:
                 at += at // _GAP
@@ -64,10 +63,10 @@ class LanguageCheck:
 
     def _is_foreign(self, words: list[str]) -> bool:
         # Ids count from 1, in order of frequency, and are the same for any case.
-        ids, letters = self._model.lexicon.ids(words)[:, 0], np.array(_letters(words))
-        common = np.unique(ids[(ids > 0) & (ids <= _COMMONEST)])
-        return len(common) < _FEW and bool(2 * letters[ids > 0].sum() < letters.sum())
+        ids = self._model.lexicon.ids(words)[:, 0].tolist()
+        common = {id for id in ids if 0 < id <= _COMMONEST}
+        return len(common) < _FEW and 2 * _letters(compress(words, ids)) < self._letters
 
 
-def _letters(words: list[str]) -> list[int]:
-    return [min(len(word), _LONGEST_WORD) for word in words]
+def _letters(words: Iterable[str]) -> int:
+    return sum([len(word[:_LONGEST_WORD]) for word in words])

@@ -93,4 +93,4 @@ def test_a_stream_is_sampled_ever_more_thinly_and_judged_before_it_ends(caplog, 
             check.read(batch)
             check.warn()
     assert caplog.text.count(WARNING) == warnings
-    assert check.tally["passages"] < 200
+    assert check.tally["passages"] < 100
