@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from srcy.draw.glyphs import direction
 from srcy.errors import InputError
 
 KINDS = ("constituents", "dependencies")
@@ -42,6 +43,9 @@ class Figure:
     marked_words: frozenset[int] = frozenset()
     lemmas: list[str] = field(default_factory=list)  # one a word
     feats: list[list[str]] = field(default_factory=list)  # any number a word
+
+    def runs_leftwards(self) -> bool:
+        return sum(map(direction, self.words)) < 0
 
     def details(self, word: int) -> list[str]:
         """The lines that go under a word: its lemma, then its features."""

@@ -40,7 +40,8 @@ def direction(text: str) -> int:
 
 
 def _cells(character: str) -> int:
-    if category(character) in ("Mn", "Me", "Cf"):
+    # The vowels and finals of decomposed Hangul join their syllable's first letter.
+    if category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
         return 0
     return 2 if east_asian_width(character) in "WF" else 1
 

@@ -18,6 +18,8 @@ _OPENING = """\
 :root { color-scheme: light dark; font-family: Helvetica, Arial, sans-serif }
 figure { margin: 2em 1em }
 figcaption { margin-bottom: 0.5em; max-height: 7em; overflow: auto; text-align: left }
+[dir=rtl] > figcaption { text-align: right }
+svg { direction: ltr }
 </style>
 </head>
 <body>
@@ -29,7 +31,9 @@ def page(figures: Iterable[Figure]) -> Iterator[str]:
     yield _OPENING
     for figure in figures:
         caption = f'<figcaption dir="auto">{escape(figure.caption)}</figcaption>'
-        yield f"<figure>\n{caption}\n{_scrolling(svg([figure]))}</figure>\n"
+        # So that a picture which is too wide opens at the start of its sentence.
+        side = ' dir="rtl"' * figure.runs_leftwards()
+        yield f"<figure{side}>\n{caption}\n{_scrolling(svg([figure]))}</figure>\n"
     yield "</body>\n</html>\n"
 
 

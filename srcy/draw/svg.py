@@ -39,7 +39,8 @@ _LABEL_ROOM = 2 * _CORNER + _BESIDE + 8  # what an arc needs beyond its label's 
 class _Canvas:
     """Collects shapes. A text's `x` and `y` are its middle."""
 
-    def __init__(self) -> None:
+    def __init__(self, leftwards: bool) -> None:
+        self.leftwards = leftwards
         self.lines: list[str] = []
         self.texts: list[str] = []  # painted last, over any line that crosses them
 
@@ -70,7 +71,9 @@ class _Canvas:
             self.texts.append(
                 f'<rect x="{x - half}" y="{y - 7}" width="{2 * half}" height="14" fill="{_PAPER}"/>'
             )
-        leftwards = ' direction="rtl"' * (direction(text) < 0)
+        # A lone sign takes the sentence's direction, which turns a bracket to face its words.
+        own = direction(text) or (-1 if self.leftwards and len(text) == 1 else 1)
+        leftwards = ' direction="rtl"' * (own < 0)
         self.texts.append(
             f'<text x="{x}" y="{y + style.size // 3}" font-size="{style.size}" '
             f'fill="{style.colour}"{leftwards}>{escape(text)}</text>'
@@ -82,7 +85,7 @@ def svg(figures: Iterable[Figure]) -> str:
     parts = []
     width, height = 2 * _MARGIN, _MARGIN
     for figure in figures:
-        canvas = _Canvas()
+        canvas = _Canvas(figure.runs_leftwards())
         middles, own_width = _place_words(figure)
         height = _paint(canvas, figure, middles, height) + _MARGIN
         width = max(width, own_width)
@@ -129,7 +132,7 @@ def _place_words(figure: Figure) -> tuple[list[int], int]:
         middles.append(max([nearest, *(middles[other] + distance for other, distance in own)]))
         edge = middles[-1] + width // 2
     total = edge + _MARGIN
-    if sum(map(direction, figure.words)) < 0:
+    if figure.runs_leftwards():
         middles = [total - middle for middle in middles]
     return middles, total
 

@@ -7,7 +7,7 @@ width nor its direction can move anything else.
 from dataclasses import replace
 
 from srcy.draw.figure import Figure
-from srcy.draw.glyphs import columns
+from srcy.draw.glyphs import columns, direction
 from srcy.grammar.dependencies import dependents, downwards
 
 # The output is as large as words times columns, so this also bounds time and memory.
@@ -37,13 +37,20 @@ def _spelled_out(figure: Figure) -> Figure:
     ends = [shown(word, at in figure.marked_words) for at, word in enumerate(figure.words)]
     for cells in filter(None, (figure.lemmas, ["|".join(own) for own in figure.feats])):
         pairs = zip(_padded(figure, ends, 0), cells, strict=True)
-        ends = [(start + cell).rstrip(" ") for start, cell in pairs]
+        ends = [_joined(start, cell) for start, cell in pairs]
     return replace(
         figure,
         words=ends,
         nodes=[replace(node, label=shown(node.label, node.marked)) for node in figure.nodes],
         arcs=[arc._replace(label=shown(arc.label, arc.marked)) for arc in figure.arcs],
     )
+
+
+def _joined(start: str, cell: str) -> str:
+    if not cell:
+        return start.rstrip(" ")
+    # Without a left-to-right mark, a terminal would swap a right-to-left word and its lemma.
+    return start + "\u200e" * (direction(start) < 0) + cell
 
 
 def _constituents(figure: Figure) -> list[str]:
