@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
         "optional layers": ", ".join(model.optional_layers),
         "precision": model.precision,
         "reads": "running text or words" if model.tokenizer else "words",
-        "weights": f"{sum(array.size for array in model.parameters.values()):,}",
+        "weights": f"{sum(model.parameters.stored(name).size for name in model.parameters):,}",
         "words": f"{len(model.vocabulary.words):,}",
     }
     for network in model.networks.values():

@@ -126,7 +126,9 @@ class Assembly:
 
     def _words(self, name: str, forms: list[str], encoder: EncoderLayer | None) -> _Words:
         model, form = self._model, self._make.form
-        words, affixes = model.parameters[f"{name}.words"], model.parameters.get(f"{name}.affixes")
+        words, affixes = self._make.embeddings(f"{name}.words"), None
+        if f"{name}.affixes" in model.parameters:
+            affixes = self._make.embeddings(f"{name}.affixes")
         embedder = Embedder(model.lexicon, words, affixes, form, len(forms))
         typical: Array = np.empty(0)
         if self._int8:

@@ -15,7 +15,7 @@ from srcy.model.config import Config
 from srcy.model.functions import FunctionModel
 from srcy.model.model import PRECISIONS, Model
 from srcy.model.parameters import Parameters
-from srcy.model.quantization import MAX_WEIGHT, can_overflow, halved, in_range, integers, scale_axis
+from srcy.model.quantization import MAX_WEIGHT, can_overflow, halved, in_range, scale_axis
 from srcy.model.restrictions import Restrictions
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
@@ -29,7 +29,7 @@ _SCALES = ".scales"
 
 
 def to_bytes(model: Model) -> bytes:
-    arrays: dict[str, Array] = dict(model.parameters)
+    arrays = {name: model.parameters.stored(name) for name in model.parameters}
     if model.tokenizer:
         arrays |= {_TOKENIZER + name: array for name, array in model.tokenizer.arrays.items()}
     if model.functions:
@@ -44,9 +44,8 @@ def to_bytes(model: Model) -> bytes:
         "scores": model.scores,
         "functions": model.functions and model.functions.settings,
     }
-    stored = {name: halved(array) for name, array in arrays.items() if name not in model.scales}
-    for name, scales in model.scales.items():
-        stored |= {name: integers(arrays[name], scales), name + _SCALES: scales}
+    stored = {name: halved(array) for name, array in arrays.items()}
+    stored |= {name + _SCALES: scales for name, scales in model.parameters.scales.items()}
     return container.pack("model", header, stored)
 
 
@@ -94,7 +93,8 @@ def _model(contents: container.Contents, source: str) -> Model:
             functions = FunctionModel(own, header["functions"])
         quantized = [name for name, array in stored.items() if array.dtype == np.int8]
         scales = {name: stored.pop(name + _SCALES) for name in quantized}
-        stored |= {name: _dequantized(name, stored[name], scales[name]) for name in quantized}
+        for name in quantized:
+            _check_scales(name, stored[name], scales[name])
         arrays = {name: _widen(name, stored.pop(name)) for name in list(stored)}
         weights = {name: a for name, a in arrays.items() if not name.startswith(_TOKENIZER)}
         config = Config(**header["config"])
@@ -120,10 +120,9 @@ def _model(contents: container.Contents, source: str) -> Model:
     return Model(
         config,
         vocabulary,
-        Parameters(weights),
+        Parameters(weights, scales),
         tokenizer=tokenizer,
         calibration=fitted,
-        scales=scales,
         precision=precision,
         restrictions=restrictions,
         scores=recorded,
@@ -131,7 +130,7 @@ def _model(contents: container.Contents, source: str) -> Model:
     )
 
 
-def _dequantized(name: str, weights: Array, scales: Array) -> Array:
+def _check_scales(name: str, weights: Array, scales: Array) -> None:
     shape = list(weights.shape)
     if (axis := scale_axis(name)) is None or len(shape) < 2 or not weights.size:
         raise ValueError(f"{name} cannot be int8")
@@ -140,7 +139,8 @@ def _dequantized(name: str, weights: Array, scales: Array) -> Array:
         raise ValueError(f"the scales of {name} should be floats of shape {tuple(shape)}")
     if not 1e-13 < scales.min() <= scales.max() <= MAX_WEIGHT or can_overflow(name, weights):
         raise ValueError(f"{name} or its scales are out of range")
-    return np.asarray(weights * scales)
+    if not in_range(np.abs(weights, dtype=np.int16).max(axis, keepdims=True) * scales):
+        raise ValueError(f"{name} holds a number larger than {MAX_WEIGHT:,}")
 
 
 def _widen(name: str, array: Array) -> Array:
@@ -154,5 +154,5 @@ def _check_weights(weights: dict[str, Array], expected: dict[str, tuple[int, ...
     if odd := weights.keys() ^ expected.keys():
         raise ValueError(f"the array {min(odd)} is missing or does not belong")
     for name, array in weights.items():
-        if array.shape != expected[name] or array.dtype != np.float32:
+        if array.shape != expected[name] or array.dtype not in (np.float32, np.int8):
             raise ValueError(f"{name} should be floats of shape {expected[name]}")

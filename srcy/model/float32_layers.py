@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from srcy._core.linalg.linear import BlasLinear, Form, Linear, input_rows
+from srcy._core.network.embedder import Embeddings
 from srcy._core.network.encoder import Lstm
 from srcy._core.network.first_layer import FirstLayer
 from srcy._core.network.lstm import BlasLstm
@@ -34,6 +35,9 @@ class Float32Layers:
 
     def hidden_form(self, network: Network) -> Form:
         return Form.FLOAT32
+
+    def embeddings(self, name: str) -> Embeddings:
+        return Embeddings(self._weights[name])
 
     def recurrent(self, name: str) -> Linear:
         return BlasLinear(self._weights[name])

@@ -7,6 +7,7 @@ NumPy one element at a time, and never BLAS.
 import numpy as np
 
 from srcy._core.linalg.linear import Form, Int8Linear, Linear, input_rows
+from srcy._core.network.embedder import Embeddings
 from srcy._core.network.encoder import Lstm
 from srcy._core.network.first_layer import FirstLayer
 from srcy._core.network.lstm import Int8Lstm
@@ -14,7 +15,6 @@ from srcy._core.network.slots import SlotGroup
 from srcy.model.architecture import Network
 from srcy.model.arrays import Array, Floats
 from srcy.model.model import Model
-from srcy.model.quantization import integers
 
 
 class Int8Layers:
@@ -22,13 +22,15 @@ class Int8Layers:
 
     def __init__(self, model: Model) -> None:
         self._weights = model.parameters
-        self._scales = model.scales
 
     def row_bytes(self, network: Network) -> int:
         return network.row_width + -network.row_width % 32
 
     def hidden_form(self, network: Network) -> Form:
         return Form.UNSIGNED if network.scorer == "relu" else Form.SIGNED
+
+    def embeddings(self, name: str) -> Embeddings:
+        return Embeddings(self._weights.stored(name), self._weights.scales[name])
 
     def recurrent(self, name: str) -> Linear:
         return Int8Linear(Form.SIGNED, *self._matrix(name, slice(None)))
@@ -51,7 +53,7 @@ class Int8Layers:
         groups = []
         for kind, n_slots in network.slots._asdict().items():
             name = f"{network.name}.{kind}"
-            matrices = (self._matrix(f"{name}.slots", slot) for slot in range(n_slots))
+            matrices = [self._matrix(f"{name}.slots", slot) for slot in range(n_slots)]
             layers = [Int8Linear(Form.SIGNED, *matrix) for matrix in matrices]
             embeddings = self._weights.get(f"{name}.embeddings", np.zeros((1, 1), np.float32))
             if kind == "words":
@@ -61,7 +63,8 @@ class Int8Layers:
                 inputs = input_rows(Form.SIGNED, embeddings)
             else:
                 # Row 0 stands for an empty slot. With it in the bias, such slots are skipped.
-                for weights in self._weights.get(f"{name}.slots", ()):
+                for integers, steps in matrices:
+                    weights = integers * steps
                     bias = bias + np.cumsum(embeddings[0, :, None] * weights, axis=0)[-1]
                 sample = inputs = input_rows(Form.SIGNED, embeddings - embeddings[0])
             for layer in layers:
@@ -74,5 +77,4 @@ class Int8Layers:
         return FirstLayer(bias, words, tags, labels, scales)
 
     def _matrix(self, name: str, part: int | slice) -> tuple[Array, Floats]:
-        scales = self._scales[name][part]
-        return integers(self._weights[name][part], scales), scales.ravel()
+        return self._weights.stored(name)[part], self._weights.scales[name][part].ravel()

@@ -10,7 +10,6 @@ from srcy._core.transitions.system import TransitionSystem
 from srcy.errors import SettingError
 from srcy.model import templates
 from srcy.model.architecture import Network, networks
-from srcy.model.arrays import Floats
 from srcy.model.calibration import Calibration
 from srcy.model.config import Config
 from srcy.model.functions import FunctionModel
@@ -34,8 +33,6 @@ class Model:
     parameters: Parameters
     tokenizer: TokenizerModel | None = None
     calibration: Calibration = field(default_factory=dict)
-    # Once quantised, each array named here holds whole multiples of these, from -127 to 127.
-    scales: dict[str, Floats] = field(default_factory=dict)
     precision: str = "float32"
     restrictions: Restrictions = field(default_factory=Restrictions)
     scores: Scores = field(default_factory=dict)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from srcy.model.arrays import Floats
+import numpy as np
+
+from srcy.model.arrays import Array, Floats
 
 
 class Parameters(Mapping[str, Floats]):
@@ -11,15 +13,29 @@ class Parameters(Mapping[str, Floats]):
 
     Each update raises `version`, and whatever is computed from the weights checks that before
     use. So a table cannot go stale: there is no other way to write.
+
+    An array that has `scales` holds whole multiples of them, from -127 to 127. It is given as
+    those int8 multiples, and is widened only when somebody first asks for its floats.
     """
 
-    def __init__(self, arrays: Mapping[str, Floats]) -> None:
+    def __init__(
+        self, arrays: Mapping[str, Array], scales: Mapping[str, Floats] | None = None
+    ) -> None:
         self._arrays = dict(arrays)
+        self.scales = dict(scales or {})
         self.version = 0
         self._set_writable(False)
 
     def __getitem__(self, name: str) -> Floats:
-        return self._arrays[name]
+        array = self._arrays[name]
+        if array.dtype == np.int8:
+            array = array * self.scales[name]
+            array.setflags(write=False)
+            self._arrays[name] = array
+        return array
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._arrays
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._arrays)
@@ -27,8 +43,16 @@ class Parameters(Mapping[str, Floats]):
     def __len__(self) -> int:
         return len(self._arrays)
 
+    def stored(self, name: str) -> Array:
+        """The array as a file holds it: in int8 if it has scales."""
+        array = self._arrays[name]
+        if name in self.scales and array.dtype != np.int8:
+            return integers(array, self.scales[name])
+        return array
+
     @contextmanager
     def update(self) -> Iterator[None]:
+        self._arrays = dict(self)  # all in floats
         self._set_writable(True)
         try:
             yield
@@ -45,3 +69,7 @@ class Parameters(Mapping[str, Floats]):
     def _set_writable(self, writable: bool) -> None:
         for array in self._arrays.values():
             array.setflags(write=writable)
+
+
+def integers(weights: Floats, scales: Floats) -> Array:
+    return np.asarray(np.rint(weights / scales), np.int8)

@@ -1,7 +1,4 @@
-"""Rounds a model's weights to int8, with a scale for each output unit or embedding row.
-
-The rounded weights stay in float32 buffers, so the model can still run on BLAS and be fine-tuned.
-"""
+"""Rounds a model's weights to int8, with a scale for each output unit or embedding row."""
 
 import dataclasses
 
@@ -10,7 +7,7 @@ import numpy as np
 from srcy.errors import SettingError, SrcyError
 from srcy.model.arrays import Array, Floats
 from srcy.model.model import PRECISIONS, Model
-from srcy.model.parameters import Parameters
+from srcy.model.parameters import Parameters, integers
 
 MAX_WEIGHT = 65504  # the largest float16. Sound training stays a thousand times below it.
 _EMBEDDINGS = ("tokens.words", "tokens.affixes", "parsers.words")
@@ -25,13 +22,13 @@ def with_precision(model: Model, precision: str | None) -> Model:
         return model
     if precision not in PRECISIONS:
         raise SettingError(f"there is no precision {precision!r}: use {' or '.join(PRECISIONS)}")
-    if precision == "float32" or model.scales:
+    if precision == "float32" or model.parameters.scales:
         return dataclasses.replace(model, precision=precision)
     weights = model.parameters
     scales = {name: _scales(name, weights[name]) for name in weights if scale_axis(name)}
-    rounded = {name: integers(weights[name], scale) * scale for name, scale in scales.items()}
-    parameters = Parameters({**weights, **rounded})
-    return dataclasses.replace(model, parameters=parameters, scales=scales, precision="int8")
+    rounded = {name: integers(weights[name], scale) for name, scale in scales.items()}
+    parameters = Parameters({**weights, **rounded}, scales)
+    return dataclasses.replace(model, parameters=parameters, precision="int8")
 
 
 def as_saved(model: Model) -> Model:
@@ -62,10 +59,6 @@ def scale_axis(name: str) -> int | None:
     if name in _EMBEDDINGS or name.endswith(".weights"):
         return -1
     return -2 if name.endswith((".slots", ".inputs", ".recurrent")) else None
-
-
-def integers(weights: Floats, scales: Floats) -> Array:
-    return np.asarray(np.rint(weights / scales), np.int8)
 
 
 def can_overflow(name: str, weights: Array) -> bool:

@@ -127,6 +127,7 @@ DAMAGE = {
     "no scales": (lambda a: a.pop("tagger.words.slots.scales"), "is missing"),
     "one scale": (lambda a: a.update({"tokens.words.scales": np.ones((1, 1), "f4")}), "shape"),
     "a zero scale": (lambda a: a["encoder.0.inputs.scales"].fill(0), "out of range"),
+    "a huge scale": (lambda a: a["tokens.words.scales"].fill(1000), "larger than"),
     "a NaN scale": (lambda a: a["tokens.words.scales"].fill(np.nan), "out of range"),
     "sums that overflow": (lambda a: a["encoder.1.inputs"].fill(127), "out of range"),
     "a matrix in floats": (
@@ -153,3 +154,20 @@ def test_parsers_for_other_layers_share_tables_and_give_their_own_results(traine
         assert exactness.results(shared.parse_many(batch)) == exactness.results(
             alone.parse_many(batch)
         )
+
+
+@pytest.mark.parametrize("preset", ["fast", "accurate"])
+def test_int8_weights_are_widened_only_for_float32(trained, preset):
+    data = file.to_bytes(model_of(trained(preset)))
+    model = file.from_bytes(data)
+    weights, words = model.parameters, [word for sentence in mixed(5) for word in sentence]
+
+    def kinds():
+        return {weights._arrays[name].dtype.name for name in weights.scales}
+
+    narrow = Parser(model)
+    assert narrow.parse(words).heads and file.to_bytes(model) == data and kinds() == {"int8"}
+    wide = Parser(with_precision(model, "float32"))
+    assert kinds() == {"float32"} and file.to_bytes(model) == data
+    vectors = (parser._annotator._built[1]._embedder.vectors(words) for parser in (narrow, wide))
+    assert np.array_equal(*vectors)

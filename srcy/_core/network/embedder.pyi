@@ -6,12 +6,15 @@ from numpy.typing import NDArray
 from srcy._core.linalg.linear import Form
 from srcy._core.text.lexicon import Lexicon
 
+class Embeddings:
+    def __init__(self, matrix: NDArray[Any], scales: NDArray[Any] | None = None) -> None: ...
+
 class Embedder:
     def __init__(
         self,
         lexicon: Lexicon,
-        words: NDArray[Any],
-        affixes: NDArray[Any] | None,
+        words: Embeddings,
+        affixes: Embeddings | None,
         form: Form,
         n_tabled_forms: int,
     ) -> None: ...

@@ -16,8 +16,28 @@ cdef inline bint same(Word a, Word b) noexcept nogil:
 
 
 @cython.final
+cdef class Embeddings:
+    def __init__(self, matrix, scales=None):
+        self.floats, self.integers = (matrix, None) if scales is None else (None, matrix)
+        self.scales, self.width = scales, matrix.shape[1]
+
+    cdef void add(self, int32_t row, float* out) noexcept nogil:
+        if self.floats is not None:
+            kernels.add_row(out, &self.floats[row, 0], self.width)
+            return
+        cdef const int8_t* values = &self.integers[row, 0]
+        cdef float scale = self.scales[row, 0]
+        cdef Py_ssize_t i
+        for i in range(self.width):
+            out[i] += values[i] * scale
+
+
+@cython.final
 cdef class Embedder:
-    def __init__(self, Lexicon lexicon not None, words, affixes, Form form, int n_tabled_forms):
+    def __init__(
+        self, Lexicon lexicon not None, Embeddings words not None, Embeddings affixes, Form form,
+        int n_tabled_forms,
+    ):
         self.form = form
         self.lexicon = lexicon
         self.words = words
@@ -26,19 +46,17 @@ cdef class Embedder:
 
     cdef void vector(self, Word word, float* out) noexcept nogil:
         cdef int32_t ids[<int> WORD_IDS + <int> MAX_SUBWORDS]
-        cdef const float* rows[<int> WORD_IDS + <int> MAX_SUBWORDS]
         cdef int i, count = 1 if self.affixes is None else WORD_IDS
         self.lexicon.describe(word, ids)
-        rows[0] = &self.words[ids[0], 0]
+        memset(out, 0, self.words.width * sizeof(float))
+        self.words.add(ids[0], out)
         for i in range(1, count):
-            rows[i] = &self.affixes[ids[i], 0]
+            self.affixes.add(ids[i], out)
         for i in range(self.lexicon.subwords):
-            rows[count] = &self.words[ids[WORD_IDS + i], 0]
-            count += 1
-        kernels.sum_rows(out, rows, count, self.words.shape[1])
+            self.words.add(ids[WORD_IDS + i], out)
 
     cdef int embed(self, Workspace work) except -1 nogil:
-        cdef size_t width = self.words.shape[1], size = row_size(self.form, width), n_seen = 16
+        cdef size_t width = self.words.width, size = row_size(self.form, width), n_seen = 16
         cdef float* sums = work.floats(SUMS, 1, width)
         cdef int32_t token, form
         cdef uint64_t key
@@ -82,7 +100,7 @@ cdef class Embedder:
         cdef Word word
         cdef list keep = []
         cdef Py_ssize_t row
-        result = np.empty((len(texts), self.words.shape[1]), np.float32)
+        result = np.empty((len(texts), self.words.width), np.float32)
         cdef float[:, ::1] vectors = result
         for row, text in enumerate(texts):
             borrow(text, &word, keep)

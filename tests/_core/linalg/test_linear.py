@@ -4,7 +4,8 @@ import pytest
 from srcy import SrcyError
 from srcy._core.linalg import _link_blas
 from srcy._core.linalg.linear import BlasLinear, Form, Int8Linear, input_rows
-from srcy.model.quantization import _scales, can_overflow, integers
+from srcy.model.parameters import integers
+from srcy.model.quantization import _scales, can_overflow
 
 SHAPES = [(1, 1, 1), (2, 7, 5), (5, 16, 16), (7, 33, 70), (13, 128, 50), (40, 300, 129)]
 
