@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 from pathlib import Path
 
@@ -111,6 +111,17 @@ class HeadRules:
 
     def __reduce__(self) -> tuple[Callable[[str], "HeadRules"], tuple[str]]:
         return HeadRules.parse, (self.text,)
+
+
+def unless_english(text: str) -> str | None:
+    """What a model's trees must carry of its rules: nothing, if they are the default."""
+    return None if text in ("", _bundled("english").text) else text
+
+
+@lru_cache(16)
+def carried(text: str | None) -> HeadRules:
+    """The rules of a tree that carries this."""
+    return _bundled("english") if text is None else HeadRules.parse(text, "the model's head rules")
 
 
 @cache

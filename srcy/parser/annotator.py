@@ -11,6 +11,7 @@ from srcy._core.pipeline.engine import Engine
 from srcy._core.pipeline.readout import Readout
 from srcy._core.pipeline.results import Results
 from srcy._core.workspace import Workspace
+from srcy.grammar.head_rules import unless_english
 from srcy.model.arrays import Array, Ids
 from srcy.model.assembly import Assembly
 from srcy.model.lemmatizer import lemmatizer_of
@@ -39,6 +40,7 @@ class Annotator:
         self._idle: list[tuple[Workspace, Readout]] = []
         self._lemmatizer = lemmatizer_of(model) if "lemmas" in self._layers else None
         self._results = _results(model.vocabulary, self._layers)
+        self._head_rules = unless_english(model.vocabulary.head_rules)
 
     def engine(self) -> Engine:
         """The engine, with tables of the weights as they are now."""
@@ -121,6 +123,9 @@ class Annotator:
         if "dependencies" in self._layers:
             forget_old_arcs(sentences)
         self._results.fill(workspace, readout, sentences, keep_tags)
+        if self._head_rules and "constituents" in self._layers:
+            for sentence in sentences:
+                flat_tree(sentence).rules = self._head_rules
         for sentence, own in zip(sentences, given, strict=False):
             add_labels(sentence, own, self._layers)
         self.add_functions(sentences)

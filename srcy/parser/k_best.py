@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from srcy._core.pipeline.beam import MAX_BEAM_WORDS
 from srcy._core.transitions.unbinarize import Phrases
 from srcy._core.workspace import Workspace
+from srcy.grammar.head_rules import unless_english
 from srcy.model.model import MAX_BEAM, Model
 from srcy.model.vocabulary import Vocabulary
 from srcy.parser.annotator import Annotator
@@ -54,6 +55,7 @@ def _distinct(
         key: Hashable
         if layer == "constituents":
             tree = phrases.tree(index, vocabulary.phrase_labels, tuple(parsed.words), tags)
+            tree.rules = unless_english(vocabulary.head_rules)
             sentence.tree, key = tree, tree.phrases
         else:
             heads, deprels = states.arcs(index, tuple(vocabulary.dependency_labels))

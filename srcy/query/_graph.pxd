@@ -24,7 +24,8 @@ cdef class Graph:
     cdef bint of_phrases, needs_heads, has_trees
     cdef list trees         # the `Tree` of each node but the words, if `has_trees`
     cdef object unlinked    # the sentence, until `link` has joined its words to their heads
-    cdef object find_head
+    cdef object tree        # the sentence's constituency tree
+    cdef object find_head   # by that tree's rules, once a head has been needed
     cdef tuple column_names
     cdef list columns       # the sentence's lists that the pattern reads
     cdef tuple initials     # of each test

@@ -7,12 +7,13 @@ from libc.stdlib cimport free, realloc
 from srcy.query._slots cimport Slots, in_slot, prefetch_tree, slot_of
 from srcy.tree._flat cimport Phrase
 
-from srcy.grammar.head_rules import HeadRules
+from srcy.grammar.head_rules import carried
 from srcy.grammar.labels import base_label
 from srcy.sentence import Sentence
 from srcy.sentence.checks import checked_heads, error_in
 from srcy.sentence.fields import origin, stored_tree
 from srcy.tree import TOP, Tree
+from srcy.tree.node import rules_of
 
 cdef type tree_type = Tree
 sample = Tree("label", (None,), word="word")
@@ -100,6 +101,7 @@ cdef class Graph:
             tree = stored_tree(sentence)
             if tree is None:
                 raise lacking(sentence, "constituency tree", "constituents")
+            self.tree, self.find_head = tree, None
             self.columns[0] = as_list(sentence.words)
             self.load_flat_tree(tree) if type(tree) is FlatTree else self.load_tree(tree)
             if self.n_words != size:
@@ -145,7 +147,8 @@ cdef class Graph:
                 labels.append(label if is_tag else base_label(label))
                 child = nodes[child].next
             if self.find_head is None:
-                self.find_head = HeadRules.load("english").head_child
+                rules = self.tree.rules if type(self.tree) is FlatTree else rules_of(self.tree)
+                self.find_head = carried(rules).head_child
             child = nodes[node].first
             for _ in range(self.find_head(base_label(self.place(node)[3]), labels)):
                 child = nodes[child].next

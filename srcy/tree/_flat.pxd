@@ -19,3 +19,4 @@ cdef class FlatTree:
     cdef readonly tuple labels
     cdef tuple words, tags
     cdef public list confidences    # one for each phrase, or None
+    cdef public str rules           # what `unless_english` gives for the model's head rules

@@ -4,6 +4,7 @@ class FlatTree:
     phrases: bytes
     labels: tuple[str, ...]
     confidences: list[float] | None
+    rules: str | None
     def build(self) -> Tree: ...
     def to_brackets(self) -> str: ...
 

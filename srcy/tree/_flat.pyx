@@ -10,7 +10,7 @@ from srcy._runtime.untracked cimport untracked
 
 from array import array
 
-from .node import Tree
+from .node import Tree, rules_of, with_rules
 from .spelling import TOP, escape
 
 
@@ -62,6 +62,8 @@ cdef class FlatTree:
             word -= 1
             end = word + 1
             finished[depth] = node(self.tags[word], (), word, end, self.words[word], None)
+            if self.rules is not None:
+                finished[depth] = with_rules(finished[depth], self.rules)
             ends[depth] = end
             depth += 1
             while left > 0 and phrases[left - 1].start == word:
@@ -135,6 +137,6 @@ def flattened(tree):
             words.append(item.word)
             tags.append(item.label)
     flat.phrases, flat.labels = rows.tobytes(), tuple(labels)
-    flat.words, flat.tags = tuple(words), tuple(tags)
+    flat.words, flat.tags, flat.rules = tuple(words), tuple(tags), rules_of(tree)
     flat.confidences = confidences if confidences.count(None) < len(confidences) else None
     return flat

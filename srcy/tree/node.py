@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from srcy.grammar.head_rules import HeadRules
+from srcy.grammar.head_rules import HeadRules, carried
 from srcy.grammar.labels import base_label, function_tags
 from srcy.tree._walk import walk
 from srcy.tree.figure import figure_of_tree
@@ -102,11 +102,12 @@ class Tree:
         longer = tuple(label + mark for label in labels for mark in "-=")
         return [node for node in phrases if node.label in labels or node.label.startswith(longer)]
 
-    def head(self, rules: str | os.PathLike[str] = "english") -> Tree:
+    def head(self, rules: str | os.PathLike[str] | None = None) -> Tree:
         """Find the head word.
 
         Args:
-            rules: "english", or a file of head rules.
+            rules: "english", or a file of head rules. By default, those of the model that made the
+                tree, or else "english".
 
         Returns:
             Its preterminal.
@@ -118,7 +119,8 @@ class Tree:
             >>> tree.head().word
             'bark'
         """
-        table, tree = HeadRules.load(rules), self
+        table = carried(rules_of(self)) if rules is None else HeadRules.load(rules)
+        tree = self
         while tree.children:
             labels = [base_label(c.label) if c.children else c.label for c in tree.children]
             tree = tree.children[table.head_child(base_label(tree.label), labels)]
@@ -244,33 +246,60 @@ class Tree:
         )
 
     def __copy__(self) -> Tree:
-        return Tree(self.label, self.children, self.start, self.end, self.word, self.confidence)
+        own = self.label, self.children, self.start, self.end, self.word, self.confidence
+        return with_rules(Tree(*own), rules_of(self))
 
-    def __reduce__(self) -> tuple[Callable[[list[_Row]], Tree], tuple[list[_Row]]]:
+    def __reduce__(self) -> tuple[Callable[..., Tree], tuple[Any, ...]]:
         # pickle and deepcopy recurse through nested objects, so they are given a flat list.
         rows = [
             (n.label, len(n.children), n.start, n.end, n.word, n.confidence) for n in self.walk()
         ]
-        return _from_rows, (rows[::-1],)
+        return _from_rows, (rows[::-1], rules_of(self))
 
 
-def _from_rows(rows: Iterable[_Row]) -> Tree:
+class _RuledPreterminal(Tree):
+    """From a model with head rules of its own, which then hold for every node above.
+
+    So English trees cost no more, and a phrase that is put over a parser's nodes follows them too.
+    """
+
+    __slots__ = ("rules",)
+    rules: str
+
+
+def with_rules(node: Tree, rules: str | None) -> Tree:
+    """The node, or for a preterminal a copy that carries the text of these head rules."""
+    if rules is None or node.children:
+        return node
+    ruled = _RuledPreterminal(node.label, (), node.start, node.end, node.word, node.confidence)
+    ruled.rules = rules
+    return ruled
+
+
+def rules_of(tree: Tree) -> str | None:
+    while tree.children:
+        tree = tree.children[0]
+    return tree.rules if isinstance(tree, _RuledPreterminal) else None
+
+
+def _from_rows(rows: Iterable[_Row], rules: str | None = None) -> Tree:
     """Build a tree from its nodes in reversed pre-order."""
     stack: list[Tree] = []
     for label, count, start, end, word, confidence in rows:
         children = tuple([stack.pop() for _ in range(count)])
-        stack.append(Tree(label, children, start, end, word, confidence))
+        stack.append(with_rules(Tree(label, children, start, end, word, confidence), rules))
     return stack[0]
 
 
 def numbered(tree: Tree) -> Tree:
     """Return the tree if its spans count its words from 0, or else a copy whose spans do."""
-    nodes = list(tree.walk())
+    nodes, rules = list(tree.walk()), rules_of(tree)
     position = sum(node.word is not None for node in nodes)
     stack: list[Tree] = []
     for node in reversed(nodes):
         children = tuple([stack.pop() for _ in node.children])
         end = children[-1].end if children else position
         position -= node.word is not None
-        stack.append(Tree(node.label, children, position, end, node.word, node.confidence))
+        copy = Tree(node.label, children, position, end, node.word, node.confidence)
+        stack.append(with_rules(copy, rules))
     return tree if stack[0] == tree else stack[0]

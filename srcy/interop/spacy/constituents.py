@@ -17,6 +17,7 @@ from srcy.interop.spacy.layout import Layout
 from srcy.sentence import Sentence
 from srcy.sentence.fields import flat_tree
 from srcy.tree import TOP, Tree
+from srcy.tree.node import with_rules
 
 # Saved documents hold these. A row is a first character, an end character and a label's number.
 _GROUP = "srcy"
@@ -44,6 +45,8 @@ def store(layout: Layout, sentences: Sequence[Sentence]) -> None:
         numbers = {label: number for number, label in enumerate(dict.fromkeys(own))}
         table[start:end, 2] = list(map(numbers.__getitem__, own))
         stored = {"labels": names[list(numbers)].tolist(), "rows": table[start:end].tobytes()}
+        if trees and trees[0].rules:
+            stored["rules"] = trees[0].rules
         doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=stored)
 
 
@@ -73,6 +76,7 @@ def constituents_of(span: Span) -> list[Span]:
 def tree_of(span: Span) -> Tree | None:
     """The tree over the words of `span`, under TOP if they are not one constituent."""
     pending = constituents_of(span)[::-1]
+    rules = span.doc.spans[_GROUP].attrs.get("rules")
     # Of a unary chain, a constituent's own tree starts at its own label.
     chain = [c.label for c in reversed(pending) if (c.start, c.end) == (span.start, span.end)]
     if span.label in chain:
@@ -87,7 +91,9 @@ def tree_of(span: Span) -> Tree | None:
             stack.append((opened.label_, opened.end - 1, []))
         if not token.text.isspace():
             tag = token.tag_ or token.pos_ or "XX"
-            stack[-1][2].append(Tree(tag, (), position, position + 1, token.text))
+            stack[-1][2].append(
+                with_rules(Tree(tag, (), position, position + 1, token.text), rules)
+            )
             position += 1
         while stack[-1][1] == token.i:
             label, _, children = stack.pop()
