@@ -21,6 +21,7 @@ from zipfile import Path as ZipPath
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "docs/examples/embed"
+MODELS = sorted(path.parent for path in ROOT.glob("models/*/*.srcy"))
 
 
 class Environment:
@@ -41,8 +42,13 @@ class Environment:
         pip = [sys.executable, "-m", "pip", "--python", self.python]
         self.run(*pip, "install", "--quiet", "--no-compile", *arguments, compiler=compiler)
 
-    def use_srcy(self) -> None:
-        self.run(self.python, ROOT / "tools/try_installed.py")
+    def copy(self, package: Path) -> Path:
+        """To build from, so that nothing is left of an earlier build, or left for a later one."""
+        litter = shutil.ignore_patterns("build", "*.egg-info", "*.so")
+        return shutil.copytree(package, self.folder / package.name, ignore=litter)
+
+    def use_srcy(self, *models: Path) -> None:
+        self.run(self.python, ROOT / "tools/try_installed.py", *(folder.name for folder in models))
 
 
 @contextmanager
@@ -70,9 +76,7 @@ def requirements(wheel: Path) -> list[str]:
 
 
 def build_example(environment: Environment) -> None:
-    # A copy, so that nothing is left of an earlier build, or left for a later one.
-    litter = shutil.ignore_patterns("build", "*.egg-info", "*.so")
-    copy = shutil.copytree(EXAMPLE, environment.folder / "example", ignore=litter)
+    copy = environment.copy(EXAMPLE)
     environment.install("setuptools", "Cython", "pytest")
     # An isolated build would look for srcy in the package index, and not use this wheel.
     environment.install("--no-build-isolation", copy, compiler=True)
@@ -90,9 +94,9 @@ def main() -> None:
     options = arguments.parse_args()
     wheel = options.wheel
 
-    with case("The wheel, with the newest dependencies") as environment:
-        environment.install(wheel)
-        environment.use_srcy()
+    with case("The wheel, with the newest dependencies and the model packages") as environment:
+        environment.install(wheel, *map(environment.copy, MODELS))
+        environment.use_srcy(*MODELS)
         if options.example:
             build_example(environment)
     if options.oldest:
@@ -108,8 +112,10 @@ def main() -> None:
             environment.use_srcy()
     if options.git:
         with case("The repository, through git") as environment:
-            environment.install(f"git+{ROOT.as_uri()}", compiler=True)
-            environment.use_srcy()
+            url, models = f"git+{ROOT.as_uri()}", MODELS[:1]
+            parts = [f"{url}#subdirectory=models/{folder.name}" for folder in models]
+            environment.install(url, *parts, compiler=True)
+            environment.use_srcy(*models)
 
 
 if __name__ == "__main__":

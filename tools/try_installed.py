@@ -1,9 +1,12 @@
 """Uses an installed srcy as a user would. It needs only srcy's own dependencies.
 
-python tools/try_installed.py
+python tools/try_installed.py [MODEL ...]
+
+Each MODEL is one of models/ that has been installed too.
 """
 
 import importlib
+import pickle
 import platform
 import subprocess
 import sys
@@ -46,6 +49,14 @@ def parse(name: str) -> None:
     expect(f"{name} on threads", [first.heads for first, _ in batched], [HEADS] * 300)
 
 
+def use_package(name: str) -> None:
+    files = [file.name for file in metadata.files(f"srcy-model-{name}")]
+    expect(f"{name}'s licence in its package", "LICENSE.txt" in files, True)
+    expect(f"{name}'s code", [file for file in files if file.endswith(".py")], [])
+    parser = pickle.loads(pickle.dumps(srcy.load(name)))
+    expect(f"{name}'s roots", parser.parse(WORDS[0]).heads.count(0), 1)
+
+
 def use_scipy() -> None:
     """srcy loads one module of scipy.linalg ahead of the rest, which no SciPy may mind."""
     import scipy.linalg
@@ -76,6 +87,8 @@ def main() -> None:
     import_compiled_modules()
     parse("en-fast")
     parse("en-accurate")
+    for name in sys.argv[1:]:
+        use_package(name)
     use_scipy()
     with TemporaryDirectory() as folder:
         run_command(Path(folder))

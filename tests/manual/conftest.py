@@ -3,6 +3,8 @@ import functools
 import pytest
 
 import srcy
+from srcy.model import packages
+from tests.manual.pages import ROOT
 from tests.manual.samples import BRIEF, TINY
 
 
@@ -16,3 +18,10 @@ def _empty_folder_and_tiny_training(tmp_path, monkeypatch):
 
     monkeypatch.setattr(srcy, "train", tiny)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _every_model_package_installed(monkeypatch):
+    files = {path.stem: path for path in sorted(ROOT.glob("models/*/*.srcy"))}
+    monkeypatch.setattr(packages, "installed", lambda: list(files))
+    monkeypatch.setattr(packages, "model_file", files.__getitem__)

@@ -124,7 +124,9 @@ def _check_pip(arguments):
         named = [word for word in arguments if re.fullmatch(r"srcy(\[.*\])?", word)]
         assert arguments[0] != "install" or not named, "srcy is not on PyPI: install it by its path"
     for word in arguments:
-        assert not word.startswith("./docs") or (ROOT / word).exists(), f"there is no {word}"
+        assert not word.startswith(("./docs", "./models")) or (ROOT / word).exists(), (
+            f"there is no {word}"
+        )
         if match := re.fullmatch(r"(?:\.|srcy|.*srcy.*\.whl)\[(.*)\]", word):
             assert set(match[1].split(",")) <= set(_EXTRAS), f"{word} names an unknown extra"
 

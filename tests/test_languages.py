@@ -1,0 +1,95 @@
+"""The models under models/ give the same through every interface."""
+
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+
+import srcy
+from srcy.capi import WorkspaceOwner
+from srcy.model.packages import OFFERED
+from tests.capi import binding
+from tests.capi.test_results import described
+from tests.jobs.test_language import ENGLISH, WARNING, long
+from tests.manual.pages import ROOT
+
+TEXTS = {
+    "fr": "Les enfants vont au marché avec leur mère. Elle n'achète pas de pain.",
+    "ja": "子供たちは母と市場へ行きました。彼女はパンを買いませんでした。",
+    "ko": "아이들은 어머니와 함께 시장에 갔다. 그녀는 빵을 사지 않았다.",
+    "nl": "De kinderen gaan met hun moeder naar de markt. Zij koopt geen brood.",
+    "pt": "As crianças vão ao mercado com a mãe. Ela não gosta do pão.",
+    "zh": "孩子們跟母親一起去市場。她没有买到面包。",
+}
+
+
+@pytest.fixture(scope="module", params=OFFERED)
+def path(request):
+    if not (path := ROOT / "models" / request.param / f"{request.param}.srcy").exists():
+        pytest.skip(f"{path.name} has not been built")
+    return path
+
+
+@pytest.fixture(scope="module")
+def parser(path):
+    return srcy.load(path)
+
+
+@pytest.fixture
+def text(path):
+    return TEXTS[path.stem]
+
+
+def test_it_finds_the_sentences_and_their_words(parser, text):
+    sentences = parser(text)
+    assert len(sentences) == 2 and all(len(sentence.words) >= 5 for sentence in sentences)
+    assert all(text[t.start : t.end] == t.text for s in sentences for t in s.tokens)
+    assert all(s.upos[s.heads.index(0)] == "VERB" for s in sentences)
+
+
+def test_a_pickle_holds_the_whole_model(parser, text):
+    assert pickle.loads(pickle.dumps(parser))(text) == parser(text)
+
+
+def test_the_cython_interface_agrees(parser, text):
+    sentences, wanted = parser(text), {*binding.TOKENS, "upos", "heads", "deprels"}
+    out = binding.Output(wanted, sentence=2, word=99, spelling=999)
+    extras = binding.Extras(["lemmas", "lemma_spellings"], 99, lemma_spelling=999)
+    with WorkspaceOwner(parser) as owner:
+        assert binding.texts_call(owner, [text])(out, extras) == binding.Status.OK
+        found = described(owner, out.results())
+    names = ("words", "upos", "heads", "deprels")
+    assert found == [{"item": 0} | {name: getattr(s, name) for name in names} for s in sentences]
+    spellings, spans = bytes(extras.results()["lemma_spellings"]), extras.results()["lemmas"]
+    lemmas = [spellings[start:end].decode() for start, end in spans[: out.word_count]]
+    assert lemmas == [lemma for sentence in sentences for lemma in sentence.lemmas]
+
+
+def test_spacy_agrees(path, parser, text):
+    spacy = pytest.importorskip("spacy")
+    import srcy.interop.spacy  # noqa: F401
+
+    tokenizer = {"@tokenizers": "srcy.Tokenizer.v1", "model": str(path)}
+    nlp = spacy.blank("xx", config={"nlp": {"tokenizer": tokenizer}})
+    nlp.add_pipe("srcy", config={"model": str(path)})
+    doc = nlp(text)
+    assert doc.text == text and list(doc.noun_chunks)
+    for span, own in zip(doc.sents, parser(text), strict=True):
+        assert (span.text, span.root.text) == (own.text, own.words[own.heads.index(0)])
+
+
+def test_dask_agrees(parser, text):
+    bags = pytest.importorskip("dask.bag")
+    from srcy.cluster import parse_bag
+
+    assert parse_bag(bags.from_sequence([text]), parser).compute(scheduler="sync") == [parser(text)]
+
+
+def test_a_picture_has_every_word(parser, text):
+    for sentence in parser(text):
+        assert set(sentence.words) <= set(ElementTree.fromstring(sentence.to_svg()).itertext())
+
+
+def test_the_command_line_takes_its_language_and_warns_of_english(path, text, cli):
+    assert cli("parse", "--model", path, stdin=long(text + "\n\n")).err == ""
+    assert f"{WARNING} ({path.stem})" in cli("parse", "--model", path, stdin=long(ENGLISH)).err
