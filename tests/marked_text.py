@@ -7,6 +7,7 @@ token. `du=de+le` is a token that its words do not spell, and `_` is a space ins
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import cycle
 
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
@@ -56,5 +57,38 @@ know·. ¦Tom+'s cat sat·. ¦They met Dr. Ray·, and left·. ¦Is it far·? ¦I
 @cache
 def english_model() -> TokenizerModel:
     model = train_tokenizer(treebank(ENGLISH.replace("\n", " ")))
+    assert model is not None
+    return model
+
+
+CHINESE = "我们·喜欢·猫·。 ¦他们·吃·米饭·。 ¦猫·喜欢·鱼·。 ¦我们·吃·鱼·。 ¦他们·看·熊猫·。 "
+_VERBS = ["toma", "compra", "pasa", "manda", "canta", "habla", "saca", "llama", "paga", "gana"]
+_NOUNS = ["caramelo", "pelo", "cielo", "suelo", "abuelo", "modelo", "perfume", "informe"]
+
+
+def tagged(marked: str, upos: str) -> list[Sentence]:
+    """The treebank, with one UPOS for all words."""
+    sentences = treebank(marked)
+    for sentence in sentences:
+        sentence.upos = [upos] * len(sentence.words)
+    return sentences
+
+
+@cache
+def chinese_model() -> TokenizerModel:
+    model = train_tokenizer(tagged("¦".join([CHINESE] * 200), "NOUN"), language="zh")
+    assert model is not None
+    return model
+
+
+@cache
+def spanish_model() -> TokenizerModel:
+    """It has seen `da` and `lanza`, but with no clitics."""
+    parts = ["Ana da pan·. ", "Eva lo da·. ", "Me lanza uno·. ", "Leo lanza·. "]
+    for verb, noun in zip(_VERBS, cycle(_NOUNS)):
+        stressed = re.sub("[ao]", lambda vowel: {"a": "á", "o": "ó"}[vowel[0]], verb, count=1)
+        parts += [f"Ahora {stressed}melo={verb}+me+lo·. ", f"Pues {stressed}me={verb}+me ya·. "]
+        parts += [f"Ana {verb} el {noun}·. ", f"Me lo {verb}·. ", f"Es del=de+el {noun}·. "]
+    model = train_tokenizer(treebank("¦".join(parts)), language="es")
     assert model is not None
     return model

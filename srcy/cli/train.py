@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
         raise SettingError(f"give --init, or --preset with one of {', '.join(PRESETS)}")
     fields = dict(map(_setting, options.set))
     weighted = [_weighted(path) for path in options.train]
-    files = ("word_vectors", "head_rules", "lexicon", "word_classes")
+    files = ("word_vectors", "head_rules", "lexicon", "word_classes", "word_list")
     named = [fields[name] for name in files if fields.get(name)]
     _check_outputs(options, [*(path for path, _ in weighted), *options.dev, *named])
     # A device or a pipe has no folder to keep a checkpoint in.

@@ -118,6 +118,7 @@ class Config:
     pretrained_words: int = 0
     lexicon: str = ""
     word_classes: str = ""
+    word_list: str = ""
     restrictions: bool = False
     model_labelled: str = ""
     seed: int = 0

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from srcy._core.tokenizer.affixes import LONGEST_AFFIX
 from srcy._core.tokenizer.sentences import LAYOUT
 from srcy._core.tokenizer.tokenizer import MOST_WORDS
+from srcy._core.tokenizer.unspaced import POSITION_COUNT
 from srcy.errors import SrcyError
 
 MAX_VOCABULARY = 2**16
@@ -19,6 +21,8 @@ _HASHED = ("joins", "multiwords", "gate")
 _TYPES = {"joinable": np.uint8, "breakable": np.uint8, "vocabulary": np.int64} | dict.fromkeys(
     (*_HASHED, "embeddings", "hidden", "biases", "output"), np.float32
 )
+_SEGMENTER_TYPES = {"positions": np.uint8, "tokens": np.int32, "listed": np.int32}
+_AFFIX_TYPES = {"readings": np.float32, "stems": np.int32}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +36,23 @@ class TokenizerModel:
         vocabulary: (words,) keys of the tokens that have an embedding.
         embeddings, hidden, biases, output: the sentence network.
 
+    Arrays of a word segmenter, which takes the place of `joins` in a script without spaces:
+        positions: (a power of two, 4) hashed weights, as the bytes of int8 values.
+        tokens, listed: dictionaries of the training tokens and of a word list.
+
+    Arrays that go with `affixes`:
+        readings: hashed weights that rank a token's readings, a power of two.
+        stems: a dictionary of the training words.
+
     Settings:
         split_caseless: whether a token can end between two letters that have no case.
         forms: for a folded token, its `words`, and whether they are `separate` tokens and the
             token is `ambiguous`.
         suffixes: for the folded end of any other token, how many characters to `cut` off, and
             whether they are a `separate` token.
+        affixes: optional. `prefixes` and `suffixes` are rules, each of which pairs the folded end
+            of a token with what it stands for: clitics and the near end of the stem, with spaces
+            between them. `drops_accents` says whether a stem may lose its acute accent.
         revised: optional. Whether it was trained with the second set of rules and features.
         exceptions: optional. For a token that a user has named, its words.
         newlines: optional. When one line break ends a sentence: one of `NEWLINES`.
@@ -47,8 +62,8 @@ class TokenizerModel:
     settings: dict[str, Any]
 
     def __post_init__(self) -> None:
-        _check_arrays(self.arrays)
         _check_settings(self.settings)
+        _check_arrays(self.arrays, "affixes" in self.settings)
         # Compiled code reads these in place, so nobody else may hold a writable view.
         arrays = {name: np.array(array, order="C") for name, array in self.arrays.items()}
         for array in arrays.values():
@@ -74,16 +89,31 @@ def is_exception(token: object, words: object) -> bool:
     return fits and is_word(token)
 
 
+def is_affix_rule(rule: object) -> bool:
+    return (
+        isinstance(rule, list)
+        and len(rule) == 2
+        and all(isinstance(side, str) and len(side) <= LONGEST_AFFIX for side in rule)
+        and is_word(rule[0])
+        and is_word(rule[1].replace(" ", ""))
+        and " " in rule[1]
+        and "  " not in rule[1]
+    )
+
+
 def _require(condition: object, fault: str) -> None:
     if not condition:
         raise SrcyError(f"the model's tokenizer is damaged ({fault}): get or train the model again")
 
 
-def _check_arrays(arrays: dict[str, NDArray[Any]]) -> None:
-    _require(isinstance(arrays, dict) and set(arrays) == set(_TYPES), "it has the wrong arrays")
+def _check_arrays(arrays: dict[str, NDArray[Any]], has_affixes: bool) -> None:
+    _require(isinstance(arrays, dict), "it has the wrong arrays")
+    types = _TYPES | (_SEGMENTER_TYPES if "positions" in arrays else {})
+    types |= _AFFIX_TYPES if has_affixes else {}
+    _require(set(arrays) == set(types), "it has the wrong arrays")
     for name, array in arrays.items():
         _require(
-            isinstance(array, np.ndarray) and array.dtype == _TYPES[name],
+            isinstance(array, np.ndarray) and array.dtype == types[name],
             f"{name} has the wrong type",
         )
         _require(np.isfinite(array).all(), f"{name} has a value that is not finite")
@@ -98,11 +128,35 @@ def _check_arrays(arrays: dict[str, NDArray[Any]]) -> None:
         "hidden": (LAYOUT["slots"] * width, hidden),
         "biases": (2 * LAYOUT["lengths"], hidden),
         "output": (hidden,),
-    } | {name: (1 << (arrays[name].size // 2).bit_length(),) for name in _HASHED}
+    }
+    for name, array in arrays.items():
+        if name in (*_HASHED, "readings"):
+            shapes[name] = (_power_of_two(array.size),)
+        elif name == "positions":
+            rows = max(_power_of_two(array.size // POSITION_COUNT), POSITION_COUNT)
+            shapes[name] = (rows, POSITION_COUNT)
+        elif name not in shapes:
+            shapes[name] = (array.size,)
     for name, shape in shapes.items():
         _require(arrays[name].shape == shape, f"{name} has the shape {arrays[name].shape}")
     for name in ("joinable", "breakable"):
         _require(arrays[name].max() <= 1, f"{name} is out of range")
+
+
+def _power_of_two(size: int) -> int:
+    return 1 << (size // 2).bit_length()
+
+
+def _check_affixes(affixes: Any) -> None:
+    _require(
+        _has_fields(affixes, prefixes=list, suffixes=list, drops_accents=bool),
+        "it has the wrong settings",
+    )
+    _require(len(affixes["prefixes"]) + len(affixes["suffixes"]) <= MAX_RULES, "too many rules")
+    # A space at the outer end would make an empty word.
+    for rules, outer in ((affixes["prefixes"], 0), (affixes["suffixes"], -1)):
+        for rule in rules:
+            _require(is_affix_rule(rule) and rule[1][outer] != " ", "an affix rule is malformed")
 
 
 def _has_fields(value: object, **types: type) -> bool:
@@ -112,6 +166,8 @@ def _has_fields(value: object, **types: type) -> bool:
 def _check_settings(settings: dict[str, Any]) -> None:
     _require(isinstance(settings, dict), "it has the wrong settings")
     settings = {"revised": False, "exceptions": {}, **settings}
+    if "affixes" in settings:
+        _check_affixes(settings.pop("affixes"))
     newlines = settings.pop("newlines", "auto")
     _require(
         newlines in NEWLINES

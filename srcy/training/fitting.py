@@ -23,6 +23,7 @@ from srcy.training.jackknife import train_tagger
 from srcy.training.loop import Loop, Progress
 from srcy.training.scores import measure
 from srcy.training.tokenizer.run import train_tokenizer
+from srcy.training.tokenizer.word_list import read_word_list
 from srcy.training.treebanks import Treebank
 from srcy.training.word_vectors import assign_vectors, pretrained
 
@@ -51,6 +52,7 @@ def fit(
 ) -> tuple[Model, Progress]:
     """`preset` is the settings before the caller's changes, which the checkpoint remembers."""
     config = corpus.config
+    word_list = read_word_list(config.word_list, encoding) if config.word_list else []
     resumed = checkpoint if resume and checkpoint and checkpoints.exists(checkpoint) else None
     # This takes seconds, so it comes first: a fault in its data then shows at once.
     functions = functions_of(corpus, parent.functions if parent else None, encoding)
@@ -84,7 +86,16 @@ def fit(
     tokenizer = parent.tokenizer if parent else None
     if config.tokenizer:
         texts = corpus.text_sample.sentences
-        tokenizer = train_tokenizer(texts, seed=config.seed, init=tokenizer) or tokenizer
+        tokenizer = (
+            train_tokenizer(
+                texts,
+                language=config.language,
+                word_list=word_list,
+                seed=config.seed,
+                init=tokenizer,
+            )
+            or tokenizer
+        )
     calibration = calibrate(model, [sentence for own in dev for sentence in own.sentences])
     model = dataclasses.replace(
         model,

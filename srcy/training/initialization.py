@@ -28,6 +28,7 @@ _FINE_TUNING = {
     "lexicon": "",
     "functions": False,
     "word_classes": "",
+    "word_list": "",
     "model_labelled": "",
 }
 

@@ -32,7 +32,7 @@ def tokenizer_seeds(folder: Path) -> list[bytes]:
         "See https://a.org/b_(c)?d=1, x@y.com or /usr/bin/a.txt :-) #tag @name",
         "👨\u200d👩 🇫🇷🇩🇪 1\ufe0f\u20e3 e\u0301 co\u00adop 中文。 می\u200cروم Du gonna ß's",
     ]
-    seeds = [bytes([flags, 3]) + text.encode() for text in texts for flags in (0, 1)]
+    seeds = [bytes([flags, 3]) + text.encode() for text in texts for flags in (0, 1, 17)]
     return [
         *seeds,
         b"\0\1a\xed\xa0\x80\0b",
@@ -45,7 +45,7 @@ def tokenizer(data: bytes, folder: Path) -> None:
     """One byte picks a tokenizer and a number of repeats, one a stream's pieces. Text follows."""
     flags, step = data[:2].ljust(2, b"\0")
     text = _text(data[2:], _TIMES[flags >> 1 & 7])
-    segmenter = _wild_segmenter() if flags & 1 else _parser()._segmenter
+    segmenter = _wild_segmenter(bool(flags & 16)) if flags & 1 else _parser()._segmenter
     sentences = segmenter.split(text)
     line = segmenter.sentence(text)
     for result in (sentences, [line] if line else []):
@@ -97,7 +97,7 @@ def _parser() -> srcy.Parser:
 
 
 @functools.cache
-def _wild_segmenter() -> Segmenter:
+def _wild_segmenter(unspaced: bool) -> Segmenter:
     """Random weights that may join or break at any gap, with rules of every kind."""
     random = np.random.default_rng(0)
     kinds, width, hidden = LAYOUT["kinds"], LAYOUT["width"], LAYOUT["hidden"]
@@ -123,4 +123,13 @@ def _wild_segmenter() -> Segmenter:
     }
     settings = {"split_caseless": True, "forms": forms, "suffixes": suffixes, "revised": True}
     settings["exceptions"] = {"a.b": ["a", ".b"], "é'": ["é'"]}
+    if unspaced:
+        arrays["positions"] = random.integers(256, size=(64, 4), dtype=np.uint8)
+        arrays["readings"] = random.standard_normal(256, np.float32)
+        arrays |= dict.fromkeys(("tokens", "listed", "stems"), np.arange(9, dtype=np.int32))
+        settings["affixes"] = {
+            "prefixes": [["d", "d "], ["d", "de "], ["a", "a b c d e f g h "], ["中", "中 ß"]],
+            "suffixes": [["'t", " not"], ["e", "é e"], ["o", " o"], [".", " ."]],
+            "drops_accents": True,
+        }
     return Segmenter(TokenizerModel(arrays | {"vocabulary": np.empty(0, np.int64)}, settings))

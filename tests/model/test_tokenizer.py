@@ -6,7 +6,7 @@ import pytest
 
 from srcy.errors import SrcyError
 from srcy.model.tokenizer import TokenizerModel
-from tests.marked_text import english_model
+from tests.marked_text import chinese_model, english_model, spanish_model
 
 NAMES = ["joinable", "breakable", "joins", "multiwords", "gate"]
 NAMES += ["vocabulary", "embeddings", "hidden", "biases", "output"]
@@ -65,3 +65,40 @@ def test_missing_parts_are_refused():
     for arrays, settings in (({}, model.settings), (model.arrays, {}), (model.arrays, None)):
         with pytest.raises(SrcyError):
             TokenizerModel(arrays, settings)
+
+
+@pytest.mark.parametrize(
+    ("trained", "name"),
+    [(chinese_model, name) for name in ("positions", "tokens", "listed")]
+    + [(spanish_model, name) for name in ("readings", "stems")],
+)
+def test_the_arrays_of_a_segmenter_or_a_ranker_are_checked(trained, name):
+    model = trained()
+    others = {other: array for other, array in model.arrays.items() if other != name}
+    array = model.arrays[name]
+    damaged = [array[None], array.astype(np.int64)]
+    damaged += [array[:0], array[:3], array[:-1]] if name in ("positions", "readings") else []
+    for arrays in (others, *(others | {name: wrong} for wrong in damaged)):
+        with pytest.raises(SrcyError, match="damaged"):
+            TokenizerModel(arrays, model.settings)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        None,
+        ["a"],
+        ["", " a"],
+        ["a", "a"],
+        ["a", " "],
+        ["a", "a "],
+        ["a", "  a"],
+        ["a", " " + "a" * 20],
+    ],
+)
+def test_a_malformed_affix_rule_is_refused(rule):
+    model = spanish_model()
+    settings = copy.deepcopy(model.settings)
+    settings["affixes"]["suffixes"].append(rule)
+    with pytest.raises(SrcyError, match="malformed"):
+        TokenizerModel(model.arrays, settings)

@@ -1,3 +1,7 @@
+import re
+import tomllib
+from importlib import resources
+
 import numpy as np
 import pytest
 
@@ -8,8 +12,9 @@ from srcy.model.tokenizer import TokenizerModel
 from srcy.parser import load, segmenter_of
 from srcy.parser.segmenter import Segmenter
 from srcy.sentence import Sentence
+from srcy.training.tokenizer import languages
 from srcy.training.tokenizer.phrases import phrase_lines
-from srcy.training.tokenizer.recipes import Phrase, Recipes
+from srcy.training.tokenizer.recipes import Phrase, Recipes, guess_language, load_recipes
 from srcy.training.tokenizer.run import train_tokenizer
 from srcy.training.tokenizer.text import lay_out, written_lines
 from tests.marked_text import ENGLISH, english_model, mark, plain, treebank
@@ -96,22 +101,50 @@ def test_fine_tuning_keeps_the_parents_rules_and_exceptions():
 
 
 @pytest.mark.parametrize(
-    ("telltale", "phrase", "text"),
+    ("phrase", "text"),
     [
-        ("the", Phrase(10_000, ["{^unit}·-·{NOUN}"], "NOUN"), "Feed the Kg-cat."),
-        ("the", Phrase(10_000, ["{statement}·!¦Go"], needs="t·"), "Feed the cat!Go"),
-        ("the", Phrase(10_000, ["x"], needs="never"), ""),
-        ("the", Phrase(10_000, ["{PROPN}"]), ""),
-        ("le", Phrase(10_000, ["x"]), ""),
+        (Phrase(10_000, ["{^unit}·-·{NOUN}"], "NOUN"), "Feed the Kg-cat."),
+        (Phrase(10_000, ["{statement}·!¦Go"], needs="t·"), "Feed the cat!Go"),
+        (Phrase(10_000, ["x"], needs="never"), ""),
+        (Phrase(10_000, ["{PROPN}"]), ""),
+        (Phrase(10_000, ["{connective}"]), ""),
     ],
 )
-def test_a_phrase_is_used_where_language_and_conventions_fit(telltale, phrase, text):
+def test_a_phrase_is_used_where_conventions_fit(phrase, text):
     sentences = treebank("Feed the cat·. ") * 3
     for sentence in sentences:
         sentence.upos = ["VERB", "DET", "NOUN", "PUNCT"]
-    recipes = Recipes([telltale], [], [], {"unit": ["kg"]}, [phrase])
+    recipes = Recipes([], load_recipes("").words | {"unit": ["kg"]}, [phrase])
     lines = phrase_lines(sentences, written_lines(sentences), recipes, np.random.default_rng(0))
     assert lay_out(lines).data.decode().split("\n\n")[1:] == ([text] * 3 if text else [])
+
+
+def test_the_language_chooses_the_abbreviations():
+    text = "Vi o Sr. Lima·. ¦Vi a Dra. Rosa·. ¦Vi a Paula·. ¦Rosa viu a Maria·. ¦Vi a Marta·. "
+    sentences = treebank(text) * 5
+    marked = "Vi a Profa. Rosa·."
+    assert recut(marked, train_tokenizer(sentences, language="pt-BR")) == marked
+    assert recut(marked, train_tokenizer(sentences, language="en")) == "Vi a Profa·. ¦Rosa·."
+
+
+@pytest.mark.parametrize(
+    ("marked", "code"), [("It is the end·.", "en"), (FRENCH, "fr"), ("Tôi đi chợ .", "")]
+)
+def test_a_language_that_is_not_given_is_guessed(marked, code):
+    assert guess_language(written_lines(treebank(marked))) == code
+
+
+@pytest.mark.parametrize(
+    "file", sorted(resources.files(languages).glob("*.toml")), ids=lambda f: f.stem
+)
+def test_a_languages_patterns_name_lists_that_exist(file):
+    recipes = load_recipes(file.stem)
+    own = tomllib.loads(file.read_text(encoding="utf-8"))
+    slots = set(re.findall(r"\{\^?([a-z]\w*)\}", str(own)))
+    given = {"statement", "question", "opening", "usual_opening"}
+    assert slots - given - set(recipes.words) <= (
+        {"title", "numbered"} if file.stem == "common" else set()
+    )
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,15 @@ import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
+from srcy._core.tokenizer.affixes cimport (
+    MAX_READINGS,
+    READING_FEATURES,
+    Affixes,
+    Letters,
+    Reading,
+    spell_reading,
+)
+from srcy._core.tokenizer.expansion cimport Expansion
 from srcy._core.tokenizer.features cimport (
     FIRST_JOIN_FEATURES,
     FORM_ROWS,
@@ -46,12 +55,12 @@ UNIT = np.dtype(
 )
 
 
-def find_units(bytes text, bint split_caseless, bint revised):
+def find_units(bytes text, bint split_caseless, bint revised, bint unspaced=False):
     """The units of all paragraphs in one array, with padding around and between them."""
     cdef const uint8_t* data = text
     cdef Py_ssize_t size = len(text), position = skip_gap(data, size), i
     cdef Unit[::1] units = np.zeros(1024, UNIT)
-    cdef Rules rules = Rules(split_caseless, revised, AS_SPACE)
+    cdef Rules rules = Rules(split_caseless, revised, unspaced, AS_SPACE)
     cdef Scan scan
     if size >= 2**31:
         raise OverflowError("the text is too long to train on")
@@ -148,3 +157,28 @@ def multiword_examples(tokens, places):
 
 def gate_examples(tokens, places):
     return hashes_at(tokens, places, gate_features, GATE_FEATURES)
+
+
+def reading_examples(Affixes affixes not None, bytes text, Unit[::1] tokens, places):
+    """The features of all readings, and for each token their words, with a space between two.
+
+    A token has no readings unless it has several.
+    """
+    cdef Letters letters
+    cdef Reading readings[MAX_READINGS]
+    cdef uint32_t hashes[READING_FEATURES]
+    cdef Expansion out
+    cdef Py_ssize_t place
+    cdef int count, i, j
+    features, spelled = bytearray(), []
+    for place in places:
+        count = affixes.find_readings(text, &tokens[place], &letters, readings)
+        own = []
+        for i in range(count if count > 1 else 0):
+            affixes.features(text, &tokens[place], &letters, readings[i], hashes)
+            features += (<char*> hashes)[: sizeof(hashes)]
+            spell_reading(text, &letters, readings[i], &out)
+            words = [out.room[out.ends[j - 1] if j else 0 : out.ends[j]] for j in range(out.count)]
+            own.append(b" ".join(words).decode("utf-8", "surrogatepass"))
+        spelled.append(own)
+    return np.frombuffer(features, np.uint32).reshape(-1, READING_FEATURES), spelled

@@ -4,7 +4,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from srcy._core.text.hash_table cimport HashTable
-from srcy._core.tokenizer.multiwords cimport Expansion, Multiwords
+from srcy._core.tokenizer.expansion cimport Expansion
+from srcy._core.tokenizer.multiwords cimport Multiwords
 from srcy._core.tokenizer.units cimport Unit
 
 cdef struct Spelling:

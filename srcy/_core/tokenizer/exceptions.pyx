@@ -45,7 +45,7 @@ cdef class Exceptions:
             forms[form] = {"words": words, "separate": False, "ambiguous": False}
         self.spellings = HashTable(keys[::-1])
         self.openings = HashTable(list(openings))
-        self.words = Multiwords(forms, {}, np.zeros(1, np.float32), False)
+        self.words = Multiwords(forms, {}, np.zeros(1, np.float32), False, None)
 
     cdef int32_t find(self, Spelling spelling) noexcept nogil:
         cdef int32_t position = self.spellings.find(spelling.written)

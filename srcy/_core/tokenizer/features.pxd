@@ -44,6 +44,10 @@ cdef inline uint64_t mix(uint64_t left, uint64_t right) noexcept nogil:
     return (left ^ left >> 32) * 0xD6E8FEB86659FD93ULL + right
 
 
+cdef inline uint64_t mix3(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
+    return mix(mix(a, b), c)
+
+
 cdef inline uint32_t finish(uint64_t template, uint64_t value) noexcept nogil:
     return <uint32_t> (mix(value + template * 0x632BE59BD9B4E019ULL, 0) >> 32)
 

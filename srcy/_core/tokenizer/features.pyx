@@ -7,10 +7,6 @@ cdef enum:
     GAPS_AT_ONCE = 16
 
 
-cdef inline uint64_t mix3(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
-    return mix(mix(a, b), c)
-
-
 cdef bint closes_quote(const Unit* unit) noexcept nogil:
     # Tells the mark in "'two dogs'" from the one in "two dogs' bowls".
     cdef const Unit* other

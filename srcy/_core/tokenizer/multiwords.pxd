@@ -4,17 +4,12 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from srcy._core.text.hash_table cimport HashTable
+from srcy._core.tokenizer.affixes cimport Affixes
+from srcy._core.tokenizer.expansion cimport MAX_WORDS, Expansion
 from srcy._core.tokenizer.units cimport Unit
 
 cdef enum:
-    MAX_WORDS = 8  # in one token
     SIEVE_BITS = 12
-
-cdef struct Expansion:
-    int count                 # words, at least 1
-    bint separate             # each word is a token of its own; then they are slices of the text
-    const uint8_t* spelling   # the words, run together: the token's own bytes or the table's
-    int32_t ends[MAX_WORDS]   # where each word ends in spelling
 
 cdef struct Entry:
     int32_t count
@@ -33,18 +28,19 @@ cdef class Multiwords:
     cdef bytes spelling_bytes
     cdef const uint8_t* spellings
     cdef const float[::1] weights
+    cdef Affixes affixes  # or None
 
     # Keys of suffixes read backwards, and of all their shorter ends, so that a walk can stop.
     cdef HashTable suffixes
     cdef const int32_t[:, ::1] cuts  # (suffixes, 2): characters to cut or -1 for no rule; separate
-    cdef bint plain_suffixes         # whether a token of letters alone can match one
+    cdef bint cuts_plain             # whether a token of letters alone can have a clitic
     cdef bint revised
 
     cdef inline bint passes_over(self, const Unit* token) noexcept nogil:
         # A quick test that finds most of the tokens that are one word, spelled as in the text.
         return not (
             self.sieve[token.key >> 64 - SIEVE_BITS] | token.gapped
-            | (token.length > 1) & (self.plain_suffixes | (not token.plain))
+            | (token.length > 1) & (self.cuts_plain | (not token.plain))
         )
 
     # The token lies in a padded array.

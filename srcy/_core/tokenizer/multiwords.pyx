@@ -1,4 +1,4 @@
-"""Expands tokens into words, by a table of forms and then by rules for suffixes."""
+"""Expands tokens into words, by a table of forms, and then by cutting off clitics."""
 
 import numpy as np
 
@@ -6,23 +6,11 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from srcy._core.text.characters cimport UPPER, classify, decode, fold
+from srcy._core.text.characters cimport decode, fold
+from srcy._core.tokenizer.expansion cimport letter_case
 from srcy._core.tokenizer.features cimport MULTIWORD_FEATURES, multiword_features, total
 from srcy._core.tokenizer.marks cimport fold_in_word
 from srcy._core.tokenizer.units cimport ADDRESS, extend_key, key_of, step_back
-
-
-cdef int letter_case(const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    # 0 for lower case, 1 for title case, 2 for upper case.
-    cdef uint32_t code
-    cdef int length = decode(text, size, &code)
-    if classify(code) != UPPER:
-        return 0
-    if length < size:
-        decode(text + length, size - length, &code)
-        if classify(code) == UPPER:
-            return 2
-    return 1
 
 
 cdef inline void leave_whole(const uint8_t* text, const Unit* token, Expansion* out) noexcept nogil:
@@ -51,11 +39,12 @@ cdef void slice_words(const Entry* entry, Expansion* out) noexcept nogil:
 
 @cython.final
 cdef class Multiwords:
-    def __cinit__(self, dict forms, dict suffixes, weights, bint revised):
+    def __cinit__(self, dict forms, dict suffixes, weights, bint revised, Affixes affixes):
         cdef Entry* entry
         cdef uint64_t key
         self.weights = weights
         self.revised = revised
+        self.affixes = affixes
         forms = dict(reversed(forms.items()))  # of two that fold alike, the later counts
         keys = [key_of(form) for form in forms]
         self.forms = HashTable(keys)
@@ -92,7 +81,7 @@ cdef class Multiwords:
             cuts[key] = (rule["cut"], rule["separate"])
         self.suffixes = HashTable(list(cuts))
         self.cuts = np.array([*cuts.values(), (-1, False)], np.int32)
-        self.plain_suffixes = any([suffix.isalpha() for suffix in suffixes])
+        self.cuts_plain = affixes is not None or any([suffix.isalpha() for suffix in suffixes])
 
     def __dealloc__(self):
         free(self.entries)
@@ -105,7 +94,9 @@ cdef class Multiwords:
             return
         position = self.forms.find(token.key)
         if position < 0:
-            if self.plain_suffixes or not token.plain:
+            if self.affixes is not None:
+                self.affixes.expand(text, token, out)
+            if out.count == 1 and (self.cuts_plain or not token.plain):
                 self.cut_suffixes(out)
             return
         if self.entries[position].ambiguous:

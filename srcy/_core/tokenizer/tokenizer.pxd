@@ -8,6 +8,7 @@ from srcy._core.tokenizer.exceptions cimport Exceptions
 from srcy._core.tokenizer.multiwords cimport Multiwords
 from srcy._core.tokenizer.sentences cimport SentenceSplitter
 from srcy._core.tokenizer.units cimport Ending, Rules, Unit
+from srcy._core.tokenizer.unspaced cimport WordSegmenter
 
 cdef enum:
     MAX_SENTENCE_TOKENS = 1000  # running text with no sentence end is split here
@@ -58,6 +59,7 @@ cdef class Tokenizer:
     cdef Rules rules
     cdef const uint8_t[::1] joinable  # by gap_class: whether the model is asked at all
     cdef const float[::1] joins
+    cdef WordSegmenter segmenter  # or None. It takes the place of `joins`
     cdef Multiwords multiwords
     cdef Exceptions exceptions  # or None
     cdef SentenceSplitter splitter

@@ -1,13 +1,16 @@
 """The tokenizer: units, then tokens, then sentences and words, a window at a time."""
 
 cimport cython
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memchr
 
+from srcy._core.tokenizer.affixes cimport Affixes
+from srcy._core.tokenizer.dictionary cimport Dictionary
 from srcy._core.tokenizer.escapes cimport ESCAPE, Walk, original, strip_escapes
+from srcy._core.tokenizer.expansion cimport MAX_WORDS, Expansion
 from srcy._core.tokenizer.features cimport gap_class, mark_joins
 from srcy._core.tokenizer.lines cimport after_markers
-from srcy._core.tokenizer.multiwords cimport MAX_WORDS, Expansion
 from srcy._core.tokenizer.output cimport add_plain_word, add_sentence, add_token, add_word
 from srcy._core.tokenizer.sentences cimport after_citations
 from srcy._core.tokenizer.units cimport (
@@ -20,6 +23,7 @@ from srcy._core.tokenizer.units cimport (
     MAX_UNIT_BYTES,
     PADDING,
     SMALL,
+    STOP,
     TEXT_END,
     Scan,
     join,
@@ -27,6 +31,7 @@ from srcy._core.tokenizer.units cimport (
     scan_units,
     skip_gap,
 )
+from srcy._core.tokenizer.unspaced cimport Cell
 
 # A window starts at a sentence and sees nothing before it, which is what lets a stream resume.
 cdef enum:
@@ -52,6 +57,23 @@ cdef Py_ssize_t join_units(
     return made
 
 
+cdef inline bint is_bracket(uint32_t shape, int closing) noexcept nogil:
+    return shape & 1 == closing and (
+        0x3008 <= shape <= 0x3011
+        or 0x3014 <= shape <= 0x301B
+        or shape in (c"(", c")", 0xFF08, 0xFF09)
+    )
+
+
+cdef inline bint is_held(const Unit* token) noexcept nogil:
+    # Where no space shows it, a stop or a bracket still stays with what it closes or opens.
+    return (
+        token.kind == STOP
+        or is_bracket(token.shape, True)
+        or is_bracket((token - 1).shape, False)
+    )
+
+
 @cython.final
 cdef class Tokenizer:
     """Made from the arrays and settings of a TokenizerModel, which has checked them."""
@@ -63,8 +85,15 @@ cdef class Tokenizer:
         self.rules.newlines = {"auto": AUTO, "space": AS_SPACE, "sentence": AS_BREAK}[newlines]
         self.joinable = arrays["joinable"].ravel()
         self.joins = arrays["joins"]
+        self.rules.unspaced = "positions" in arrays
+        if self.rules.unspaced:
+            self.segmenter = WordSegmenter(arrays)
+        affixes = None
+        if "affixes" in settings:
+            affixes = Affixes(settings["affixes"], arrays["readings"], Dictionary(arrays["stems"]))
         self.multiwords = Multiwords(
-            settings["forms"], settings["suffixes"], arrays["multiwords"], self.rules.revised
+            settings["forms"], settings["suffixes"], arrays["multiwords"], self.rules.revised,
+            affixes,
         )
         if settings.get("exceptions"):
             self.exceptions = Exceptions(settings["exceptions"])
@@ -113,10 +142,13 @@ cdef class Tokenizer:
                 or scan.ending == ARRAY_END and position + scan.position + 2 * MAX_UNIT_BYTES > size
             ):
                 break
-            mark_joins(
-                units, scan.count, &self.joinable[0], &self.joins[0], self.joins.shape[0],
-                rules.revised,
-            )
+            if self.segmenter is not None:
+                self.segmenter.mark_joins(units, scan.count, &self.joinable[0], <Cell*> tokens)
+            else:
+                mark_joins(
+                    units, scan.count, &self.joinable[0], &self.joins[0], self.joins.shape[0],
+                    rules.revised,
+                )
             if self.exceptions is not None:
                 self.exceptions.bind(window, units, scan.count)
             settled = count = join_units(window, units, scan.count, rules.revised, tokens)
@@ -169,6 +201,7 @@ cdef class Tokenizer:
                     self.splitter.breakable[gap_class(token)]
                     and cited == NULL
                     and token.start > markers_end
+                    and not (self.rules.unspaced and is_held(token))
                     and self.splitter.starts(tokens + first, token)
                 )
             if starts or i - first == MAX_SENTENCE_TOKENS:

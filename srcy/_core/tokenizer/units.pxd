@@ -45,6 +45,7 @@ cdef enum Newlines:
 cdef struct Rules:
     bint split_caseless  # for scripts written without spaces: each caseless letter is a unit
     bint revised         # the second set of rules and features. A model has learned from one set
+    bint unspaced        # the rules of a model with a word segmenter, for addresses and quotes
     Newlines newlines
 
 cdef enum Ending:

@@ -242,20 +242,37 @@ cdef inline bint read_word(const uint8_t* text, Py_ssize_t size, Unit* unit) noe
     return True
 
 
+cdef Py_ssize_t first_caseless(
+    const uint8_t* text, Py_ssize_t position, Py_ssize_t end
+) noexcept nogil:
+    cdef uint32_t code
+    cdef int length
+    while position < end:
+        length = decode(text + position, end - position, &code)
+        if class_of(code) == LETTER:
+            break
+        position += length
+    return position
+
+
 cdef Py_ssize_t gather_address(
-    const uint8_t* text, Py_ssize_t size, Unit* units, Py_ssize_t last, bint revised
+    const uint8_t* text, Py_ssize_t size, Unit* units, Py_ssize_t last, Rules rules
 ) noexcept nogil:
     # If units[last] is the telling mark of an address, replaces the address's units so far
     # with one for all of it. Returns the index of the last unit.
-    cdef Py_ssize_t first = last, start, end
+    cdef Py_ssize_t first = last, mark = units[last].start, start, end, limit
     while first > 0 and last - first < 24 and not units[first].spaced:
         if units[first - 1].kind >= ADDRESS:
             break
         first -= 1
-    end = match_address(
-        text, units[first].start, units[last].start, unit_limit(text, units[first].start, size),
-        revised, &start,
-    ) if units[last].end - units[first].start < MAX_UNIT_BYTES // 2 else 0
+    if units[last].end - units[first].start >= MAX_UNIT_BYTES // 2:
+        return last
+    limit = unit_limit(text, units[first].start, size)
+    end = match_address(text, units[first].start, mark, limit, rules.revised, &start)
+    if end and rules.unspaced:
+        limit = first_caseless(text, mark, end)
+        if limit < end:
+            end = match_address(text, units[first].start, mark, limit, rules.revised, &start)
     if end == 0:
         return last
     while first < last and units[first].end <= start:
@@ -263,6 +280,15 @@ cdef Py_ssize_t gather_address(
     units[first].end = <int32_t> end
     units[first].kind = ADDRESS
     return first
+
+
+cdef void turn_quote(const uint8_t* text, Unit* unit) noexcept nogil:
+    # With no spaces, only its form says whether a quote opens. So it passes for a corner bracket.
+    cdef uint32_t code
+    decode(text + unit.start, unit.end - unit.start, &code)
+    if code == 0x201C or code == 0x201D:
+        unit.shape = unit.suffix = code - 0x201C + 0x300C
+        unit.key, unit.kind = extend_key(0, unit.shape), SIGN
 
 
 cdef Scan scan_units(
@@ -283,8 +309,10 @@ cdef Scan scan_units(
         if not read_word(text, size, units + count):
             read_unit(text, size, rules, units + count)
             if text[position] in (c".", c":", c"@", c"#", c"/") and units[count].kind != PICTURE:
-                count = gather_address(text, size, units, count, rules.revised)
+                count = gather_address(text, size, units, count, rules)
             describe(text, units + count, rules.revised)
+            if rules.unspaced and units[count].shape == c'"':
+                turn_quote(text, units + count)
         position = gap_start = units[count].end
         count += 1
 

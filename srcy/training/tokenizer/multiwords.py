@@ -1,8 +1,8 @@
 """Learns which tokens stand for several words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +12,16 @@ from srcy._core.tokenizer.examples import KINDS, folded_word, multiword_examples
 from srcy._core.tokenizer.tokenizer import MOST_WORDS
 from srcy.model.tokenizer import TokenizerModel, is_word
 from srcy.training.tokenizer import linear
+from srcy.training.tokenizer.affixes import Example, find_rules, train_ranker
+from srcy.training.tokenizer.dictionary import folds_of
 from srcy.training.tokenizer.joins import Joiner
-from srcy.training.tokenizer.text import Line, Text
+from srcy.training.tokenizer.recipes import Recipes
+from srcy.training.tokenizer.text import Line, Text, lay_out
 
 _WEIGHTS = 2**14
 _CONTEXT = 2  # characters before a clitic that a suffix rule can look at
+_LEAST_MISSED = 8  # forms
+_MISSED_SHARE = 0.4
 
 _Rules = dict[str, dict[str, Any]]
 
@@ -28,17 +33,19 @@ class _Reading(NamedTuple):
 
 def train_multiwords(
     lines: Sequence[Line],
-    text: Text,
+    tags: Sequence[Sequence[str]],
     joiner: Joiner,
+    recipes: Recipes,
     random: np.random.Generator,
     init: TokenizerModel | None,
-) -> tuple[_Rules, _Rules, NDArray[np.float32]]:
-    """Return the table of forms, the suffix rules, and the weights for ambiguous forms."""
+) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """Return the settings and arrays. `tags` has the UPOS of each token's words."""
+    text = lay_out(lines)
     tokens = joiner.true_tokens(text)
-    examples = _examples(lines, text, tokens, partial(folded_word, revised=joiner.revised))
+    examples, separate = _examples(lines, tags, text, tokens, joiner.revised)
     counts: dict[str, Counter[_Reading]] = defaultdict(Counter)
-    for _, form, reading in examples:
-        counts[form][reading] += 1
+    for example in examples:
+        counts[example.form][_Reading(example.words, example.place in separate)] += 1
     usual = {form: readings.most_common(1)[0][0] for form, readings in counts.items()}
     suffixes, shares = _suffix_rules(usual)
     forms: _Rules = {}
@@ -47,53 +54,89 @@ def train_multiwords(
         suffixes |= init.settings["suffixes"]
         forms |= init.settings["forms"]
         weights = init.arrays["multiwords"].copy()
+    settings: dict[str, Any] = {"forms": forms}
+    arrays: dict[str, NDArray[Any]] = {"multiwords": weights}
+
+    if "affixes" in init.settings if init else _outgrows_suffixes(counts, suffixes):
+        settings["affixes"] = find_rules([e for e in examples if e.place not in separate], init)
+        ranker, beyond = train_ranker(
+            settings["affixes"], examples, text.data, tokens, random, init
+        )
+        arrays |= ranker
+        # The table and the suffix rules keep only what the ranker cannot do.
+        suffixes = {suffix: rule for suffix, rule in suffixes.items() if rule["separate"]}
+        counts = {
+            form: readings
+            for form, readings in counts.items()
+            if form in forms or usual[form].separate or (form, usual[form].words) in beyond
+        }
+    settings["suffixes"] = suffixes
     for form, readings in counts.items():
         known = forms.get(form)
         if known and (known["ambiguous"] or readings.total() < 3):
             continue
-        reading, ambiguous = _choose(form, readings, suffixes, shares)
+        reading, ambiguous = _choose(form, readings, suffixes, shares, recipes.misspells_clitics)
         forms.pop(form, None)
         if ambiguous or reading.words != _cut(form, suffixes):
             words = list(reading.words)
             forms[form] = {"words": words, "separate": reading.separate, "ambiguous": ambiguous}
 
-    unclear = [(i, len(r.words) > 1) for i, f, r in examples if forms.get(f, {}).get("ambiguous")]
-    places = np.array([place for place, _ in unclear], np.int64)
-    answers = np.array([answer for _, answer in unclear], bool)
-    hashes = multiword_examples(tokens, places)
+    unclear = [example for example in examples if forms.get(example.form, {}).get("ambiguous")]
+    answers = np.array([len(example.words) > 1 for example in unclear], bool)
+    hashes = multiword_examples(tokens, np.array([e.place for e in unclear], np.int64))
     linear.fit(weights, hashes, answers, random, epochs=6, rate=0.2, dropout=0.2)
-    # Where the split reading is the rare one, it is mostly a misspelling ("its" for "it's").
+    # Where the split reading is the rare one, it is then mostly a misspelling ("its" for "it's").
     # Careful text has fewer of those than a web treebank, so ask for strong evidence.
-    for own in np.unique(hashes[:, 0]) if init is None else ():
+    for own in np.unique(hashes[:, 0]) if recipes.misspells_clitics and init is None else ():
         if answers[hashes[:, 0] == own].mean() < 0.25:
             weights[own % len(weights)] -= 2
-    return forms, suffixes, weights
+    return settings, arrays
 
 
 def _examples(
-    lines: Sequence[Line], text: Text, tokens: NDArray[Any], folded: Callable[[str], str]
-) -> list[tuple[int, str, _Reading]]:
-    """Return each token's index, folded form and words.
+    lines: Sequence[Line],
+    tags: Sequence[Sequence[str]],
+    text: Text,
+    tokens: NDArray[Any],
+    revised: bool,
+) -> tuple[list[Example], set[int]]:
+    """Return an example for each token, and the places of those whose words are separate tokens.
 
     Where the treebank cuts inside a unit, as in `did|n't`, the token holds several of its tokens.
     """
+    folded = cache(partial(folded_word, revised=revised))
     forms = [folded(form) for line in lines for form in line.forms]
     multiwords = [line.multiwords.get(i) for line in lines for i in range(len(line.forms))]
+    folds = folds_of(lines).tolist()
     places = np.flatnonzero((tokens["kind"] != KINDS["edge"]) & (tokens["kind"] < KINDS["address"]))
     firsts = np.searchsorted(text.token_starts, tokens["start"][places])
     ends = np.searchsorted(text.token_starts, tokens["end"][places])
-    examples = []
+    examples, separate = [], set()
     for place, first, end in zip(places.tolist(), firsts.tolist(), ends.tolist(), strict=True):
         form = "".join(forms[first:end])
-        if end - first == 1 and (words := multiwords[first]):
-            reading = _Reading(tuple(map(folded, words)))
+        if end - first == 1:
+            words, own = tuple(map(folded, multiwords[first] or [form])), tags[first]
         else:
-            reading = _Reading(tuple(forms[first:end]), separate=end - first > 1)
-        if "0" in form and "".join(reading.words) != form:
-            continue  # folded digits could not be spelled again
-        if len(reading.words) <= MOST_WORDS and all(map(is_word, (form, *reading.words))):
-            examples.append((place, form, reading))
-    return examples
+            words, own = tuple(forms[first:end]), [each[0] for each in tags[first:end]]
+            separate.add(place)
+        if len(words) <= MOST_WORDS and all(map(is_word, (form, *words))):
+            examples.append(Example(place, folds[first], form, words, own))
+    return examples, separate
+
+
+def _outgrows_suffixes(counts: dict[str, Counter[_Reading]], suffixes: _Rules) -> bool:
+    """Whether the faster suffix rules would fail on many unseen multiword tokens.
+
+    The forms that were seen once stand for those.
+    """
+    rare = [
+        (form, reading.words)
+        for form, readings in counts.items()
+        for reading in readings
+        if readings.total() == 1 and len(reading.words) > 1 and not reading.separate
+    ]
+    missed = sum(_cut(form, suffixes) != words for form, words in rare)
+    return missed >= max(_LEAST_MISSED, _MISSED_SHARE * len(rare))
 
 
 def _suffix_rules(usual: dict[str, _Reading]) -> tuple[_Rules, dict[str, float]]:
@@ -138,7 +181,11 @@ def _cut(form: str, suffixes: _Rules) -> tuple[str, ...]:
 
 
 def _choose(
-    form: str, readings: Counter[_Reading], suffixes: _Rules, shares: dict[str, float]
+    form: str,
+    readings: Counter[_Reading],
+    suffixes: _Rules,
+    shares: dict[str, float],
+    misspells_clitics: bool,
 ) -> tuple[_Reading, bool]:
     """Return the reading to store, and whether the context must decide."""
     whole = _Reading((form,))
@@ -152,8 +199,11 @@ def _choose(
     share = count / (count + readings[whole])
     if not split.separate and min(count, readings[whole]) >= 5 and 0.05 < share < 0.95:
         return split, True
-    if share < 0.5:
+    # Folded digits could not be spelled again.
+    if share < 0.5 or ("0" in form and "".join(split.words) != form):
         return whole, False
+    if not (misspells_clitics or split.separate):
+        return split, False
     # Slips such as "the bakers shop" must not split every "bakers". The rarer it is for the
     # ending to be a word, the more often the form must have been seen.
     ending = shares.get(split.words[-1], 1) if "".join(split.words) == form else 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from srcy.sentence import Sentence
 from srcy.training.tokenizer.recipes import Recipes
-from srcy.training.tokenizer.text import Line
+from srcy.training.tokenizer.text import Line, token_tags
 
 _SLOT = re.compile(r"\{(\^?)(\w+)\}")
 _TOKEN = re.compile(r"( ?)([^ ·]+)")
@@ -19,7 +19,6 @@ _LONGEST = 20  # tokens of a sentence that fills a slot
 _LEAST_EVIDENCE = 3  # matches of `needs`
 _USUAL_OPENING = 3  # sentences
 _MOST_OPENINGS = 30  # with one first word
-_TELLTALE_SHARE = 0.05
 
 
 def phrase_lines(
@@ -28,12 +27,9 @@ def phrase_lines(
     recipes: Recipes,
     random: np.random.Generator,
 ) -> list[Line]:
-    """Return paragraphs for each kind of phrase, or none if the treebank is in another language."""
-    forms = Counter(form for line in lines for form in line.forms)
-    if sum(forms[word] for word in recipes.telltales) < _TELLTALE_SHARE * forms.total():
-        return []
+    """Return paragraphs for each kind of phrase that fits the treebank's conventions."""
     tagged = [
-        (line, _tags(sentence))
+        (line, [tags[0] for tags in token_tags(sentence)])
         for sentence, line in zip(sentences, lines, strict=True)
         if sentence.upos and not _NOTATION.search("".join(line.forms))
         if not any(" " in form for form in line.forms)
@@ -43,7 +39,7 @@ def phrase_lines(
         for i, tag in enumerate(tags[:-1]):
             if line.gaps[i] and line.forms[i].isalnum():
                 hosts[tag].append((line, i))
-    fillers = _treebank_fillers(tagged) | recipes.words
+    fillers = _treebank_fillers(tagged, recipes.words) | recipes.words
     treebank = "\n".join(_marked(line) for line, _ in tagged)
     made = []
     for phrase in recipes.phrases:
@@ -56,15 +52,9 @@ def phrase_lines(
                 pattern = _in_place(pattern, *places[random.integers(len(places))])
             try:
                 made += _paragraph(_filled(pattern, fillers, random))
-            except KeyError:  # the treebank has nothing for a slot
+            except KeyError:  # the treebank or the language has nothing for a slot
                 continue
     return made
-
-
-def _tags(sentence: Sentence) -> list[str]:
-    """Return the UPOS of each token's first word."""
-    tags = iter(sentence.upos or ())
-    return [[next(tags) for _ in token.words][0] for token in sentence.tokens]  # noqa: RUF015
 
 
 def _marked(line: Line, start: int = 0, end: int | None = None) -> str:
@@ -73,23 +63,28 @@ def _marked(line: Line, start: int = 0, end: int | None = None) -> str:
     return "".join([(gap or "·") + form for gap, form in pairs])
 
 
-def _treebank_fillers(tagged: list[tuple[Line, list[str]]]) -> dict[str, list[str]]:
+def _treebank_fillers(
+    tagged: list[tuple[Line, list[str]]], marks: dict[str, list[str]]
+) -> dict[str, list[str]]:
     inner = Counter(form for line, _ in tagged for form in line.forms[1:])
     words = defaultdict(set)
     fillers = defaultdict(list)
     for line, tags in tagged:
         for form, tag in zip(line.forms, tags, strict=True):
             is_name = form.istitle() and not inner[form.lower()]
-            if form.isalpha() and len(form) > 2 and (is_name if tag == "PROPN" else form.islower()):
+            usual = len(form) > 2 and (is_name if tag == "PROPN" else form.islower())
+            if form.isalpha() and (usual or _is_caseless(form)):
                 words[tag].add(form)
         first, last = line.forms[0], line.forms[-1]
-        if not first.istitle() or last not in (".", "?", "!") or len(line.forms) < 3:
+        caseless = _is_caseless(first)
+        if not (first.istitle() or caseless) or last not in marks["stop"] or len(line.forms) < 3:
             continue
         # A capital that can only be a sentence's.
-        if inner[first.lower()] > 2 * inner[first] or tags[0] == "PRON":
+        if caseless or inner[first.lower()] > 2 * inner[first] or tags[0] == "PRON":
             fillers["opening"].append(_marked(line, 0, _CONTEXT)[1:])
-        if len(line.forms) <= _LONGEST and all(f.isalnum() or f == "," for f in line.forms[:-1]):
-            name = "question" if last == "?" else "statement"
+        plain = all(form.isalnum() or form in marks["comma"] for form in line.forms[:-1])
+        if plain and len(line.forms) <= _LONGEST:
+            name = "question" if last in marks["question_mark"] else "statement"
             fillers[name].append(_marked(line, 0, -1)[1:])
     # A word that often opens a sentence shows that one opens; a rare one may as well be a name.
     by_first = defaultdict(list)
@@ -101,6 +96,10 @@ def _treebank_fillers(tagged: list[tuple[Line, list[str]]]) -> dict[str, list[st
     return dict(fillers) | {tag: sorted(found) for tag, found in words.items()}
 
 
+def _is_caseless(form: str) -> bool:
+    return form.isalpha() and form.lower() == form.upper()
+
+
 def _in_place(pattern: str, line: Line, i: int) -> str:
     before = _marked(line, 0, i)
     after = "" if "¦" in pattern else _marked(line, i + 1, i + 1 + _CONTEXT)
@@ -109,7 +108,8 @@ def _in_place(pattern: str, line: Line, i: int) -> str:
 
 def _filled(pattern: str, fillers: dict[str, list[str]], random: np.random.Generator) -> str:
     def fill(slot: re.Match[str]) -> str:
-        choices = fillers[slot[2]]
+        if not (choices := fillers.get(slot[2])):
+            raise KeyError(slot[2])
         text = _filled(choices[random.integers(len(choices))], fillers, random)
         return text[:1].upper() + text[1:] if slot[1] else text
 

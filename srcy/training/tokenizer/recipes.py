@@ -1,13 +1,23 @@
-"""A language's word lists and patterns for altered training sentences, read from its TOML file."""
+"""A language's word lists and patterns for altered training sentences, read from TOML files."""
 
+import re
 import tomllib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib import resources
+from typing import Any
+
+from srcy.training.tokenizer import languages
+from srcy.training.tokenizer.text import Line
+
+_TELLTALE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """Patterns for one kind of text. english.toml explains the fields and the notation."""
+    """Patterns for one kind of text."""
 
     count: int
     patterns: list[str]
@@ -17,21 +27,42 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Recipes:
-    telltales: list[str]
-    connectives: list[str]
+    """languages/common.toml explains the fields and the notation."""
+
     swaps: list[list[str]]
     words: dict[str, list[str]]
     phrases: list[Phrase]
+    misspells_clitics: bool = False
 
 
 def load_recipes(language: str) -> Recipes:
-    file = resources.files(__package__).joinpath(f"{language}.toml")
-    data = tomllib.loads(file.read_text(encoding="utf-8"))
-    words = {name: v.split() if isinstance(v, str) else v for name, v in data["words"].items()}
+    """Return the common recipes, with any that there are for a code such as `pt` or `pt-BR`."""
+    common = _files()["common"]
+    own = _files().get(re.split("[-_]", language.lower())[0], {})
+    words = common["words"] | own.get("words", {})
+    words = {name: v.split() if isinstance(v, str) else v for name, v in words.items()}
     return Recipes(
-        words["telltale"],
-        words["connective"],
-        [words[name] for name in data["swaps"]],
+        [words[name] for name in (*own.get("swaps", []), *common["swaps"])],
         words,
-        [Phrase(**fields) for fields in data["phrases"].values()],
+        [Phrase(**fields) for fields in (common["phrases"] | own.get("phrases", {})).values()],
+        own.get("misspells_clitics", False),
     )
+
+
+def guess_language(lines: Sequence[Line]) -> str:
+    """Return the code of the language whose telltale words are common here, or an empty string."""
+    forms = Counter(form for line in lines for form in line.forms)
+    count, code = max(
+        (sum(forms[word] for word in data["words"]["telltale"].split()), code)
+        for code, data in _files().items()
+    )
+    return code if count >= _TELLTALE_SHARE * forms.total() else ""
+
+
+@cache
+def _files() -> dict[str, dict[str, Any]]:
+    return {
+        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
+        for file in resources.files(languages).iterdir()
+        if file.name.endswith(".toml")
+    }

@@ -1,16 +1,17 @@
 """Trains the tokenizer and sentence splitter."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from srcy._core.linalg.threads import one_blas_thread
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
-from srcy.training.tokenizer.joins import train_joiner
+from srcy.training.tokenizer.joins import train_joiner, with_segmenter
 from srcy.training.tokenizer.multiwords import train_multiwords
 from srcy.training.tokenizer.phrases import phrase_lines
-from srcy.training.tokenizer.recipes import load_recipes
+from srcy.training.tokenizer.recipes import guess_language, load_recipes
 from srcy.training.tokenizer.sentences import Stream, train_splitter
 from srcy.training.tokenizer.text import (
     careless_lines,
@@ -18,45 +19,63 @@ from srcy.training.tokenizer.text import (
     jumbled,
     lay_out,
     run_together,
+    token_tags,
     written_lines,
 )
+from srcy.training.tokenizer.unspaced import respaced, runs_words_together, train_segmenter
 from srcy.training.tokenizer.variants import variant_lines
 
 
 def train_tokenizer(
-    sentences: Iterable[Sentence], *, seed: int = 0, init: TokenizerModel | None = None
+    sentences: Iterable[Sentence],
+    *,
+    language: str = "",
+    word_list: Sequence[tuple[str, str]] = (),
+    seed: int = 0,
+    init: TokenizerModel | None = None,
 ) -> TokenizerModel | None:
     """Learn from the sentences whose `text` aligns with their tokens, or return None if none does.
 
-    Give them in the order of their files, once each. `init` is a model to go on from.
+    Give them in the order of their files, once each. `language` chooses the altered sentences, and
+    is guessed if empty. `word_list` has words and their UPOS, for a script without spaces. `init`
+    is a model to go on from.
     """
     sentences = list(filter(has_text, sentences))
     if not sentences:
         return None
     random = np.random.default_rng(seed)
     written = run_together(written_lines(sentences))
-    text = lay_out(written)
-    recipes = load_recipes("english")
+    tags = [own for sentence in sentences for own in token_tags(sentence)]
+    recipes = load_recipes(language or guess_language(written))
+    unspaced = "positions" in init.arrays if init else runs_words_together(lay_out(written))
+    if unspaced:
+        written = respaced(written, random)
+    elif word_list:
+        logging.getLogger("srcy").warning("word_list is not used: this tokenizer has no segmenter")
     altered = variant_lines(written, recipes, random)
     altered += phrase_lines(sentences, written, recipes, random)
     widened = lay_out(written + altered)
     # A model that is being fine-tuned has had its share of made-up text.
     copies = [] if init else written + jumbled(written, random)
-    made_up = lay_out(careless_lines(copies, random))
+    made_up = lay_out(careless_lines(copies, recipes.words["omitted_stop"], random))
 
-    joiner = train_joiner(widened, random, init)
-    forms, suffixes, multiwords = train_multiwords(written, text, joiner, random, init)
+    if unspaced:
+        segmenter = train_segmenter(written, [own[0] for own in tags], word_list, random, init)
+        joiner = with_segmenter(widened, segmenter, init)
+    else:
+        joiner = train_joiner(widened, random, init)
+    settings, arrays = train_multiwords(written, tags, joiner, recipes, random, init)
     streams = (Stream(widened, joiner.tokens(widened)), Stream(made_up, joiner.tokens(made_up)))
     # The products are small, and the result must not depend on the number of threads.
     with one_blas_thread:
-        arrays = train_splitter(*streams, sentences, random, init)
+        arrays |= train_splitter(*streams, sentences, random, init, small=unspaced)
 
-    arrays |= {"joinable": joiner.joinable, "joins": joiner.weights, "multiwords": multiwords}
+    arrays |= joiner.arrays
     for name, array in arrays.items():
         if array.dtype == np.float32:
             # As the model file will store it.
             arrays[name] = array.astype(np.float16).astype(np.float32)
-    settings = {"split_caseless": joiner.split_caseless, "forms": forms, "suffixes": suffixes}
+    settings["split_caseless"] = joiner.split_caseless
     if joiner.revised:
         settings["revised"] = True
     if init and "exceptions" in init.settings:

@@ -17,6 +17,7 @@ from srcy.training.tokenizer.text import Text
 _GATE_WEIGHTS = 2**16
 _VOCABULARY = 10_000
 _BUCKETS = 2048
+_SMALL = 4  # times fewer of all three, where marks end nearly every sentence
 _EPOCHS = 8
 _LEAST_EXAMPLES = 4000  # a tiny treebank is gone through more often
 
@@ -42,9 +43,12 @@ def train_splitter(
     sentences: Sequence[Sentence],
     random: np.random.Generator,
     init: TokenizerModel | None,
+    *,
+    small: bool,
 ) -> dict[str, NDArray[Any]]:
     """Return the arrays of the gate and the network."""
-    gate = np.zeros(_GATE_WEIGHTS, np.float32) if init is None else init.arrays["gate"].copy()
+    share = _SMALL if small else 1
+    gate = init.arrays["gate"].copy() if init else np.zeros(_GATE_WEIGHTS // share, np.float32)
     hashes, answers = gate_examples(real.tokens, real.gaps), real.starts[real.gaps]
     kinds = LAYOUT["kinds"]
     breakable = linear.worth_asking(real.classes, answers, 2 * kinds**2, 0.003)
@@ -56,10 +60,10 @@ def train_splitter(
     linear.fit(gate, hashes, answers, random, epochs=3, rate=rate, dropout=0.1)
 
     distinct, totals = np.unique(real.keys, return_counts=True)
-    best = np.argsort(-totals, kind="stable")[: min(_VOCABULARY, int((totals > 1).sum()))]
+    best = np.argsort(-totals, kind="stable")[: min(_VOCABULARY // share, int((totals > 1).sum()))]
     keys, counts = distinct[best], totals[best]
     if init is None:
-        rows = 1 + len(keys) + 2 * _BUCKETS + 2 * kinds
+        rows = 1 + len(keys) + 2 * _BUCKETS // share + 2 * kinds
         weights = network.first_weights(rows, random)
         _seed_with_tags(weights["embeddings"], keys, counts, sentences)
     else:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise, repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from srcy._core.tokenizer.examples import KINDS
 from srcy.sentence import Sentence
 from srcy.sentence.fields import opens_paragraph, space_follows
 
@@ -32,10 +34,22 @@ class Text:
     token_starts: NDArray[np.int64]
     sentence_starts: NDArray[np.int64]
 
+    def joined(self, units: NDArray[Any]) -> NDArray[np.bool_]:
+        """Return whether each of the text's units goes on with the token of the one before."""
+        real = units["kind"] != KINDS["edge"]
+        inside: NDArray[np.bool_] = real & np.roll(real, 1)
+        return inside & ~np.isin(units["start"], self.token_starts)
+
 
 def has_text(sentence: Sentence) -> bool:
     tokens = sentence.tokens if sentence.text else []
     return bool(tokens) and all(token.start is not None and token.text.strip() for token in tokens)
+
+
+def token_tags(sentence: Sentence) -> list[list[str]]:
+    """Return the UPOS of each token's words, or `_`."""
+    tags = iter(sentence.upos or repeat("_"))
+    return [list(islice(tags, len(token.words))) for token in sentence.tokens]
 
 
 def written_lines(sentences: Iterable[Sentence]) -> list[Line]:
@@ -52,7 +66,9 @@ def written_lines(sentences: Iterable[Sentence]) -> list[Line]:
     return lines
 
 
-def careless_lines(lines: Iterable[Line], random: np.random.Generator) -> list[Line]:
+def careless_lines(
+    lines: Iterable[Line], stops: list[str], random: np.random.Generator
+) -> list[Line]:
     """Return the lines in new paragraphs, some without their last stop or their capitals.
 
     Sentence ends that nothing marks are the hard ones, and treebanks have few of them.
@@ -61,7 +77,7 @@ def careless_lines(lines: Iterable[Line], random: np.random.Generator) -> list[L
     for line in lines:
         gaps, forms = line.gaps, line.forms
         stop, case, paragraph = random.random(3)
-        if stop < 0.3 and len(forms) > 1 and forms[-1] in (".", "?", "!"):
+        if stop < 0.3 and len(forms) > 1 and forms[-1] in stops:
             gaps, forms = gaps[:-1], forms[:-1]
         if case < 0.1:
             forms = [form.lower() for form in forms]

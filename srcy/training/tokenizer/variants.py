@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from string import ascii_uppercase
 
 import numpy as np
 
 from srcy.training.tokenizer.recipes import Recipes
 from srcy.training.tokenizer.text import Line
 
-_ANY_LANGUAGE = ([letter + "." for letter in ascii_uppercase], ["--", "—", "–"])
 _COPIES = 12  # of each token
 _LEAST_ENDINGS = 40
 _OPENING = 6  # tokens
@@ -22,10 +20,10 @@ def variant_lines(
     lines: Sequence[Line], recipes: Recipes, random: np.random.Generator
 ) -> list[Line]:
     """Return altered copies of some lines, in paragraphs of their own."""
-    swapped = _swapped(lines, [*recipes.swaps, *_ANY_LANGUAGE], random)
-    endings = _abbreviated_endings([*lines, *swapped], recipes.connectives, random)
+    swapped = _swapped(lines, recipes.swaps, random)
+    endings = _abbreviated_endings([*lines, *swapped], recipes.words["connective"], random)
     endings += _short_endings(lines, max(len(swapped), _LEAST_ENDINGS), random)
-    openings = _plain_openings(lines)
+    openings = _plain_openings(lines, recipes.words["capitalized"])
     if not openings:
         return swapped
     pairs = []
@@ -107,11 +105,11 @@ def _short_endings(lines: Sequence[Line], count: int, random: np.random.Generato
     return endings
 
 
-def _plain_openings(lines: Sequence[Line]) -> list[Line]:
+def _plain_openings(lines: Sequence[Line], capitalized: list[str]) -> list[Line]:
     """Return the first few tokens of the lines whose capital can only be a sentence's."""
     inner = Counter(form for line in lines for form in line.forms[1:])
     return [
         Line(line.gaps[:_OPENING], line.forms[:_OPENING], {}, False)
         for line in lines
-        if inner[line.forms[0].lower()] > 4 * inner[line.forms[0]] or line.forms[0] == "I"
+        if inner[line.forms[0].lower()] > 4 * inner[line.forms[0]] or line.forms[0] in capitalized
     ]
