@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from srcy.errors import excerpt
+from srcy.sentence._json_writer import json_text
 
 TEXT_FIELD, ID_FIELD = "text", "id"
 # A field of the input that has our name is kept under this one.
@@ -41,6 +42,11 @@ class Opening:
 
 
 CLOSING = Opening(b"]}\n")
+
+
+def opening_of_text(text: str) -> Opening:
+    """What `Openings` gives for a record that has only this text."""
+    return Opening(f'{{"{TEXT_FIELD}": {json_text(text)}, "sentences": ['.encode())
 
 
 class Openings:

@@ -7,8 +7,6 @@ from contextlib import ExitStack
 from typing import Any, BinaryIO, Self
 
 from srcy.errors import SettingError
-from srcy.formats.conllu_plus import columns_comment
-from srcy.formats.ids import Ids
 from srcy.formats.paths import (
     STANDARD_STREAM,
     TABLES,
@@ -18,16 +16,11 @@ from srcy.formats.paths import (
     foreign_format,
     format_of,
 )
-from srcy.formats.records import CLOSING, Opening
+from srcy.formats.records import Opening
+from srcy.formats.speller import Speller
 from srcy.formats.streams import atomic_file
-from srcy.formats.tokenized import tokens_line
 from srcy.formats.word_table import table_file
 from srcy.sentence import Sentence
-from srcy.sentence._conllu_writer import conllu
-from srcy.sentence._json_writer import sentence_json
-from srcy.sentence.checks import error_in
-from srcy.sentence.conllu_cells import COLUMNS_COMMENT
-from srcy.sentence.fields import extra_columns, spelled_text
 from srcy.tree.spelling import TOP, checked_root_label
 
 OUTPUTS = ("conllu", "brackets", "tokens", "jsonl", *TABLES)
@@ -100,11 +93,7 @@ class Writer:
             format = output_format(path, format)
         self.format = format or "conllu"
         self._path, self._root_label = path, checked_root_label(root_label)
-        self._ids = Ids() if complete and self.format in ("conllu", "jsonl") else None
-        self._exits = ExitStack()
-        self._doc_id: str | None = None  # of the last sentence
-        self._columns: list[str] | None = None  # those that CoNLL-U Plus adds, once it is known
-        self._comma: str | None = None  # inside a record: what precedes its next sentence
+        self._complete, self._exits = complete, ExitStack()
 
     def __enter__(self) -> Self:
         with ExitStack() as exits:
@@ -113,9 +102,12 @@ class Writer:
                 self._stream = _Notebook(self.format)
             elif isinstance(self._path, str | os.PathLike):
                 self._stream = exits.enter_context(atomic_file(self._path))
+            add_rows = None
             if self.format in TABLES:
                 table = table_file(self._stream, self.format, self._root_label)
-                self._table, self._ids = exits.enter_context(table), Ids()
+                self._table = exits.enter_context(table)
+                add_rows = self._table.add
+            self._spell = Speller(self.format, self._complete, self._root_label, add_rows)
             self._exits = exits.pop_all()
         return self
 
@@ -124,22 +116,7 @@ class Writer:
 
     def write(self, *items: Sentence | Opening) -> None:
         """JSON lines also take a record's `Opening` before its sentences, and then `CLOSING`."""
-        spell = getattr(self, "_as_row" if self.format in TABLES else f"_as_{self.format}")
-        ids, parts = self._ids, []
-        for item in items:
-            if isinstance(item, Sentence):
-                parts.append(
-                    spell(item, ids.unique(item.sent_id) if ids else item.sent_id).encode()
-                )
-            elif isinstance(item, Opening):
-                parts.append(item.data)
-                self._comma = None if item is CLOSING else ""
-            else:
-                raise TypeError(
-                    f"expected a Sentence, not {type(item).__name__}: "
-                    "flatten lists of sentences, and make one from words with Sentence(words)"
-                )
-        self._put(b"".join(parts))
+        self._put(self._spell(items))
 
     def flush(self) -> None:
         """Hand what has been written to a reader at the other end of a pipe."""
@@ -149,52 +126,6 @@ class Writer:
 
     def _put(self, data: bytes) -> None:
         self._stream.write(data)
-
-    def _text(self, sentence: Sentence) -> str | None:
-        return sentence.text or spelled_text(sentence) if self._ids else sentence.text
-
-    def _as_conllu(self, sentence: Sentence, sent_id: str | None) -> str:
-        opens = sentence.doc_id != self._doc_id
-        block = conllu(
-            sentence, sent_id, sentence.text or self._text(sentence), opens, self._root_label
-        )
-        if not block:
-            return block
-        self._doc_id = sentence.doc_id
-        if (others := extra_columns(sentence)) or self._columns != []:
-            return self._declared(sentence, list(others or ()), block)
-        return block
-
-    def _declared(self, sentence: Sentence, others: list[str], block: str) -> str:
-        """A file has one set of columns, which its first line names if they are not the ten."""
-        if self._columns is None:
-            self._columns = others
-            if others and not COLUMNS_COMMENT.match(block):
-                return f"{columns_comment(others)}\n{block}"
-        elif others != self._columns:
-            raise error_in(
-                sentence,
-                "the sentence has other columns than those before it, and one file of CoNLL-U "
-                "cannot hold both: write each input to a file of its own, as with -o FOLDER/",
-            )
-        return block
-
-    def _as_brackets(self, sentence: Sentence, _: str | None) -> str:
-        return sentence.to_brackets(self._root_label) + "\n"
-
-    def _as_tokens(self, sentence: Sentence, _: str | None) -> str:
-        return tokens_line(sentence) + "\n"
-
-    def _as_jsonl(self, sentence: Sentence, sent_id: str | None) -> str:
-        line = sentence_json(sentence, sent_id, self._text(sentence), self._root_label)
-        if self._comma is None:
-            return line + "\n"
-        comma, self._comma = self._comma, ", "
-        return comma + line
-
-    def _as_row(self, sentence: Sentence, sent_id: str) -> str:
-        self._table.add(sentence, sentence.doc_id, sent_id)
-        return ""
 
 
 class _Notebook:

@@ -29,8 +29,6 @@ from srcy.sentence.conllu_cells import document_in
 from srcy.sentence.fields import set_origin
 
 Item = Sentence | Opening
-# A longer text is split as it is needed, so that its sentences are not all in memory at once.
-_SHORT_TEXT = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -145,9 +143,9 @@ class Reader:
             if self.fields:
                 yield from openings.of(item)
             if item.text:
-                short = len(item.text) <= _SHORT_TEXT and not self.settings.keep_spaces
+                spaced = self.settings.keep_spaces
                 sentences = (
-                    self.segmenter().split(item.text) if short else self._stream([item.text])
+                    self._stream([item.text]) if spaced else self.segmenter().lazily(item.text)
                 )
                 yield from _in_document(sentences, item.id or _numbered(name, item.number))
             if self.fields:

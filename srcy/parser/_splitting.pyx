@@ -46,6 +46,8 @@ cdef enum:
     KEY_BYTES = 8
     CACHE_BITS = 13
     SMALL_NUMBERS = 1024
+    # Bytes that take less time to split than it takes to get the GIL back from a busy thread.
+    SHORT_TEXT = 1024
 
 # Sharing an object costs far less than making and freeing one. The last short word to land in
 # each slot is kept, under its bytes: no word holds a zero byte. The GIL guards the cache.
@@ -154,19 +156,31 @@ cdef int segment(Tokenizer tokenizer, str text, Mode mode, Segments* out) except
     cdef const uint8_t* data = encoded
     cdef Py_ssize_t size = len(encoded)
     cdef bint is_ascii = size == len(text)
-    cdef Outcome outcome = NEEDS_ROOM
+    cdef bint done
     # A guess that suits prose. If it falls short, the first call counts what is needed.
     out.sentence_count = size // 16 + 16
     out.token_count = out.word_count = size // 3 + 64
     out.spelling_count = size + size // 8 + 64
-    with nogil:
-        while outcome == NEEDS_ROOM:
-            outcome = tokenizer.segment(data, size, mode, out) if allocate(out) else OUT_OF_MEMORY
-        if outcome != OUT_OF_MEMORY and not is_ascii:
-            count_characters(data, out)
-    if outcome == OUT_OF_MEMORY:
+    if size <= SHORT_TEXT:
+        done = segment_bytes(tokenizer, data, size, is_ascii, mode, out)
+    else:
+        with nogil:
+            done = segment_bytes(tokenizer, data, size, is_ascii, mode, out)
+    if not done:
         raise MemoryError()
     return 0
+
+
+cdef bint segment_bytes(
+    Tokenizer tokenizer, const uint8_t* data, Py_ssize_t size, bint is_ascii, Mode mode,
+    Segments* out,
+) noexcept nogil:
+    cdef Outcome outcome = NEEDS_ROOM
+    while outcome == NEEDS_ROOM:
+        outcome = tokenizer.segment(data, size, mode, out) if allocate(out) else OUT_OF_MEMORY
+    if outcome != OUT_OF_MEMORY and not is_ascii:
+        count_characters(data, out)
+    return outcome != OUT_OF_MEMORY
 
 
 cdef bint allocate(Segments* out) noexcept nogil:

@@ -29,9 +29,11 @@ class Segmenter:
 
     def split(self, text: str) -> list[Sentence]:
         """Return the sentences of `text`."""
-        if len(text) > _BLOCK:
-            return list(self.stream([text]))
-        return Reader(self.tokenizer).finish(text)
+        return list(self.lazily(text))
+
+    def lazily(self, text: str) -> Iterable[Sentence]:
+        """The same, but a long text's sentences are not all in memory at once."""
+        return self.stream([text]) if len(text) > _BLOCK else Reader(self.tokenizer).finish(text)
 
     def sentence(self, line: str) -> Sentence | None:
         """Return all of `line` as one sentence, or None if it has no visible character."""

@@ -2,21 +2,19 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from srcy.errors import SrcyError
 from srcy.server import replies
+from srcy.server.lookout import Lookout
 from srcy.server.scheduler import Scheduler
 from srcy.server.work import Reply, Request, Work
 
 # A reply is many times the size of its request, so few of the largest may be in hand at once.
 _LARGEST_IN_HAND = 8
-# Most replies are ready sooner than this, and are spared a task to watch their client.
-_UNWATCHED_SECONDS = 0.05
 
 
 @dataclass
@@ -42,6 +40,7 @@ class Endpoint:
     work: Callable[[Request], Work]
     queue: Queue
     scheduler: Scheduler
+    lookout: Lookout = field(default_factory=Lookout)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         queue, headers = self.queue, dict(scope["headers"])
@@ -57,8 +56,9 @@ class Endpoint:
         queue.requests += 1
         queue.size += size
         try:
-            with suppress(ClientDisconnect, TimeoutError):
-                await self._answer(scope, receive, send, headers.get(b"content-type", b""))
+            await self._answer(scope, receive, send, headers.get(b"content-type", b""))
+        except (ClientDisconnect, TimeoutError):
+            pass
         finally:
             queue.requests -= 1
             queue.size -= size
@@ -66,8 +66,7 @@ class Endpoint:
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send, kind: bytes) -> None:
         try:
-            async with asyncio.timeout(replies.CLIENT_SECONDS):
-                body, unfinished = await self._read(receive)
+            body, unfinished = await self._read(receive)
         except TimeoutError:
             return await replies.send_error(scope, send, 408, "the body did not arrive in time")
         if len(body) > self.queue.max_body:
@@ -75,7 +74,7 @@ class Endpoint:
         request = Request(kind.decode("latin-1"), scope["query_string"], body)
         future = self.scheduler.submit(self.work(request), len(request.query) + len(body))
         try:
-            reply = await _unless_client_leaves(future, receive)
+            reply = await _unless_client_leaves(future, receive, self.lookout)
         except SrcyError as error:
             return await replies.send_error(scope, send, 400, str(error))
         return await replies.send_reply(send, reply)
@@ -83,12 +82,21 @@ class Endpoint:
     async def _read(self, receive: Receive) -> tuple[bytes, bool]:
         """The body, or as much as shows that it is too large, and whether more is to come."""
         body, more = bytearray(), True
-        while more and len(body) <= self.queue.max_body:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                raise ClientDisconnect
-            body += message.get("body", b"")
-            more = message.get("more_body", False)
+
+        def set_limit() -> None:
+            limit.reschedule(asyncio.get_running_loop().time() + replies.CLIENT_SECONDS)
+
+        async with asyncio.timeout(None) as limit:
+            self.lookout.add(set_limit)
+            try:
+                while more and len(body) <= self.queue.max_body:
+                    message = await receive()
+                    if message["type"] == "http.disconnect":
+                        raise ClientDisconnect
+                    body += message.get("body", b"")
+                    more = message.get("more_body", False)
+            finally:
+                self.lookout.remove(set_limit)
         return bytes(body), more
 
     async def _too_large(self, scope: Scope, unread: Receive | None, send: Send) -> None:
@@ -96,7 +104,9 @@ class Endpoint:
         await replies.send_error(scope, send, 413, cause, unread)
 
 
-async def _unless_client_leaves(future: asyncio.Future[Reply], receive: Receive) -> Reply:
+async def _unless_client_leaves(
+    future: asyncio.Future[Reply], receive: Receive, lookout: Lookout
+) -> Reply:
     watchers: list[asyncio.Future[Message]] = []
 
     def watch() -> None:
@@ -104,7 +114,7 @@ async def _unless_client_leaves(future: asyncio.Future[Reply], receive: Receive)
         watchers.append(asyncio.ensure_future(receive()))
         watchers[0].add_done_callback(lambda _: future.cancel())
 
-    timer = future.get_loop().call_later(_UNWATCHED_SECONDS, watch)
+    lookout.add(watch)
     try:
         return await future
     except asyncio.CancelledError:
@@ -112,6 +122,6 @@ async def _unless_client_leaves(future: asyncio.Future[Reply], receive: Receive)
             raise ClientDisconnect from None
         raise
     finally:
-        timer.cancel()
+        lookout.remove(watch)
         for watcher in watchers:
             watcher.cancel()

@@ -30,8 +30,8 @@ _PAGE_HEADERS = {
 
 
 def application(models: Models, access: Access, queue: Queue, scheduler: Scheduler) -> ASGIApp:
+    health = Route("/health", _json({"status": "ok"}), methods=["GET"])
     public = [
-        Route("/health", _json({"status": "ok"}), methods=["GET"]),
         Route("/openapi.json", _json(description()), methods=["GET"]),
         *(Route(path, _file(*file), methods=["GET"]) for path, file in _FILES.items()),
     ]
@@ -44,8 +44,9 @@ def application(models: Models, access: Access, queue: Queue, scheduler: Schedul
         )
     ]
     listing = Route("/models", _json(udpipe.listing(models)), methods=["GET", "POST"])
-    app: ASGIApp = Router([*public, *working, listing], redirect_slashes=False)
-    app = Gate(app, access, {route.path for route in public})
+    # Routes are tried in turn, so the busy ones come first.
+    app: ASGIApp = Router([health, *working, listing, *public], redirect_slashes=False)
+    app = Gate(app, access, {route.path for route in (health, *public)})
     if access.origins:
         app = CORSMiddleware(app, access.origins, ("GET", "POST"), ("Authorization",))
     return app

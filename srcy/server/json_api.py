@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from srcy.errors import InputError, SettingError, excerpt
+from srcy.formats.speller import Speller
 from srcy.jobs.inputs import Item
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser
 from srcy.parser.inputs import own_sentences
 from srcy.sentence.conllu_cells import encodable
 from srcy.server.models import Models
-from srcy.server.reading import STOP, as_in_a_file, documents, items_in, speller
+from srcy.server.reading import STOP, as_in_a_file, documents, items_in
 from srcy.server.work import Reply, Request, Step, Work, slices
 
 INPUTS = ("text", "texts", "tokens")
@@ -40,11 +41,10 @@ def parse(models: Models, request: Request) -> Work:
         raise SettingError("brackets need the layer constituents: add it, or use another format")
     parser = models.parser(models.name(fields.get("model")), layers)
     target = "jsonl" if format == "json" else format
-    pieces = []
-    with speller(target) as spell:
-        for run in slices(_items(kind, fields[kind], parser, target)):
-            yield Step(parser, False, run)
-            pieces.append(spell(run))
+    spell, pieces = Speller(target, complete=True), []
+    for run in slices(_items(kind, fields[kind], parser, target)):
+        yield Step(parser, False, run)
+        pieces.append(spell(run))
     if format == "json" and kind in _AROUND:
         opening, closing = _AROUND[kind]
         last = pieces.pop()[:-1] if pieces else b""
@@ -91,4 +91,4 @@ def _items(kind: str, given: Any, parser: Parser, target: str) -> Iterator[Item]
         return own_sentences(given, STOP)
     if kind == "text" and target != "jsonl":
         return items_in([as_in_a_file(encodable(given)).read()], "text", kind, parser, _SETTINGS)
-    return documents(given if kind == "texts" else [given], parser, _SETTINGS, target == "jsonl")
+    return documents(given if kind == "texts" else [given], parser, target == "jsonl")

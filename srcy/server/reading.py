@@ -1,13 +1,11 @@
-"""A request's text, through the readers and the writer of `srcy parse`."""
+"""A request's text, through the readers of `srcy parse`."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from srcy.formats import Writer, error_handler
-from srcy.formats.jsonl import json_line
-from srcy.formats.records import Record
+from srcy.formats import error_handler
+from srcy.formats.records import CLOSING, opening_of_text
 from srcy.jobs.inputs import Item, Reader
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, segmenter_of
@@ -28,28 +26,14 @@ def items_in(
     return reader.from_lines(lines, format, source, "", STOP)
 
 
-def documents(
-    texts: Iterable[str], parser: Parser, settings: Settings, fields: bool
-) -> Iterator[Item]:
+def documents(texts: Iterable[str], parser: Parser, fields: bool) -> Iterator[Item]:
     """As from JSON lines. With `fields`, each text's sentences come inside its record."""
-    records = (
-        Record(text, None, number, partial(json_line, {"text": text}))
-        for number, text in enumerate(texts, 1)
-    )
-    reader = Reader(settings, partial(segmenter_of, parser), fields=fields)
-    return reader.from_records(records, "texts", "", STOP)
-
-
-@contextmanager
-def speller(format: str) -> Iterator[Callable[[Iterable[Item]], bytes]]:
-    """Gives a function from each run of one output's items to its bytes."""
-    stream = io.BytesIO()
-
-    def spell(run: Iterable[Item]) -> bytes:
-        stream.seek(0)
-        stream.truncate()
-        writer.write(*run)
-        return stream.getvalue()
-
-    with Writer(stream, format, complete=True) as writer:
-        yield spell
+    segmenter = segmenter_of(parser)
+    for number, text in enumerate(texts, 1):
+        if fields:
+            yield opening_of_text(text)
+        for sentence in segmenter.lazily(text):
+            sentence.doc_id = str(number)
+            yield sentence
+        if fields:
+            yield CLOSING

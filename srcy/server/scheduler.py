@@ -44,7 +44,7 @@ class Scheduler:
         self._short: deque[_Job] = deque()
         self._long: deque[_Job] = deque()
         self._changed = threading.Condition()
-        self._stopping = False
+        self._stopping = self._waking = False
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -63,12 +63,15 @@ class Scheduler:
         loop = asyncio.get_running_loop()
         job = _Job(work, loop.create_future())
         (self._short if size <= _SHORT_BYTES else self._long).append(job)
-        loop.call_soon(self._wake)  # after the other requests that have arrived with this one
+        if not self._waking:
+            self._waking = True
+            loop.call_soon(self._wake)  # after the other requests that have arrived with this one
         return job.future
 
     def _wake(self) -> None:
+        self._waking = False
         with self._changed:
-            self._changed.notify()
+            self._changed.notify(len(self._short) + len(self._long))
 
     def _run(self) -> None:
         while self._wait():

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 from srcy.errors import InputError, SettingError, excerpt
+from srcy.formats.speller import Speller
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, model_of
 from srcy.server import udpipe_formats as formats
 from srcy.server.forms import parameters
 from srcy.server.models import Models
-from srcy.server.reading import as_in_a_file, items_in, speller
+from srcy.server.reading import as_in_a_file, items_in
 from srcy.server.work import Reply, Request, Step, Work, slices
 
 PARAMETERS = ("data", "model", "tokenizer", "tagger", "parser", "input", "output")
@@ -48,17 +49,17 @@ def process(models: Models, request: Request) -> Work:
     ranges = "ranges" in asked.get("tokenizer", ())
 
     pieces = [json.dumps({"model": name, "acknowledgements": [], "result": ""})[:-2].encode()]
-    with speller("conllu") as spell:
-        for run in slices(sentences):
-            # With no tagger, the parser goes by the input's own tags.
-            yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, run)
-            if output != "conllu":
-                text = "".join(map(formats.WRITERS[output], run))
-            elif ranges:
-                text = "".join(formats.with_ranges(spell([s]).decode(), s) for s in run)
-            else:
-                text = spell(run).decode()
-            pieces.append(json.dumps(text, ensure_ascii=False)[1:-1].encode())
+    spell = Speller("conllu", complete=True)
+    for run in slices(sentences):
+        # With no tagger, the parser goes by the input's own tags.
+        yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, run)
+        if output != "conllu":
+            text = "".join(map(formats.WRITERS[output], run))
+        elif ranges:
+            text = "".join(formats.with_ranges(spell([s]).decode(), s) for s in run)
+        else:
+            text = spell(run).decode()
+        pieces.append(json.dumps(text, ensure_ascii=False)[1:-1].encode())
     pieces[-1] += b'"}\n'
     return Reply("application/json", pieces)
 

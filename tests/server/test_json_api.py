@@ -119,3 +119,19 @@ def test_the_description_is_valid_and_true(server):
     check(server.parse().json, operation["responses"]["400"])
     (sentence,) = server.parse(text="Go.").json["sentences"]
     assert sentence.keys() == spec["components"]["schemas"]["Sentence"]["properties"].keys()
+
+
+def test_function_tags_come_to_those_who_ask(trained, tmp_path, cli):
+    trained("fast", functions=True).save(path := tmp_path / "tagged.srcy")
+    text, layers = "Dogs bark.", ["constituents", "functions"]
+    expected = cli("parse", "--model", path, "--layers", ",".join(layers), stdin=text).out
+    with serving(Models([str(path)], Settings())) as server:
+        assert server.parse(text=text, layers=layers, format="conllu").text == expected
+        assert "NP-SBJ" in expected and "-SBJ" not in server.parse(text=text).text
+
+
+def test_a_text_that_looks_like_json_comes_back_as_srcy_parse_writes_it(server, cli):
+    text = 'NaN "sentences": [] } \\ \x85\u2028\ud800 -Infinity'
+    record = json.dumps({"text": text}, ensure_ascii=False).encode(errors="backslashreplace")
+    expected = cli(*PARSE, "--from", "jsonl", "--to", "jsonl", stdin=record).out
+    assert server.parse(text=text).text == expected
