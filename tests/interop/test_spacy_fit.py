@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import srcy
+from tests.small import memorize
 
 spacy = pytest.importorskip("spacy")
 from spacy.tokens import Doc, DocBin  # noqa: E402
@@ -100,6 +101,28 @@ def test_a_document_spells_its_text_exactly(nlp, pieces):
 def test_words_that_do_not_spell_their_token_stay_one_token():
     sentence = srcy.Sentence(["de", "le", "vin"], text="du vin", multiword_tokens=[("du", 0, 2)])
     assert list(_places(sentence)) == [(0, 2), (3, 6)]
+
+
+@pytest.mark.parametrize("own_tokenizer", [False, True])
+def test_a_multiword_token_is_parsed_as_its_words_and_takes_their_head(tmp_path, own_tokenizer):
+    sentence = srcy.Sentence(
+        ["Falo", "de", "ele", "em", "o", "bar", "."],
+        upos=["VERB", "ADP", "PRON", "ADP", "DET", "NOUN", "PUNCT"],
+        heads=[0, 3, 1, 6, 6, 1, 1],
+        deprels=["root", "case", "obj", "case", "det", "obl", "punct"],
+        text="Falo dele no bar.",
+        multiword_tokens=[("dele", 1, 3), ("no", 3, 5)],
+    )
+    memorize("fast", [[sentence] * 20]).save(path := tmp_path / "pt.srcy")
+    nlp = pipeline("xx", own_tokenizer and path, model=str(path))
+    for doc in nlp.pipe(["Falo dele no bar.", "Falo  dele no bar."]):
+        assert [(t.text, t.pos_, t.dep_, t.head.text) for t in doc if not t.is_space] == [
+            ("Falo", "VERB", "ROOT", "Falo"),
+            ("dele", "PRON", "obj", "Falo"),
+            ("no", "ADP", "case", "bar"),
+            ("bar", "NOUN", "obl", "Falo"),
+            (".", "PUNCT", "punct", "Falo"),
+        ]
 
 
 def test_the_tokenizer_travels_with_its_pipeline_and_needs_no_import(model, tmp_path):

@@ -1,5 +1,6 @@
 """Writes tags, morphology, lemmas, arcs and sentence starts into documents, a column at a time."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
 from typing import Any
@@ -32,12 +33,15 @@ def _columns(layout: Layout, sentences: Sequence[Sentence]) -> dict[str, Array]:
     def layer(name: str) -> list[Any]:
         return list(chain.from_iterable(getattr(s, name) or () for s in sentences))
 
+    heads = layer("heads")
+    chosen = _chosen_words(layout, heads)
+
     def column(values: list[str], number: Callable[[str], int], whitespace: int | Array) -> Array:
         # Nothing is kept between batches, as a memory zone may free spaCy's strings.
         numbers = {value: number(value) for value in set(values)}
         result = np.empty(len(layout.orths), np.uint64)
         result[:] = whitespace
-        result[layout.word_tokens] = np.fromiter(map(numbers.__getitem__, values), np.uint64)
+        result[layout.is_word] = np.fromiter(map(numbers.__getitem__, values), np.uint64)[chosen]
         return result
 
     columns = {}
@@ -53,12 +57,26 @@ def _columns(layout: Layout, sentences: Sequence[Sentence]) -> dict[str, Array]:
         columns["MORPH"] = column(feats, lambda text: add_morph(_features(text)), add_morph(""))
     if lemmas := layer("lemmas"):
         columns["LEMMA"] = column(lemmas, add, layout.orths)
-    if heads := layer("heads"):
-        steps = _heads(layout, np.array(heads)) - np.arange(len(layout.orths))
+    if heads:
+        steps = _heads(layout, np.array(heads), chosen) - np.arange(len(layout.orths))
         columns["HEAD"] = steps.astype(np.uint64)
         columns["DEP"] = column(layer("deprels"), add, add("dep"))
         columns["DEP"][steps == 0] = add("ROOT")
     return columns
+
+
+def _chosen_words(layout: Layout, heads: list[int]) -> Array:
+    """Whether each word stands for its token. With those nearest the root, arcs make no cycle."""
+
+    def depth(word: int) -> int:
+        first, steps = layout.word_bounds[bisect_right(layout.word_bounds, word) - 1], 0
+        while heads and heads[word]:
+            word, steps = first + heads[word] - 1, steps + 1
+        return steps
+
+    chosen = np.ones(len(layout.word_tokens), bool)
+    chosen[[word for words in layout.multiwords for word in sorted(words, key=depth)[1:]]] = False
+    return chosen
 
 
 def _features(feats: str) -> dict[str, str]:
@@ -67,12 +85,12 @@ def _features(feats: str) -> dict[str, str]:
     return {name: value.replace("=", "_") or "Yes" for name, _, value in parts}
 
 
-def _heads(layout: Layout, heads: Array) -> Array:
+def _heads(layout: Layout, heads: Array, chosen: Array) -> Array:
     """The head token of each token. A root is its own."""
     words, sentence_of = layout.word_tokens, layout.sentence_of
     firsts = np.repeat(layout.word_bounds[:-1], np.diff(layout.word_bounds))
     result = np.empty(len(sentence_of), np.int64)
-    result[words] = np.where(heads == 0, words, words[firsts + heads - 1])
+    result[layout.is_word] = np.where(heads == 0, words, words[firsts + heads - 1])[chosen]
 
     # Whitespace hangs from the word before it in its sentence, or else the word after it.
     spaces = np.flatnonzero(~layout.is_word)

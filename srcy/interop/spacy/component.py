@@ -81,7 +81,10 @@ class Component(CarriesModel, Pipe):
 
     def _annotate(self, docs: list[Doc]) -> None:
         parser = self._loaded()
-        layout = Layout(docs, segmenter_of(parser) if model_of(parser).tokenizer else None)
+        model = model_of(parser)
+        # A phrase could end inside a multiword token, and then no span could hold it.
+        expand = "constituents" not in model.layers
+        layout = Layout(docs, segmenter_of(parser) if model.tokenizer else None, expand)
         sentences = list(parser.parse_many(layout.sentences))
         fill_columns(layout, sentences)
         if "dependencies" in parser.layers:
