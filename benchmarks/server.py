@@ -1,9 +1,10 @@
 """`srcy serve` under load, from this program's own clients on loopback.
 
-    python -m benchmarks.server TEXT [--model NAME] [--precision NAME] [--seconds N]
+    python -m benchmarks.server TEXT [--model NAME] [--precision NAME] [--threads N] [--seconds N]
 
 TEXT is a file of running text. Every reply is compared with what `srcy parse` writes for the same
-input. Memory is read from /proc, so this needs Linux.
+input. It prints the rows of the table in docs/server.md, and then each target. Memory and CPU time
+are read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import asyncio
 import io
 import itertools
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -93,6 +95,15 @@ def latency(waits: list[float]) -> str:
     return f"median {1e3 * cuts[49]:.1f} ms, 99th percentile {1e3 * cuts[98]:.1f} ms"
 
 
+def row(load: str, result: str) -> None:
+    print(f"| {load} | {result} |", flush=True)
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def in_process(parser: srcy.Parser, text: str) -> float:
     """Seconds from a text to the bytes of its CoNLL-U, by the quickest public calls."""
     start = time.perf_counter()
@@ -101,36 +112,50 @@ def in_process(parser: srcy.Parser, text: str) -> float:
     return time.perf_counter() - start
 
 
-async def large_requests(clients: Clients, large: Case, parser: srcy.Parser, text: str) -> None:
+async def large_requests(clients: Clients, large: Case, parser: srcy.Parser, text: str) -> float:
     words = sum(len(sentence.words) for sentence in parser(text))
     own, served = [], []
     for _ in range(ROUNDS):
         own.append(in_process(parser, text))
         served += (await clients.run([large], 1, 0))[1][200]
     own_rate, rate = words / statistics.median(own), words / statistics.median(served)
-    print(
-        f"large requests of {words:,} words: {rate:,.0f} words/s, and {own_rate:,.0f} in one "
-        f"process: {rate / own_rate:.0%} (target 80%)"
+    row(
+        f"One request of {words:,} words, to CoNLL-U",
+        f"{rate:,.0f} words a second, {rate / own_rate:.0%} of the same work in one process",
     )
+    return rate / own_rate
 
 
-async def small_requests(clients: Clients, small: list[Case], large: Case, seconds: float) -> None:
+async def small_requests(
+    clients: Clients, small: list[Case], words: float, large: Case, pid: int, seconds: float
+) -> float:
     rates: dict[str, list[float]] = {"/health": [], "/parse": []}
     waits: dict[str, list[float]] = {"/health": [], "/parse": []}
+    spent: Counter[str] = Counter()
     for _, (path, cases) in itertools.product(
         range(ROUNDS), (("/health", [HEALTH]), ("/parse", small))
     ):
+        before = cpu_seconds(pid)
         rate, own = await clients.run(cases, CLIENTS, seconds)
+        spent[path] += cpu_seconds(pid) - before
         rates[path].append(rate)
         waits[path] += own[200]
-    for path, own_rates in rates.items():
-        print(f"{path}: {statistics.median(own_rates):,.0f} a second, {latency(waits[path])}")
     health, parse = map(statistics.median, rates.values())
-    print(f"/parse against /health: {parse / health:.0%} (target 50%)")
+    cost = {path: f"{1e3 * spent[path] / len(waits[path]):.2f} ms of CPU each" for path in waits}
+    row(
+        f"{CLIENTS} clients, `/health`",
+        f"{health:,.0f} requests a second; {latency(waits['/health'])}; {cost['/health']}",
+    )
+    row(
+        f"{CLIENTS} clients, a sentence of about {words:.0f} words each, to JSON",
+        f"{parse:,.0f} requests a second, {parse / health:.0%} of `/health`; "
+        f"{latency(waits['/parse'])}; {cost['/parse']}",
+    )
     _, (_, beside) = await asyncio.gather(
         clients.run([large], 2, seconds), clients.run(small, 1, seconds)
     )
-    print(f"one sentence, beside two large requests: {latency(beside[200])}")
+    row("One such client, beside two large requests", latency(beside[200]).capitalize())
+    return parse / health
 
 
 async def overload(clients: Clients, medium: list[Case], pid: int, seconds: float) -> None:
@@ -145,9 +170,12 @@ async def overload(clients: Clients, medium: list[Case], pid: int, seconds: floa
     (_, waits), (_, health), sizes = await asyncio.gather(
         clients.run(medium, OVERLOAD * QUEUE, seconds), clients.run([HEALTH], 1, seconds), memory()
     )
-    counts = {status: len(own) for status, own in waits.items()}
-    print(f"{OVERLOAD * QUEUE} clients for a queue of {QUEUE}: statuses {counts}")
-    print(f"  503: {latency(waits[503])}; /health: {latency(health[200])}; memory in MiB: {sizes}")
+    row(
+        f"{OVERLOAD * QUEUE} clients of {MEDIUM:,} characters, for a queue of {QUEUE}",
+        f"{len(waits[200]):,} answers and {len(waits[503]):,} replies of 503 "
+        f"({latency(waits[503])}). `/health`: {latency(health[200])}. "
+        f"Memory over the run: {', '.join(map(str, sizes))} MiB.",
+    )
 
 
 def main() -> None:
@@ -155,6 +183,7 @@ def main() -> None:
     arguments.add_argument("text")
     arguments.add_argument("--model", default="en-accurate")
     arguments.add_argument("--precision", default="int8")
+    arguments.add_argument("--threads", default="1", help="of the server")
     arguments.add_argument("--seconds", type=float, default=1.5, help="of each timed round")
     options = arguments.parse_args()
 
@@ -164,22 +193,27 @@ def main() -> None:
     text = whole[:LARGE]
     sentences = srcy.load(options.model, layers=[])(whole)
     chosen = sentences[:: len(sentences) // N_SENTENCES][:N_SENTENCES]
-    print(f"a small request has {statistics.mean(len(s.words) for s in chosen):.1f} words")
+    words = statistics.mean(len(sentence.words) for sentence in chosen)
     small = [case(sentence.text, "json", model) for sentence in chosen]
     medium = [case(text[n * MEDIUM :][:MEDIUM], "json", model) for n in range(N_MEDIUM)]
     large = case(text, "conllu", model)
     del sentences
 
     command = [sys.executable, "-m", "srcy", "serve", *model, "--port=0", f"--max-queue={QUEUE}"]
+    command += ["--threads", options.threads]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as server:
         try:
             clients = Clients(int(server.stderr.readline().rpartition(b":")[2]))
             asyncio.run(clients.run(small, CLIENTS, 0.2))
-            asyncio.run(large_requests(clients, large, parser, text))
-            asyncio.run(small_requests(clients, small, large, options.seconds))
+            of_one_process = asyncio.run(large_requests(clients, large, parser, text))
+            of_health = asyncio.run(
+                small_requests(clients, small, words, large, server.pid, options.seconds)
+            )
             asyncio.run(overload(clients, medium, server.pid, 6 * options.seconds))
         finally:
             server.terminate()
+    print(f"\nlarge requests against one process: {of_one_process:.0%} (target 80%)")
+    print(f"one sentence against /health: {of_health:.0%} (target 50%)")
     print(f"replies, against the bytes of srcy parse: {dict(clients.outcomes)}")
     sys.exit("WRONG" in clients.outcomes)
 

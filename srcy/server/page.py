@@ -37,15 +37,17 @@ def _view(sentence: Sentence) -> dict[str, Any]:
     arcs = [word for word, confidence in enumerate(confidences) if confidence < DOUBTFUL]
     phrases = sentence.tree.constituents() if sentence.tree else []
     nodes = [n for n in phrases if n.confidence is not None and n.confidence < DOUBTFUL]
+    figures = {k: figure_of(sentence, [k], arcs=arcs, nodes=nodes) for k in kinds_in(sentence)}
     pictures = [
         {
             "kind": kind,
-            "svg": svg([figure_of(sentence, [kind], arcs=arcs, nodes=nodes)]),
+            "svg": svg([figure]),
+            "direction": "rtl" if figure.runs_leftwards() else "ltr",
             "description": f"Constituents: {sentence.tree}"
             if kind == "constituents"
             else "Dependencies, as in the table of the words",
         }
-        for kind in kinds_in(sentence)
+        for kind, figure in figures.items()
     ]
     columns = {
         "ID": range(1, len(sentence.words) + 1),

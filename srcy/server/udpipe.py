@@ -48,7 +48,8 @@ def process(models: Models, request: Request) -> Work:
         sentences = _given(given["data"], _format(given, "input"), parser)
     ranges = "ranges" in asked.get("tokenizer", ())
 
-    pieces = [json.dumps({"model": name, "acknowledgements": [], "result": ""})[:-2].encode()]
+    opening = {"model": name, "acknowledgements": _credits(parser), "result": ""}
+    pieces = [json.dumps(opening)[:-2].encode()]
     spell = Speller("conllu", complete=True)
     for run in slices(sentences):
         # With no tagger, the parser goes by the input's own tags.
@@ -67,6 +68,12 @@ def process(models: Models, request: Request) -> Work:
 def _components(parser: Parser) -> list[str]:
     parts = [part for part, layers in _LAYERS.items() if layers[0] in parser.layers]
     return ["tokenizer"] * (model_of(parser).tokenizer is not None) + parts
+
+
+def _credits(parser: Parser) -> list[str]:
+    config = model_of(parser).config
+    lines = [*config.credits.splitlines(), config.licence and f"Licence: {config.licence}"]
+    return [line for line in lines if line.strip()]
 
 
 def _tokenized(data: str, options: set[str], parser: Parser) -> Iterator[Any]:

@@ -76,6 +76,12 @@ def test_text_stays_text(page, server):
     assert page.locator("main :is(img, script, parsererror)").count() == 0
 
 
+def test_a_wide_picture_of_right_to_left_text_opens_at_its_right_end(page, server):
+    parse(page, server, "שלום עולם " * 6)
+    picture = page.locator("section svg").first.bounding_box()
+    assert picture["x"] < 0 < picture["x"] + picture["width"] <= 340
+
+
 def test_it_asks_for_the_token_and_says_what_is_left_out_or_wrong(page, models):
     with serving(models, token="secret", max_body=2000) as server:
         page.goto(f"http://127.0.0.1:{server.port}/")

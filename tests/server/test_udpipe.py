@@ -1,11 +1,14 @@
 """UDPipe's protocol. Its own library, where installed, is the reference for the formats."""
 
 import re
+from unittest.mock import ANY
 from urllib.parse import urlencode
 
 import pytest
 
-from tests.server.running import FORM
+from srcy.jobs.settings import Settings
+from srcy.server.models import Models
+from tests.server.running import FORM, serving
 from tests.small import CONLLU
 
 PARSE = ("parse", "--model", "en-fast")
@@ -48,7 +51,7 @@ def test_a_query_a_form_and_multipart_get_what_srcy_parse_writes(server, cli):
         server.ask("/process?tokenizer&tagger&parser&data=overruled", data, FORM),
         server.ask("/process", *multipart(data=TEXT, **ALL)),
     ):
-        assert reply.json == {"model": "en-fast", "acknowledgements": [], "result": result}
+        assert reply.json == {"model": "en-fast", "acknowledgements": ANY, "result": result}
 
 
 @pytest.mark.parametrize(
@@ -125,3 +128,10 @@ def test_a_body_that_is_no_whole_form_is_refused(server):
     assert "not in UTF-8" in server.ask("/process", body, headers).text
     assert "boundaries" in server.ask("/process", body[:-12], headers).text
     assert "send a form" in server.ask("/process", "{}", {"Content-Type": "application/json"}).text
+
+
+def test_a_reply_acknowledges_the_models_sources(trained, tmp_path):
+    trained("fast", credits="A treebank\nZoë's word list", licence="CC0").save(tmp_path / "own")
+    with serving(Models([str(tmp_path / "own")], Settings())) as server:
+        reply = server.process(data="Dogs bark", input="horizontal").json
+    assert reply["acknowledgements"] == ["A treebank", "Zoë's word list", "Licence: CC0"]

@@ -45,12 +45,13 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-function picture({ kind, svg, description }, number) {
+function picture({ kind, svg, direction, description }, number) {
   const figure = fromTemplate("picture");
   const image = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   figure.querySelector("span").textContent = kind[0].toUpperCase() + kind.slice(1);
+  // With the direction, a picture that is too wide opens at the start of its sentence.
+  Object.assign(figure.querySelector(".scrolls"), { dir: direction, ariaLabel: description });
   figure.querySelector(".scrolls").append(image);
-  figure.querySelector(".scrolls").ariaLabel = description;
   const button = figure.querySelector("button");
   button.ariaLabel = `Download SVG of the ${kind} of sentence ${number}`;
   button.onclick = () => save(new Blob([svg], { type: "image/svg+xml" }), `${kind}-${number}.svg`);
