@@ -8,6 +8,7 @@ from srcy.model import templates
 from srcy.model.architecture import Network
 from srcy.model.arrays import Array, Floats, Ids
 from srcy.training.batches import Batch, Batcher, Transitions
+from srcy.training.exploration import explore
 from srcy.training.kernels import rows as kernels
 from srcy.training.network import softmax
 from srcy.training.network.embedding import embed
@@ -96,6 +97,9 @@ class _Pass:
 
     def _parser(self, network: Network, transitions: Transitions) -> None:
         head = network.heads[0]
+        if self.config.exploration:
+            inputs = self._inputs(network, transitions)
+            transitions = explore(self.tape, self.batcher, network, transitions, *inputs)
         hidden, backward = self._hidden(network, transitions.features, transitions)
         loss = softmax.flat if head.kind == "flat" else softmax.hierarchical
         backward(loss(self.tape, head, hidden, transitions.gold, transitions.legal))
@@ -104,18 +108,11 @@ class _Pass:
         self, network: Network, features: Ids, transitions: Transitions | None = None
     ) -> tuple[Floats, Callable[[Floats], None]]:
         tape, config = self.tape, self.config
-        name = "parsers" if network.own_words else "tokens"
-        if name not in self.vectors:
-            self.vectors[name] = Vectors(tape, self.batcher, self.batch, name)
-        vectors = self.vectors[name]
-        tokens = transitions.tokens if transitions else slice(None)
         sums, sums_back = first_layer(
             tape,
             network,
             features,
-            vectors.values,
-            vectors.of_token[tokens],
-            self.tag_of_token[tokens],
+            *self._inputs(network, transitions),
             rate=config.input_dropout,
             n_masks=config.dropout_masks,
         )
@@ -128,9 +125,21 @@ class _Pass:
         def backward(gradient: Floats) -> None:
             for back in (hidden_back, *passes):
                 gradient = back(gradient)
-            vectors.gradient += gradient
+            self._vectors(network).gradient += gradient
 
         return hidden, backward
+
+    def _inputs(self, network: Network, transitions: Transitions | None) -> tuple[Floats, Ids, Ids]:
+        """The vectors that a network reads, and the vector and the tag of each of its tokens."""
+        vectors = self._vectors(network)
+        tokens = transitions.tokens if transitions else slice(None)
+        return vectors.values, vectors.of_token[tokens], self.tag_of_token[tokens]
+
+    def _vectors(self, network: Network) -> Vectors:
+        name = "parsers" if network.own_words else "tokens"
+        if name not in self.vectors:
+            self.vectors[name] = Vectors(self.tape, self.batcher, self.batch, name)
+        return self.vectors[name]
 
 
 def _from_one(ids: Array) -> Ids:

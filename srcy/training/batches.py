@@ -27,6 +27,7 @@ class Transitions:
     legal: Array  # [states] a bit for each legal type
     gold: Ids  # [states]
     lengths: Ids  # states in each sentence
+    n_words: Ids
 
 
 @dataclass
@@ -65,13 +66,13 @@ class Batcher:
             "dependencies": _class_numbers(vocabulary.dependencies, list(corpus.dependencies)),
             "constituents": _class_numbers(vocabulary.constituents, list(corpus.constituents)),
         }
-        self._systems = {name: model.system(name) for name in PARSERS if name in model.networks}
+        self.systems = {name: model.system(name) for name in PARSERS if name in model.networks}
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         lengths = np.array([len(example.forms) for example in examples], np.int32)
         transitions = {
             name: self._transitions(name, examples, lengths)
-            for name in self._systems
+            for name in self.systems
             if any(getattr(example, name) is not None for example in examples)
         }
         return Batch(
@@ -98,14 +99,16 @@ class Batcher:
     def _transitions(self, name: str, examples: Sequence[Example], lengths: Ids) -> Transitions:
         gold, covered = self._gold(name, examples, lengths)
         having = [example for example in examples if getattr(example, name) is not None]
-        states = States([len(example.forms) for example in having])
-        features, legal = self.model.extractor(name).replay(self._systems[name], states, gold)
+        n_words = [len(example.forms) for example in having]
+        states = States(n_words)
+        features, legal = self.model.extractor(name).replay(self.systems[name], states, gold)
         return Transitions(
             tokens=np.flatnonzero(np.concatenate([[True], covered])).astype(np.int32),
             features=features,
             legal=legal,
             gold=gold,
             lengths=np.array([len(getattr(example, name)) for example in having], np.int32),
+            n_words=np.array(n_words, np.int32),
         )
 
 
