@@ -14,19 +14,37 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 import srcy
 from benchmarks.report import plot, publish, table
 from srcy.formats import read_lines
+from srcy.grammar.actions import Action
+from srcy.grammar.head_rules import HeadRules
 from srcy.model.file import BUNDLED, load_model
 from srcy.model.restrictions import Restrictions
+from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
 
 WIDTHS = (1, 2, 4, 8, 16)
 ROUNDS = 3
 SCORE = {"dependencies": "las", "constituents": "f1"}
+ENGLISH = (
+    ("EWT LAS", "dependencies", "ewt/{}.conllu.gz"),
+    ("MASC F1", "constituents", "masc/{}.mrg.gz"),
+)
 # Evenly spaced samples keep the whole run to a few minutes.
 ORACLE_SENTENCES, VALIDATED_PARAGRAPHS = 600, 1500
+# Ways to rank derivations, from a log-probability and a number of actions.
+RANKINGS: dict[str, Callable[[float, int], float]] = {
+    "Log-probability": lambda total, length: total,
+    "Its mean for an action": lambda total, length: total / length,
+    "Plus 0.5 an action": lambda total, length: total + 0.5 * length,
+    "Minus 0.5 an action": lambda total, length: total - 0.5 * length,
+}
 
 
 def closeness(gold: srcy.Sentence, found: srcy.Sentence, layer: str) -> float:
@@ -65,12 +83,9 @@ def beam_rows(model: str, layer: str, path: Path) -> dict[str, list[float]]:
 
 def beam_section(data: Path, zhou: Path | None, page: Path) -> str:
     runs = {
-        f"{model}, {title}": beam_rows(model, layer, data / path)
+        f"{model}, {title}": beam_rows(model, layer, data / path.format("test"))
         for model in BUNDLED
-        for title, layer, path in (
-            ("EWT LAS", "dependencies", "ewt/test.conllu.gz"),
-            ("MASC F1", "constituents", "masc/test.mrg.gz"),
-        )
+        for title, layer, path in ENGLISH
     }
     if zhou:
         runs["zhou-hierarchical, CRAFT F1"] = beam_rows(
@@ -96,6 +111,31 @@ def beam_section(data: Path, zhou: Path | None, page: Path) -> str:
     }
     picture = plot(page, "beam", ("Width, or k", "Score, or times"), WIDTHS, panels)
     return f"{picture}\n\n{table(('Model and test file', 'Width, or k', *WIDTHS), rows)}"
+
+
+def lengths_section(data: Path) -> str:
+    rules = HeadRules.load("english")
+    oracles: dict[str, Callable[..., list[Action]]] = {
+        "dependencies": lambda found: arc_standard_oracle(found.heads, found.deprels),
+        "constituents": lambda found: shift_reduce_oracle(found.tree, rules),
+    }
+    rows = []
+    for model in BUNDLED:
+        for title, layer, path in ENGLISH:
+            parser = srcy.load(model, layers=["tags", layer])
+            gold = list(srcy.read(data / path.format("dev")))
+            lists = [
+                [
+                    (s, total, len(oracles[layer](s)))
+                    for s, total in parser.k_best(g.words, 8, layer)
+                ]
+                for g in gold
+            ]
+            rows.append([f"{model}, {title}"])
+            for rank in RANKINGS.values():
+                chosen = [own[np.argmax([rank(*rest) for _, *rest in own])][0] for own in lists]
+                rows[-1].append(f"{srcy.score(gold, chosen)[SCORE[layer]]:.2f}")
+    return table(("Model and dev file", *RANKINGS), rows)
 
 
 def faults(sentences: list[srcy.Sentence]) -> tuple[int, Counter[str]]:
@@ -141,13 +181,16 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
     arguments.add_argument("--zhou", type=Path, metavar="MODEL")
-    arguments.add_argument("--only", choices=("beam", "validity"))
+    arguments.add_argument("--only", choices=("beam", "lengths", "validity"))
     arguments.add_argument("--report", type=Path, default=Path("docs/decoding.md"))
     options = arguments.parse_args()
-    if options.only != "validity":
-        publish(options.report, {"beam": beam_section(options.data, options.zhou, options.report)})
-    if options.only != "beam":
-        publish(options.report, {"validity": validity_section(options.data)})
+    sections = {
+        "beam": partial(beam_section, zhou=options.zhou, page=options.report),
+        "lengths": lengths_section,
+        "validity": validity_section,
+    }
+    for name in [options.only] if options.only else sections:
+        publish(options.report, {name: sections[name](options.data)})
 
 
 if __name__ == "__main__":
