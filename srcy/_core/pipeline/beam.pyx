@@ -1,10 +1,12 @@
 """Beam search, batched as greedy decoding is: the states of several sentences share each step.
 
 A derivation's score is its log-probability. That only falls, so a state that is already below the
-finished ones that are wanted is dropped.
+finished ones that are wanted is dropped. When only the best tree is wanted, so is a state that is
+far below the best of its step.
 """
 
 cimport cython
+from libc.math cimport INFINITY, log2
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memset
@@ -50,6 +52,7 @@ cdef struct Beam:
     Agenda next          # the best ways on
     Agenda finished      # whose slots are in work.alternatives
     int strictness       # the highest at which any way on has been found in this step
+    double least         # the score that a way on needs, given the best in this step
 
 
 cdef struct Row:
@@ -64,11 +67,14 @@ cdef class BeamDecoder(Decoder):
 
     cdef int width
     cdef bint k_best
+    cdef double margin
 
     def __init__(self, *arguments, int width, bint k_best):
         super().__init__(*arguments)
         self.width = width
         self.k_best = k_best
+        # On dev, this loses no accuracy.
+        self.margin = INFINITY if k_best else 2 + log2(width)
 
     cdef int decode(self, Workspace work, States states, Constraints given) except -1 nogil:
         cdef Py_ssize_t first = 0, count
@@ -104,7 +110,7 @@ cdef class BeamDecoder(Decoder):
             beams[i] = Beam(
                 &states.states[work.order[first + i].sentence], work.hypotheses.states + i * width,
                 memories + i * width * memory, items, 1, Agenda(items + width, 0, width),
-                Agenda(items + 2 * width, 0, width if self.k_best else 1), 0,
+                Agenda(items + 2 * width, 0, width if self.k_best else 1), 0, -INFINITY,
             )
             items[0].score = items[0].slot = 0
             copy_state(beams[i].result, beams[i].states)
@@ -169,7 +175,7 @@ cdef class BeamDecoder(Decoder):
             self.scorer.save(work, lane, self.memory(beam, item.slot))
             floor = threshold(&beam.finished)
             if beam.strictness == RESTRICTIONS:
-                floor = max(floor, threshold(&beam.next))
+                floor = max(floor, threshold(&beam.next), beam.least)
             n_found = self.output.candidates(
                 work, hidden + lane * self.output.classes.input_size,
                 rows[lane].legal, rows[lane].wanted, item.score - floor, found,
@@ -188,7 +194,7 @@ cdef class BeamDecoder(Decoder):
         cdef int strictness
         if not score > -1e30:
             score = -1e30
-        if beam.strictness == RESTRICTIONS and score <= threshold(&beam.next):
+        if beam.strictness == RESTRICTIONS and score <= max(threshold(&beam.next), beam.least):
             return
         strictness = self.strictness(work, given, &beam.states[item.slot], action)
         # Once a derivation has finished, none that breaks a restriction is needed.
@@ -198,6 +204,9 @@ cdef class BeamDecoder(Decoder):
             beam.strictness, beam.next.count = strictness, 0
         if score > threshold(&beam.next):
             offer(&beam.next, Item(score, item.slot, action))
+        # The caller's constraints can force an unlikely action on the best state later.
+        if strictness == RESTRICTIONS and given is None:
+            beam.least = max(beam.least, score - self.margin)
 
     cdef inline int strictness(
         self, Workspace work, Constraints given, const State* state, Candidate action
@@ -220,6 +229,8 @@ cdef class BeamDecoder(Decoder):
         # Until the new items are written, the old ones' place holds a flag for each slot.
         cdef char* taken = <char*> beam.items
         qsort(ways, count, sizeof(Item), best_first)
+        while count > 1 and ways[count - 1].score < beam.least:
+            count -= 1
         memset(taken, 0, beam.next.size)
         for i in range(count):
             taken[ways[i].slot] = 1
@@ -237,7 +248,7 @@ cdef class BeamDecoder(Decoder):
             self.apply(&beam.states[ways[i].slot], ways[i].action)
             self.advance(&beam.states[ways[i].slot])
         beam.items, beam.next.items = ways, beam.items
-        beam.n_items, beam.next.count, beam.strictness = count, 0, 0
+        beam.n_items, beam.next.count, beam.strictness, beam.least = count, 0, 0, -INFINITY
 
     cdef void retire_finished(self, Workspace work, Beam* beam) noexcept nogil:
         cdef int32_t i, count = 0
