@@ -13,9 +13,9 @@ from srcy.training.kernels import rows
 from srcy.training.kernels.rollout import Policy, roll_out
 from srcy.training.network.tape import Tape
 
-# A model makes few mistakes on its training data, so it samples from a flattened distribution, as
-# in Ballesteros et al. (2016).
-_TEMPERATURE = 4 / 3
+# A model makes few mistakes on its training data, so its actions are sampled, as in Ballesteros et
+# al. (2016). On dev this is as good as taking the best for dependencies, and better for phrases.
+_TEMPERATURE = 0.8
 
 
 def explore(

@@ -45,9 +45,10 @@ class Rollouts:
         system, extractor = self.batcher.systems[self.name], self.model.extractor(self.name)
         namesakes = exploration.namesakes(self.classes)
         on = np.ones(1, np.uint8)
-        return roll_out(
+        features, trained, targets, taken, _ = roll_out(
             system, extractor, self.policy, namesakes, gold.n_words, gold.gold, on, noise
         )
+        return features, trained, np.maximum(targets, ~targets), taken, targets >= 0
 
     def best_types(self, example, trained, targets, taken):
         """At each step, the target's type and those that are left out of the loss."""
@@ -90,16 +91,18 @@ def test_the_arc_oracle_agrees_with_trying_every_derivation():
     rollouts = Rollouts("dependencies", sentences)
     n_with_a_choice = 0
     for seed, (sentence, example) in enumerate(zip(sentences, rollouts.examples, strict=True)):
-        _, trained, targets, taken, _ = rollouts.run(example, spread=100, seed=seed)
+        _, trained, targets, taken, labelled = rollouts.run(example, spread=100, seed=seed)
         heads, stack, front = tuple(sentence.heads), (), 1
         advice = rollouts.best_types(example, trained, targets, taken)
-        for advised, target, action in zip(advice, targets, taken[:-1], strict=False):
+        steps = zip(advice, targets, taken[:-1], labelled, strict=False)
+        for advised, target, action, has_label in steps:
             ways = {kind: rest for kind, *rest in moves(heads, stack, front)}
             most = most_arcs(heads, stack, front)
             best = {k for k, (gain, *on) in ways.items() if gain + most_arcs(heads, *on) == most}
             assert advised == ({kind for kind in best if ways[kind][0]} or best)
             kind, label = rollouts.classes.pairs[target]
-            if kind != SHIFT and ways[kind][0]:
+            assert has_label == ways[kind][0]
+            if has_label:
                 assert label == sentence.deprels[stack[-1 - (kind == LEFT_ARC)] - 1]
             n_with_a_choice += len(advised) > 1
             _, stack, front = ways[rollouts.classes.types[action]]

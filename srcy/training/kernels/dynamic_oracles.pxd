@@ -15,7 +15,7 @@ cdef struct Gold:
 
 cdef struct Advice:
     uint32_t best               # a bit for each type that loses least of the gold tree
-    int32_t like[8]             # for each type, an action whose label it should take, or -1
+    int32_t like                # if they build something gold, an action with its label, or -1
 
 
 ctypedef void (*Oracle)(const Gold*, const State*, uint32_t, Advice*) noexcept nogil

@@ -75,9 +75,7 @@ cdef void arc_standard(
     cdef int32_t front = state.n_words - state.n_queued + 1
     cdef int i, most, depth = state.n_stacked
     cdef bint left_is_gold, right_is_gold
-    advice.like[<int> arcs.LEFT_ARC] = gold.actions[under]
-    advice.like[<int> arcs.RIGHT_ARC] = advice.like[<int> arcs.ROOT] = gold.actions[top]
-    advice.best = legal
+    advice.best, advice.like = legal, gold.actions[top] if legal >> arcs.ROOT & 1 else -1
     if depth < 2:
         return
     left_is_gold = head_of(gold.tree, under) == top
@@ -92,9 +90,9 @@ cdef void arc_standard(
     most = max(reach[0], reach[1], reach[2])
     # As in the static oracle, a gold arc is made as soon as it costs nothing.
     if left_is_gold and reach[1] == most:
-        advice.best = 1 << arcs.LEFT_ARC
+        advice.best, advice.like = 1 << arcs.LEFT_ARC, gold.actions[under]
     elif right_is_gold and reach[2] == most:
-        advice.best = 1 << arcs.RIGHT_ARC
+        advice.best, advice.like = 1 << arcs.RIGHT_ARC, gold.actions[top]
     else:
         advice.best = (
             (reach[0] == most) << arcs.SHIFT
@@ -128,6 +126,7 @@ cdef void shift_reduce(
     cdef uint32_t partial = legal & (1 << phrases.LEFT_TEMP | 1 << phrases.RIGHT_TEMP)
     cdef uint32_t onwards = legal & (1 << phrases.SHIFT | 1 << phrases.FINISH)
     cdef int i
+    advice.like = -1
     memset(opens, 0, sizeof(opens))
     for i in range(state.n_stacked):
         opens[first_of(state, stacked(state, i))] = True
@@ -139,19 +138,18 @@ cdef void shift_reduce(
             goal = node
             break
         if tree.nodes[node].link[<int> ONLY_CHILD] and legal >> phrases.UNARY & 1:
-            advice.best, advice.like[<int> phrases.UNARY] = 1 << phrases.UNARY, gold.actions[node]
+            advice.best, advice.like = 1 << phrases.UNARY, gold.actions[node]
             return
     if not goal or first_of(tree, goal) == first or not whole:
         advice.best = onwards
         return
-    for i in range(<int> phrases.LEFT, <int> phrases.FINISH):
-        advice.like[i] = gold.actions[goal]
     if last_of(tree, goal) > last:
         # Two temporary nodes cannot be joined, so one under the top must not wait.
         advice.best = partial if state.nodes[under].temporary else partial | onwards
     elif first_of(tree, goal) == first_of(state, under):
         joins = either(partial, whole) if tree.nodes[goal].temporary else whole
         advice.best = either(legal & 1 << gold.types[gold.actions[goal]], joins)
+        advice.like = gold.actions[goal]
     elif state.nodes[stacked(state, 2)].temporary:
         advice.best = whole
     else:

@@ -73,6 +73,8 @@ cdef class Policy:
         # For the state that was scored last.
         cdef int32_t action, best = self.offsets[kind]
         cdef float score, highest = -INFINITY
+        if self.offsets[kind + 1] == best + 1:
+            return best
         for action in range(self.offsets[kind], self.offsets[kind + 1]):
             score = dot(&self.hidden[0], &self.weights[action, 0], self.table.shape[1])
             if score + self.bias[action] > highest:
@@ -98,8 +100,9 @@ def roll_out(
     Any other follows `gold`, as does one that is long or needs SWAP. `namesakes` [actions, types]
     has each type's action with the same label, or -1.
 
-    Returns for each state its features, the types to train over, the action to train towards and
-    the action taken, and then each sentence's number of states.
+    Returns for each state its features, the types to train over, the action to train towards
+    (~action if only its type counts) and the action taken, and then each sentence's number of
+    states.
     """
     cdef bint has_arcs = isinstance(system, ArcStandardSystem)
     cdef Oracle oracle = arc_standard if has_arcs else shift_reduce
@@ -139,17 +142,14 @@ def roll_out(
                 legal = trained[step] = system.legal(state)
                 extractor.extract(state, &features[step, 0])
                 if explores:
-                    memset(advice.like, -1, sizeof(advice.like))
                     oracle(&own, state, legal, &advice)
                     policy.score_types(&features[step, 0], scores)
                     # Of equally good types, the model learns the one that it likes best.
                     kind = best_type(scores, advice.best)
                     trained[step] = legal & ~advice.best | 1 << kind
-                    targets[step] = -1
-                    if advice.like[kind] >= 0:
-                        targets[step] = namesakes[advice.like[kind], kind]
+                    targets[step] = namesakes[advice.like, kind] if advice.like >= 0 else -1
                     if targets[step] < 0:
-                        targets[step] = policy.best_action(kind)
+                        targets[step] = ~policy.offsets[kind]
                     for kind in range(noise.shape[1]):
                         scores[kind] += noise[step, kind]
                     taken[step] = policy.best_action(best_type(scores, legal & ~never))

@@ -19,10 +19,14 @@ def flat(tape: Tape, head: Head, hidden: Floats, gold: Ids, legal: Array) -> Flo
 
 
 def hierarchical(tape: Tape, head: Head, hidden: Floats, gold: Ids, legal: Array) -> Floats:
-    """p(action) = p(type) * p(label | type), so only the gold type's label head is computed."""
+    """p(action) = p(type) * p(label | type), so only the gold type's label head is computed.
+
+    Where gold is ~action, only that action's type is known.
+    """
     scores, back = _linear(tape, f"{head.name}.types", hidden)
     one_each = np.arange(head.classes.n_types + 1, dtype=np.int32)
-    tape.loss += losses.cross_entropy(scores, one_each, legal, head.classes.types[gold], tape.scale)
+    types = head.classes.types[np.maximum(gold, ~gold)]
+    tape.loss += losses.cross_entropy(scores, one_each, legal, types, tape.scale)
     return label_heads(tape, head, hidden, gold, back(scores))
 
 
