@@ -134,8 +134,6 @@ class Config:
         templates.window(self.morphology_features, ("word", "tag"))
         templates.dependency(self.dependency_features)
         templates.constituent(self.constituent_features)
-        if self.exploration and (self.scorer, self.output) != ("relu", "hierarchical"):
-            raise SettingError("exploration needs scorer=relu and output=hierarchical")
         if self.subwords and self.word_width:
             raise SettingError("subwords are part of the shared token vectors: set word_width=0")
         if self.word_classes and not self.functions:

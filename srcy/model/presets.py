@@ -119,6 +119,7 @@ def _joint(preset: str, *, dependency_words: str, constituent_words: str, window
         lemma_edits=True,
         swap=True,
         restrictions=True,
+        exploration=0.9,
         pretrained_words=PRETRAINED_WORDS,
     )
 

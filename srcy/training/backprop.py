@@ -97,7 +97,7 @@ class _Pass:
 
     def _parser(self, network: Network, transitions: Transitions) -> None:
         head = network.heads[0]
-        if self.config.exploration:
+        if self.config.exploration and (network.scorer, head.kind) == ("relu", "hierarchical"):
             inputs = self._inputs(network, transitions)
             transitions = explore(self.tape, self.batcher, network, transitions, *inputs)
         hidden, backward = self._hidden(network, transitions.features, transitions)

@@ -28,7 +28,7 @@ def test_every_gradient_matches_finite_differences(monkeypatch, preset, fields):
     reference.stand_in(monkeypatch)
     # Some sentences have both trees and some only one, and those in brackets lack UPOS.
     data = [list(srcy.formats.read(CONLLU))[:6], list(srcy.formats.read(BRACKETS))[3:]]
-    corpus = small_corpus(preset, data, **fields)
+    corpus = small_corpus(preset, data, exploration=0, **fields)
     model = untrained(corpus, spread=0.03)
     batcher = Batcher(corpus, model)
     batch = batcher.batch(corpus.examples)

@@ -6,7 +6,7 @@ from srcy.training.gradients import batch_gradients
 from srcy.training.workers import Workers
 from tests.small import BRACKETS, CONLLU, small_corpus, untrained, without
 
-NO_NOISE = {"input_dropout": 0, "hidden_dropout": 0, "word_dropout": 0}
+NO_NOISE = {"exploration": 0, "input_dropout": 0, "hidden_dropout": 0, "word_dropout": 0}
 
 
 def whole_gradients(**fields):

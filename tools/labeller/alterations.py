@@ -22,22 +22,22 @@ def title_case(sentence: Sentence) -> Sentence:
         word if i and (word in _MINOR or _CLITIC.fullmatch(word)) else word[:1].upper() + word[1:]
         for i, word in enumerate(sentence.words)
     ]
-    return _copy(sentence, words, [True] * len(words))
+    return kept_words(sentence, words, [True] * len(words))
 
 
 def upper_case(sentence: Sentence) -> Sentence:
-    return _copy(sentence, [word.upper() for word in sentence.words], [True] * len(sentence.words))
+    return kept_words(sentence, [word.upper() for word in sentence.words], [True] * len(sentence.words))
 
 
 def lower_case(sentence: Sentence) -> Sentence:
-    return _copy(sentence, [word.lower() for word in sentence.words], [True] * len(sentence.words))
+    return kept_words(sentence, [word.lower() for word in sentence.words], [True] * len(sentence.words))
 
 
 def no_punctuation(sentence: Sentence) -> Sentence:
     """Leave out the stops, commas and quotes that head no other word."""
     heads = set(sentence.heads or ())
     keep = [i in heads or not _PUNCTUATION.fullmatch(w) for i, w in enumerate(sentence.words, 1)]
-    return _copy(sentence, sentence.words, keep if any(keep) else [True] * len(keep))
+    return kept_words(sentence, sentence.words, keep if any(keep) else [True] * len(keep))
 
 
 def as_chat(sentence: Sentence) -> Sentence:
@@ -75,7 +75,7 @@ def with_altered_copies(
         yield from altered_copies([sentence], share, chance)
 
 
-def _copy(sentence: Sentence, words: Sequence[str], keep: Sequence[bool]) -> Sentence:
+def kept_words(sentence: Sentence, words: Sequence[str], keep: Sequence[bool]) -> Sentence:
     def kept(column: Sequence[str]) -> list[str]:
         return [value for value, stays in zip(column, keep, strict=True) if stays]
 
