@@ -138,13 +138,13 @@ def lengths_section(data: Path) -> str:
     return table(("Model and dev file", *RANKINGS), rows)
 
 
-def faults(sentences: list[srcy.Sentence]) -> tuple[int, Counter[str]]:
+def faults(sentences: list[srcy.Sentence], language: str = "en") -> tuple[int, Counter[str]]:
     """The number of sentences in which the UD validator finds an error, and the errors' names."""
     for number, sentence in enumerate(sentences):
         sentence.sent_id = f"s{number}"
     with tempfile.TemporaryDirectory() as folder:
         srcy.write(sentences, path := Path(folder, "parsed.conllu"))
-        command = [Path(sys.executable).with_name("udvalidate"), "--lang", "en", "--level", "5"]
+        command = [Path(sys.executable).with_name("udvalidate"), "--lang", language, "--level", "5"]
         done = subprocess.run([*command, "--max-err", "0", path], capture_output=True, text=True)
     if not re.search("PASSED|FAILED", done.stderr):
         raise SystemExit(done.stderr)

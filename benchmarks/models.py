@@ -1,8 +1,8 @@
-"""Scores the bundled models, and `accurate` trained on other languages, for docs/models.md.
+"""Scores the bundled models for docs/models.md.
 
     python -m benchmarks.models DATA
 
-DATA has a folder for each treebank, with train, dev and test files.
+DATA has a folder for each treebank, with dev and test files.
 """
 
 import argparse
@@ -14,7 +14,6 @@ from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED
 
 ENGLISH = {"ewt": "conllu", "gum": "conllu", "masc": "mrg", "craft": "mrg"}
-LANGUAGES = {"sequoia": "French", "afribooms": "Afrikaans", "vtb": "Vietnamese"}
 GIVEN = {"upos": "UPOS", "feats": "FEATS", "lemmas": "Lemmas", "uas": "UAS", "las": "LAS"}
 RAW = {"words": "Words", "sentences": "Sentences", "las": "LAS"}
 COLUMNS = [*GIVEN.values(), *(f"Raw: {name}" for name in RAW.values())]
@@ -56,17 +55,12 @@ def precision_scores(name: str, path: Path, layer: str, key: str) -> list[str]:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
-    arguments.add_argument("--bundled", action="store_true", help="train no other language")
     arguments.add_argument("--report", type=Path, default=Path("docs/models.md"))
     options = arguments.parse_args()
 
     def file(name: str, part: str) -> Path:
-        return options.data / name / f"{part}.{ENGLISH.get(name, 'conllu')}.gz"
+        return options.data / name / f"{part}.{ENGLISH[name]}.gz"
 
-    languages = []
-    for name, language in () if options.bundled else LANGUAGES.items():
-        parser = srcy.train("accurate", file(name, "train"), file(name, "dev"))
-        languages.append((f"{name} ({language})", *dependency_scores(parser, file(name, "test"))))
     rows: dict[str, list[tuple[str, ...]]] = {"conllu": [], "mrg": []}
     for model in BUNDLED:
         parser = srcy.load(model)
@@ -92,8 +86,6 @@ def main() -> None:
         "dependencies": table(("Model", "Test", *COLUMNS), rows["conllu"]),
         "constituents": table(("Model", "Test", "XPOS", "Precision", "Recall", "F1"), rows["mrg"]),
     }
-    if languages:
-        sections["languages"] = table(("Treebank", *COLUMNS), languages)
     publish(options.report, sections)
 
 

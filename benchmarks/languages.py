@@ -1,0 +1,100 @@
+"""Scores, validates and times the models that tools/build_languages.py built.
+
+    python -m benchmarks.languages DATA
+
+It writes the tables of docs/languages.md. It needs the programs of udtools.
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import srcy
+from benchmarks.decoding import faults
+from benchmarks.report import publish, table
+from srcy import Parser, Sentence
+from srcy.formats.raw_text import running_text
+from tools.languages.recipes import RECIPES
+from tools.languages.simplified import simplified_copies
+
+METRICS = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS")
+LAYERS = ["tags", "morphology", "lemmas", "dependencies"]
+ROUNDS = 9
+
+
+def official_scores(gold: list[Sentence], predicted: list[Sentence]) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Path(folder, "gold.conllu"), Path(folder, "predicted.conllu")
+        for sentences, path in zip((gold, predicted), paths, strict=True):
+            srcy.write(sentences, path)
+        command = [Path(sys.executable).with_name("udeval"), "-v", *paths]
+        printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    f1 = dict(re.findall(r"^(\w+) *\|[^|]+\|[^|]+\| *([\d.]+)", printed, re.MULTILINE))
+    if not any(sentence.xpos for sentence in gold):
+        f1["XPOS"] = ""
+    return [f1[metric] for metric in METRICS]
+
+
+def words_a_second(parser: Parser, text: str) -> float:
+    start = time.process_time()
+    count = sum(len(sentence.words) for sentence in parser(text))
+    return count / (time.process_time() - start)
+
+
+def test_sets(language: str, data: Path, part: str) -> dict[str, list[Sentence]]:
+    recipe = RECIPES[language]
+    path = data / recipe.files.format(part)
+    sets = {"": list(srcy.read(path))}
+    if recipe.simplified:
+        sets[", simplified"] = list(simplified_copies(sets[""]))
+    if language in ("ja", "ko"):  # the others' conversions change hardly any label
+        sets[", converted"] = recipe.read(path)
+    if language == "fr":
+        sets[", on GSD"] = list(srcy.read(data / f"ud/fr/{part}.conllu.xz"))
+    return sets
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    arguments.add_argument("data", type=Path)
+    arguments.add_argument("--models", type=Path, default=Path("models"))
+    arguments.add_argument("--part", choices=("test", "dev"), default="test")
+    arguments.add_argument("--report", type=Path, default=Path("docs/languages.md"))
+    options = arguments.parse_args()
+    english = srcy.load("en-accurate", layers=LAYERS)
+    english_text = running_text(srcy.read(options.data / "gum/test.conllu.gz"))
+    scores, costs = [], []
+    for language in RECIPES:
+        if not (path := options.models / language / f"{language}.srcy").exists():
+            continue
+        parser = srcy.load(path, layers=LAYERS)
+        sets = test_sets(language, options.data, options.part)
+        for note, gold in sets.items():
+            scores.append(
+                [f"`{language}`{note}", *official_scores(gold, parser(running_text(gold)))]
+            )
+        text = running_text(sets[""])
+        ratio = statistics.median(
+            words_a_second(parser, text) / words_a_second(english, english_text)
+            for _ in range(ROUNDS)
+        )
+        count, errors = faults(parsed := parser(text), language)
+        costs.append(
+            [
+                *(f"`{language}`", f"{path.stat().st_size / 1e6:.1f} MB", f"{ratio:.2f}"),
+                f"{count / len(parsed):.1%} of {len(parsed):,}",
+                "".join(f"`{error}`" for error, _ in errors.most_common(1)),
+            ]
+        )
+    header = "Model", "File", "Speed", "Invalid sentences", "Commonest error"
+    sections = {"scores": table(("Model", *METRICS), scores), "costs": table(header, costs)}
+    publish(options.report, sections)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""The recipes, on a data folder of a few sentences and an encoder of a few random vectors."""
+
+import dataclasses
+import shutil
+import sys
+
+import numpy as np
+import pytest
+
+import srcy
+from srcy.parser import model_of
+from tests.manual.pages import ROOT
+from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
+from tools.languages import conversions, subwords
+from tools.languages.guidelines import with_guidelines
+from tools.languages.simplified import simplified_copies
+
+PIECES = ["▁the", "▁dog", "▁zebra", "▁собака", "中", *"abcdefghijklmnopqrstuvwxyz"]
+ENCODER = subwords.Subwords(PIECES, np.random.default_rng(0).random((len(PIECES), 40), np.float32))
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    import build_languages
+
+    (tmp_path / "UD_German-GSD").mkdir()
+    for part in "train", "dev", "test":
+        shutil.copy(CONLLU, tmp_path / f"UD_German-GSD/de_gsd-ud-{part}.conllu")
+    small = dataclasses.replace(build_languages.RECIPES["de"], settings=SIZES | {"epochs": 1})
+    monkeypatch.setitem(build_languages.RECIPES, "de", small)
+    monkeypatch.setattr(build_languages, "encoder_pieces", lambda: ENCODER)
+    monkeypatch.setattr(build_languages.logging, "basicConfig", lambda **_: None)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*languages):
+        monkeypatch.setattr(sys, "argv", ["", str(tmp_path), *languages])
+        build_languages.main()
+        return (tmp_path / "models/de/de.srcy").read_bytes()
+
+    return run
+
+
+def test_the_command_builds_a_whole_model_and_the_same_from_its_kept_networks(
+    build, tmp_path, monkeypatch
+):
+    first = build()
+    model = model_of(parser := srcy.load("models/de/de.srcy"))
+    assert (model.config.language, model.config.licence) == ("de", "CC-BY-SA-4.0")
+    assert "UD German GSD" in model.config.credits and subwords.ENCODER in model.config.credits
+    assert "las" in model.scores["de_gsd-ud-test.conllu, from raw text"]
+    assert ("conj", "left") in model.restrictions.never["side"]
+    assert str(tmp_path).encode() not in first and b"runs/" not in first
+    assert parser("Zebras bark")[0].lemmas
+    monkeypatch.setattr(srcy, "train", None)
+    assert build("de") == first
+
+
+@pytest.mark.parametrize(
+    ("language", "message"), [("xx", "no recipe for xx"), ("es", "es_ancora-ud-train.conllu")]
+)
+def test_an_unknown_language_or_a_missing_file_stops_it_at_once(build, capsys, language, message):
+    with pytest.raises(SystemExit):
+        build("de", language)
+    assert message in capsys.readouterr().err
+
+
+def test_a_language_gets_the_pieces_of_its_script():
+    own = subwords.of_language(ENCODER, list(srcy.read(CONLLU)), 100, spaces=True)
+    assert set(PIECES) - set(own.pieces) == {"▁собака", "中"}
+    fewer = subwords.of_language(ENCODER, list(srcy.read(CONLLU)), 28, spaces=True)
+    assert set(own.pieces) - set(fewer.pieces) == {"▁zebra"}
+
+
+def sentence(text):
+    """From rows of a word, its lemma, its UPOS, its head and its relation."""
+    words, lemmas, upos, heads, deprels = zip(*map(str.split, text.split(",")), strict=True)
+    return srcy.Sentence(words, lemmas=lemmas, upos=upos, heads=map(int, heads), deprels=deprels)
+
+
+@pytest.mark.parametrize(
+    ("convert", "before", "after"),
+    [
+        (
+            conversions.universal,
+            "象 象 NOUN 3 nsubj, 鼻 鼻 NOUN 3 nsubj, 長 長 ADJ 0 root",
+            "象 象 NOUN 3 nsubj:outer, 鼻 鼻 NOUN 3 nsubj, 長 長 ADJ 0 root",
+        ),
+        (
+            conversions.universal,
+            "a a VERB 0 root, b b NOUN 1 obj, c c NOUN 2 obl, d d NOUN 1 obl",
+            "a a VERB 0 root, b b NOUN 1 obj, c c NOUN 2 nmod, d d NOUN 1 obl",
+        ),
+        (
+            conversions.japanese,
+            "し する VERB 0 root, し する AUX 1 aux",
+            "し する VERB 0 root, し 為る AUX 1 aux",
+        ),
+        (
+            conversions.korean,
+            "밤 밤 NOUN 4 advmod, 나의 나+의 PRON 3 det:poss, 책 책 NOUN 4 obj, 사 사 VERB 0 root",
+            "밤 밤 NOUN 4 obl, 나의 나+의 PRON 3 nmod:poss, 책 책 NOUN 4 obj, 사 사 VERB 0 root",
+        ),
+    ],
+)
+def test_a_conversion_changes_only_what_the_guidelines_rule_out(convert, before, after):
+    convert(converted := sentence(before))
+    assert converted == sentence(after)
+
+
+def test_a_simplified_copy_keeps_the_words_the_spacing_and_the_original():
+    pytest.importorskip("opencc")
+    original = sentence("他們 他 PRON 2 nsubj, 學習 學習 VERB 0 root, C C X 2 obj")
+    original.text = "他們學習 C"
+    (copy,) = simplified_copies([original])
+    assert (copy.words, copy.lemmas) == (["他们", "学习", "C"], ["他", "学习", "C"])
+    assert (copy.text, copy.heads) == ("他们学习 C", original.heads)
+    assert original.words[0] == "他們"
+
+
+def test_the_guidelines_bind_a_network_that_knows_nothing():
+    def faults(model):
+        parsed = srcy.Parser(model).parse_many(mixed(200))
+        arcs = [arc for s in parsed for arc in zip(s.deprels, s.upos, strict=True)]
+        return sum(label == "det" and upos not in ("DET", "PRON") for label, upos in arcs)
+
+    model = untrained(small_corpus("fast", [CONLLU]))
+    assert faults(with_guidelines(model)) < faults(model) / 10

@@ -1,0 +1,65 @@
+"""Brings a treebank's systematic departures from today's UD guidelines into line, in place."""
+
+from srcy import Sentence
+
+_NOMINAL = ("NOUN", "PROPN", "PRON")
+_ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "nmod", "vocative", "dislocated", "expl")
+# UD lists Japanese auxiliaries under UniDic's spellings.
+_AUXILIARIES = {
+    "する": "為る",
+    "なさる": "為さる",
+    "いたす": "致す",
+    "くださる": "下さる",
+    "いただく": "頂く",
+    "いい": "良い",
+    "よい": "良い",
+    "ほしい": "欲しい",
+    "やすい": "易い",
+    "にくい": "難い",
+    "がたい": "難い",
+    "みたく": "みたい",
+}
+
+
+def universal(sentence: Sentence) -> None:
+    """A predicate has one subject, and any before it is outer. Only a predicate has obliques."""
+    upos, heads, labels = sentence.upos, sentence.heads, sentence.deprels
+    assert upos and heads and labels
+    kinds = [label.partition(":")[0] for label in labels]
+    predicates = set()
+    for at in reversed(range(len(heads))):
+        if kinds[at] in ("nsubj", "csubj") and not labels[at].endswith(":outer"):
+            if heads[at] in predicates and kinds[at] == "nsubj":  # few languages have csubj:outer
+                labels[at] = "nsubj:outer"
+            predicates.add(heads[at])
+    predicates |= {head for head, kind in zip(heads, kinds, strict=True) if kind == "cop"}
+    for at, head in enumerate(heads):
+        is_nominal = upos[head - 1] in _NOMINAL and kinds[head - 1] in _ARGUMENTS
+        if kinds[at] == "obl" and is_nominal and head not in predicates:
+            labels[at] = "nmod"
+
+
+def japanese(sentence: Sentence) -> None:
+    assert sentence.upos and sentence.lemmas
+    pairs = zip(sentence.upos, sentence.lemmas, strict=True)
+    sentence.lemmas = [_AUXILIARIES.get(own, own) if upos == "AUX" else own for upos, own in pairs]
+    universal(sentence)
+
+
+def korean(sentence: Sentence) -> None:
+    upos, heads, labels = sentence.upos, sentence.heads, sentence.deprels
+    assert upos and heads and labels
+    for at, (tag, head, label) in enumerate(zip(upos, heads, labels, strict=True)):
+        if label == "det:poss":
+            labels[at] = "nmod:poss"
+        elif label == "advmod" and tag in (*_NOMINAL, "NUM"):
+            labels[at] = "obl"
+        elif label == "appos" and at < head:
+            labels[at] = "nmod"
+        elif label == "mark" and tag == "NOUN":
+            upos[at] = "SCONJ"
+        elif label in ("aux", "cop"):
+            # With its endings, a lemma is none of UD's auxiliaries. These two are rare, as the
+            # treebank has nearly all of its auxiliaries as flat verbs.
+            upos[at], labels[at] = "VERB", "flat" if head <= at else "dep"
+    universal(sentence)
