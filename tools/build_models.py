@@ -1,32 +1,45 @@
 """Rebuilds the bundled English models.
 
-    python tools/build_models.py DATA [en-fast] [en-accurate]
+    python tools/build_models.py DATA [en-fast] [en-accurate] [--start FOLDER]
 
 DATA holds the folders ewt, gum, masc, craft, silver, text and bench. labels/README.md says where
-the model-labelled part gets its labels. A run that is stopped goes on from its checkpoint in runs/.
-The lexicon needs WordNet, which is Debian's `wordnet-base`.
+the model-labelled part gets its labels. The lexicon and the word classes need WordNet, which is
+Debian's `wordnet-base`.
 
-The bundled networks predate this recipe: they were trained on the gold files and silver alone,
-without the repairs or the altered copies. The recipe has been run only on a small slice of the
-data, and its weights and settings are not tuned for the larger mix.
+Networks are trained in two stages: on gold transitions, and then with exploration. `--start` names
+a folder of models that stand for the first stage. Each stage's result is kept in runs/, and a run
+that is stopped goes on from its checkpoint there. Delete a model's files to start it afresh.
 """
 
 import argparse
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from describe_model import with_test_scores
 from english_lexicon import WORDNET, write_lexicon
+from english_word_classes import write_word_classes
 from labeller.alterations import altered_copies, with_altered_copies
 from labeller.english import HELD_OUT, model_labelled
+from labeller.fragments import fragments
 from labeller.sources import HeldOut
 
 import srcy
 from srcy import Parser, Sentence
+from srcy.model import container, file
 from srcy.model.file import BUNDLED, locate
+from srcy.model.model import Model
+from srcy.training.functions.run import functions_of
+from srcy.training.run import read_corpus
+from srcy.training.tokenizer.run import train_tokenizer
+from srcy.training.treebanks import Treebank
+
+Weighted = list[tuple[Path | Iterable[Sentence], float]]
 
 # Each file, and how many times an epoch its sentences come. The weights lean towards gold
 # labels and everyday text, and away from biomedical articles and the encyclopedia.
@@ -67,18 +80,29 @@ ALTERED_MODEL_LABELLED = 0.05
 # Only the EWT and GUM files teach restrictions. srcy names an iterable "the given sentences".
 NO_RESTRICTIONS = "the?given?sentences *.mrg.gz"
 DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz"]
+TEST = [path.replace("dev", "test") for path in DEV]
+# Commands and headlines are cut out of these.
+FRAGMENTED = ["silver/stackexchange", "silver/news", "silver/masc", "silver/wikipedia"]
+ABOUT = {
+    "language": "en",
+    "licence": "CC-BY-SA-4.0 AND LicenseRef-WordNet",
+    "credits": "UD English EWT, by Silveira et al. (CC BY-SA 4.0); GUM, by Zeldes et al. (CC BY "
+    "and CC BY-SA); MASC, by Ide et al. (CC BY 3.0 US); CRAFT, by Verspoor, Cohen, Hunter et al. "
+    "(CC BY 3.0)\nWordNet 3.0, Copyright 2006 by Princeton University\n"
+    "Model-labelled text, whose sources are credited in srcy/bundled/LICENSE.txt",
+}
 
 # With this much text, far less dropout is needed than the presets have.
-SETTINGS: dict[str, dict[str, Any]] = {
-    "en-fast": {
-        "epochs": 8,
-        "batch_size": 3000,
-        "input_dropout": 0.06,
-        "hidden_dropout": 0.04,
-        # Larger tables parse a little faster, and take longer to fill at every start.
-        "table_megabytes": 32,
-    },
-    "en-accurate": {"epochs": 7, "batch_size": 2500, "input_dropout": 0.1, "hidden_dropout": 0.08},
+_FAST = {"batch_size": 3000, "input_dropout": 0.06, "hidden_dropout": 0.04}
+_ACCURATE = {"batch_size": 2000, "input_dropout": 0.12, "hidden_dropout": 0.08, "vocabulary": 20000}
+FIRST_STAGE: dict[str, dict[str, Any]] = {
+    # Larger tables parse a little faster, and take longer to fill at every start.
+    "en-fast": _FAST | {"epochs": 8, "exploration": 0, "table_megabytes": 32},
+    "en-accurate": _ACCURATE | {"epochs": 7, "exploration": 0},
+}
+SECOND_STAGE: dict[str, dict[str, Any]] = {
+    "en-fast": _FAST | {"epochs": 2, "exploration": 0.9, "learning_rate": 0.0012},
+    "en-accurate": _ACCURATE | {"epochs": 2, "exploration": 0.9, "learning_rate": 0.0012},
 }
 
 
@@ -92,12 +116,10 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield sentence
 
 
-def treebanks(
-    data: Path, held_out: HeldOut, teacher: Parser | None
-) -> list[tuple[Path | Iterable[Sentence], float]]:
+def treebanks(data: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:
     """The training data, to be read once. The same arguments always give the same sentences."""
     labelled = partial(model_labelled, data=data, held_out=held_out, teacher=teacher)
-    sets: list[tuple[Path | Iterable[Sentence], float]] = []
+    sets: Weighted = []
     sets += [(data / name, weight) for name, weight in GOLD.items()]
     # A merged sentence takes the greater weight, which is the gold file's.
     least = min(GOLD.values())
@@ -109,39 +131,80 @@ def treebanks(
     for name, weight in MODEL_LABELLED.items():
         sentences = with_altered_copies(labelled(name), ALTERED_MODEL_LABELLED, Random(name))
         sets.append((sentences, weight))
-    return sets
+    cut = fragments(chain.from_iterable(map(labelled, FRAGMENTED)), Random(0))
+    return [*sets, ((sentence for sentence in cut if sentence.words not in held_out), 1)]
+
+
+def stage(path: Path, train: Callable[..., Parser]) -> Path:
+    """Trains the networks at `path`, unless they are there already."""
+    if not path.exists():
+        checkpoint = path.with_name(f"{path.name}.checkpoint")
+        train(checkpoint=checkpoint, resume=True).save(path)
+        checkpoint.unlink()
+    return path
+
+
+def networks(name: str, options: argparse.Namespace) -> Model:
+    data, runs = options.data, options.runs
+
+    def train(init: Path | None, settings: dict[str, Any], **more: Any) -> Parser:
+        held_out_files = [data / path for path in HELD_OUT] + options.exclude
+        held_out = HeldOut(held_out_files, srcy.load("en-fast", layers=[]))
+        teacher = srcy.load("en-accurate") if name == "en-fast" else None
+        write_lexicon(lexicon := runs / "english.tsv", options.wordnet)
+        return srcy.train(
+            name.removeprefix("en-"),
+            treebanks(data, held_out, teacher),
+            [data / path for path in DEV],
+            init=init,
+            lexicon=lexicon,
+            restrictions=True,
+            model_labelled=NO_RESTRICTIONS,
+            tokenizer=False,
+            **settings | more,
+        )
+
+    if options.start:
+        first = options.start / f"{name}.srcy"
+    else:
+        first = stage(runs / f"{name}.first", partial(train, None, FIRST_STAGE[name]))
+    return file.load_model(
+        stage(runs / f"{name}.second", partial(train, first, SECOND_STAGE[name]))
+    )
+
+
+def finished(model: Model, options: argparse.Namespace) -> Model:
+    """With a tokenizer and function tags, which learn from gold files alone, and test scores."""
+    write_word_classes(classes := options.runs / "classes.tsv", options.wordnet)
+    config = model.config.with_fields(
+        ABOUT | {"tokenizer": True, "functions": True, "word_classes": classes}
+    )
+    gold = {name: list(srcy.read(options.data / name)) for name in GOLD}
+    sets = [Treebank(name, gold[name], weight) for name, weight in GOLD.items()]
+    written = [sentence for own in gold.values() for sentence in own if sentence.text]
+    model = replace(
+        model,
+        config=config,
+        functions=functions_of(read_corpus(config, sets)),
+        tokenizer=train_tokenizer(written, language=config.language),
+    )
+    return with_test_scores(model, [str(options.data / path) for path in TEST])
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description="Rebuild the bundled English models.")
     arguments.add_argument("data", type=Path)
     arguments.add_argument("models", nargs="*", metavar="model", help=" or ".join(BUNDLED))
-    arguments.add_argument("--runs", type=Path, default=Path("runs"), help="for checkpoints")
+    arguments.add_argument("--runs", type=Path, default=Path("runs"), help="default: %(default)s")
+    arguments.add_argument("--start", type=Path, help="a folder of first-stage models")
     arguments.add_argument("--exclude", nargs="+", type=Path, default=[], help="more held-out text")
     arguments.add_argument("--wordnet", type=Path, default=WORDNET, help="default: %(default)s")
     options = arguments.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options.runs.mkdir(parents=True, exist_ok=True)
-    lexicon = options.runs / "english.tsv"
-    write_lexicon(lexicon, options.wordnet)
-    held_out_files = [options.data / name for name in HELD_OUT] + options.exclude
-    held_out = HeldOut(held_out_files, srcy.load("en-fast", layers=[]))
     # en-accurate comes first, as it labels for en-fast the raw text that labels/ does not cover.
-    for name in sorted(options.models or SETTINGS):
-        teacher = srcy.load("en-accurate") if name == "en-fast" else None
-        checkpoint = options.runs / f"{name}.checkpoint"
-        parser = srcy.train(
-            name.removeprefix("en-"),
-            treebanks(options.data, held_out, teacher),
-            [options.data / path for path in DEV],
-            checkpoint=checkpoint,
-            resume=True,
-            lexicon=lexicon,
-            model_labelled=NO_RESTRICTIONS,
-            **SETTINGS[name],
-        )
-        parser.save(locate(name))
-        checkpoint.unlink()
+    for name in sorted(options.models or BUNDLED):
+        container.write(locate(name), file.to_bytes(finished(networks(name, options), options)))
 
 
 if __name__ == "__main__":

@@ -26,11 +26,15 @@ def title_case(sentence: Sentence) -> Sentence:
 
 
 def upper_case(sentence: Sentence) -> Sentence:
-    return kept_words(sentence, [word.upper() for word in sentence.words], [True] * len(sentence.words))
+    return kept_words(
+        sentence, [word.upper() for word in sentence.words], [True] * len(sentence.words)
+    )
 
 
 def lower_case(sentence: Sentence) -> Sentence:
-    return kept_words(sentence, [word.lower() for word in sentence.words], [True] * len(sentence.words))
+    return kept_words(
+        sentence, [word.lower() for word in sentence.words], [True] * len(sentence.words)
+    )
 
 
 def no_punctuation(sentence: Sentence) -> Sentence:
