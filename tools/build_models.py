@@ -184,7 +184,8 @@ def finished(model: Model, options: argparse.Namespace) -> Model:
     written = [sentence for own in gold.values() for sentence in own if sentence.text]
     model = replace(
         model,
-        config=config,
+        # The paths mean nothing on another machine.
+        config=replace(config, lexicon="WordNet 3.0", word_classes="WordNet 3.0"),
         functions=functions_of(read_corpus(config, sets)),
         tokenizer=train_tokenizer(written, language=config.language),
     )

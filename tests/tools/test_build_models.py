@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 import srcy
+from srcy.parser import model_of
 from tests.small import BRACKETS, CONLLU, SIZES
 from tools.labeller import english, standoff
 from tools.labeller.sources import HeldOut, Passage
 
 LEXICON = "geese\tgoose\tNOUN\n"
+CLASSES = "dogs\tanimal\n"
 
 
 @pytest.fixture(scope="module")
@@ -70,17 +72,32 @@ def test_stand_off_labels_come_first(labelled, data, teacher, tmp_path):
     assert labelled("text/law", teacher) == [sentence]
 
 
-def test_the_recipe_trains_a_whole_model(data, tmp_path, monkeypatch):
+def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
+    data, tmp_path, monkeypatch
+):
     monkeypatch.syspath_prepend(Path(english.__file__).parents[1])
     import build_models
 
-    monkeypatch.setitem(build_models.SETTINGS, "en-fast", SIZES | {"epochs": 1})
+    monkeypatch.setitem(build_models.FIRST_STAGE, "en-fast", SIZES | {"epochs": 1})
     monkeypatch.setattr(build_models, "locate", lambda name: tmp_path / name)
     monkeypatch.setattr(build_models, "write_lexicon", lambda path, _: path.write_text(LEXICON))
+    monkeypatch.setattr(
+        build_models, "write_word_classes", lambda path, _: path.write_text(CLASSES)
+    )
     monkeypatch.setattr(build_models.logging, "basicConfig", lambda **_: None)
-    monkeypatch.setattr(sys, "argv", ["", str(data), "en-fast", "--runs", str(tmp_path)])
-    build_models.main()
-    parser = srcy.load(tmp_path / "en-fast")
+
+    def build(*options):
+        monkeypatch.setattr(sys, "argv", ["", str(data), "en-fast", *map(str, options)])
+        build_models.main()
+        return (tmp_path / "en-fast").read_bytes()
+
+    whole = build("--runs", tmp_path)
+    assert str(tmp_path).encode() not in whole
+    parser = srcy.load(tmp_path / "en-fast", layers=["lemmas", "constituents", "functions"])
     assert parser.parse(["geese"], upos=["NOUN"], xpos=["NNS"]).lemmas == ["goose"]
     (sentence,) = parser("Dogs bark")
-    assert sentence.lemmas and sentence.heads and sentence.tree
+    assert sentence.lemmas and sentence.tree
+    assert model_of(parser).config.language == "en"
+
+    (tmp_path / "en-fast.first").rename(tmp_path / "en-fast.srcy")
+    assert build("--runs", tmp_path / "again", "--start", tmp_path) == whole
