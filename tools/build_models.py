@@ -101,7 +101,7 @@ FIRST_STAGE: dict[str, dict[str, Any]] = {
     "en-accurate": _ACCURATE | {"epochs": 7, "exploration": 0},
 }
 SECOND_STAGE: dict[str, dict[str, Any]] = {
-    "en-fast": _FAST | {"epochs": 2, "exploration": 0.9, "learning_rate": 0.0012},
+    "en-fast": _FAST | {"epochs": 1, "exploration": 0.9, "learning_rate": 0.0012},
     "en-accurate": _ACCURATE | {"epochs": 2, "exploration": 0.9, "learning_rate": 0.0012},
 }
 
