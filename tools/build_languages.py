@@ -20,6 +20,7 @@ from languages import subwords
 from languages.guidelines import with_guidelines
 from languages.recipes import RECIPES, SETTINGS, Recipe
 from languages.simplified import simplified_copies
+from languages.widths import with_both_widths
 from languages.word_lists import write_word_list
 
 import srcy
@@ -38,6 +39,8 @@ encoder_pieces = functools.cache(subwords.download)
 def training_data(recipe: Recipe, data: Path) -> Weighted:
     files = {recipe.files.format("train"): 1.0} | recipe.extra
     sets = [(recipe.read(data / name), weight) for name, weight in files.items()]
+    if not recipe.spaces:
+        sets = [(with_both_widths(own), weight) for own, weight in sets]
     if not recipe.simplified:
         return sets
     copies = [(list(simplified_copies(own)), weight) for own, weight in sets]

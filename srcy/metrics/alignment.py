@@ -18,6 +18,8 @@ from srcy.sentence.checks import error_in
 
 # A tokenizer may drop control and format characters, as it drops spaces.
 _INVISIBLE = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf"})
+# So too the Hangul fillers and the empty Braille cell, which draw nothing.
+_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 
 
 class _Word(NamedTuple):
@@ -87,9 +89,10 @@ def aligned(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator
 
 
 def _visible(form: str) -> str:
-    if form.isprintable():
+    if form.isprintable() and _BLANKS.isdisjoint(form):
         return form.replace(" ", "")
-    return "".join([c for c in form if unicodedata.category(c) not in _INVISIBLE])
+    drawn = (c for c in form if c not in _BLANKS)
+    return "".join([c for c in drawn if unicodedata.category(c) not in _INVISIBLE])
 
 
 def _divide(start: int, end: int, words: list[str]) -> list[int]:

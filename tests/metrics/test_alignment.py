@@ -35,6 +35,13 @@ def test_spaces_and_invisible_characters_are_no_part_of_the_text():
     assert score(gold, [Sentence(["12 500", "mugs"])], raw=True)["words"] == 100
 
 
+@pytest.mark.parametrize("blank", "\u115f\u1160\u2800\u3164\uffa0\u200b")
+def test_a_gold_word_that_draws_nothing_is_a_missed_word(blank):
+    gold = [Sentence(["mugs", blank]), Sentence([blank, f"cups{blank}"])]
+    scores = score(gold, [Sentence(["mugs"]), Sentence(["cups"])], raw=True)
+    assert (round(scores["words"]), scores["sentences"]) == (67, 100)
+
+
 @pytest.mark.parametrize(
     ("predicted", "cause"),
     [

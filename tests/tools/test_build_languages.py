@@ -14,6 +14,7 @@ from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
 from tools.languages import conversions, subwords
 from tools.languages.guidelines import with_guidelines
 from tools.languages.simplified import simplified_copies
+from tools.languages.widths import with_both_widths
 
 PIECES = ["▁the", "▁dog", "▁zebra", "▁собака", "中", *"abcdefghijklmnopqrstuvwxyz"]
 ENCODER = subwords.Subwords(PIECES, np.random.default_rng(0).random((len(PIECES), 40), np.float32))
@@ -116,6 +117,15 @@ def test_a_simplified_copy_keeps_the_words_the_spacing_and_the_original():
     assert (copy.words, copy.lemmas) == (["他们", "学习", "C"], ["他", "学习", "C"])
     assert (copy.text, copy.heads) == ("他们学习 C", original.heads)
     assert original.words[0] == "他們"
+
+
+def test_a_third_of_the_sentences_change_the_width_of_marks_and_numbers():
+    original = sentence("1.5 1.5 NUM 0 root, ， ， PUNCT 1 punct, 20 20 NUM 1 conj, ? ? PUNCT 1 punct")
+    original.text = "1.5， 20?"
+    changed, *others = with_both_widths([original] * 3)
+    assert changed.words == changed.lemmas == ["1.5", ",", "２０", "？"]
+    assert changed.text == "1.5, ２０？"
+    assert [other.text for other in others] == ["1.5， 20?"] * 2
 
 
 def test_the_guidelines_bind_a_network_that_knows_nothing():
