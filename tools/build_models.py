@@ -15,7 +15,7 @@ import argparse
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -34,6 +34,7 @@ from srcy import Parser, Sentence
 from srcy.model import container, file
 from srcy.model.file import BUNDLED, locate
 from srcy.model.model import Model
+from srcy.model.presets import find_preset
 from srcy.training.functions.run import functions_of
 from srcy.training.run import read_corpus
 from srcy.training.tokenizer.run import train_tokenizer
@@ -83,7 +84,13 @@ DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz"]
 TEST = [path.replace("dev", "test") for path in DEV]
 # Commands and headlines are cut out of these.
 FRAGMENTED = ["silver/stackexchange", "silver/news", "silver/masc", "silver/wikipedia"]
+TOKENIZER_SEED = 2  # the best of 0 to 3 on the dev files
 ABOUT = {
+    "tokenizer": True,
+    "functions": True,
+    # In place of their paths, which mean nothing on another machine.
+    "lexicon": "WordNet 3.0",
+    "word_classes": "WordNet 3.0",
     "language": "en",
     "licence": "CC-BY-SA-4.0 AND LicenseRef-WordNet",
     "credits": "UD English EWT, by Silveira et al. (CC BY-SA 4.0); GUM, by Zeldes et al. (CC BY "
@@ -173,22 +180,23 @@ def networks(name: str, options: argparse.Namespace) -> Model:
     )
 
 
-def finished(model: Model, options: argparse.Namespace) -> Model:
-    """With a tokenizer and function tags, which learn from gold files alone, and test scores."""
-    write_word_classes(classes := options.runs / "classes.tsv", options.wordnet)
-    config = model.config.with_fields(
-        ABOUT | {"tokenizer": True, "functions": True, "word_classes": classes}
-    )
-    gold = {name: list(srcy.read(options.data / name)) for name in GOLD}
+@cache
+def gold_parts(data: Path, runs: Path, wordnet: Path) -> dict[str, Any]:
+    """The tokenizer and the function tags, which learn from the gold files alone."""
+    write_word_classes(classes := runs / "classes.tsv", wordnet)
+    config = find_preset("fast").with_fields({"functions": True, "word_classes": classes})
+    gold = {name: list(srcy.read(data / name)) for name in GOLD}
     sets = [Treebank(name, gold[name], weight) for name, weight in GOLD.items()]
-    written = [sentence for own in gold.values() for sentence in own if sentence.text]
-    model = replace(
-        model,
-        # The paths mean nothing on another machine.
-        config=replace(config, lexicon="WordNet 3.0", word_classes="WordNet 3.0"),
-        functions=functions_of(read_corpus(config, sets)),
-        tokenizer=train_tokenizer(written, language=config.language),
-    )
+    sentences = chain.from_iterable(gold.values())
+    return {
+        "functions": functions_of(read_corpus(config, sets)),
+        "tokenizer": train_tokenizer(sentences, language="en", seed=TOKENIZER_SEED),
+    }
+
+
+def finished(model: Model, options: argparse.Namespace) -> Model:
+    parts = gold_parts(options.data, options.runs, options.wordnet)
+    model = replace(model, config=model.config.with_fields(ABOUT), **parts)
     return with_test_scores(model, [str(options.data / path) for path in TEST])
 
 

@@ -120,7 +120,9 @@ def test_a_simplified_copy_keeps_the_words_the_spacing_and_the_original():
 
 
 def test_a_third_of_the_sentences_change_the_width_of_marks_and_numbers():
-    original = sentence("1.5 1.5 NUM 0 root, ， ， PUNCT 1 punct, 20 20 NUM 1 conj, ? ? PUNCT 1 punct")
+    original = sentence(
+        "1.5 1.5 NUM 0 root, ， ， PUNCT 1 punct, 20 20 NUM 1 conj, ? ? PUNCT 1 punct"
+    )
     original.text = "1.5， 20?"
     changed, *others = with_both_widths([original] * 3)
     assert changed.words == changed.lemmas == ["1.5", ",", "２０", "？"]
