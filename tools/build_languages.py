@@ -39,6 +39,8 @@ encoder_pieces = functools.cache(subwords.download)
 def training_data(recipe: Recipe, data: Path) -> Weighted:
     files = {recipe.files.format("train"): 1.0} | recipe.extra
     sets = [(recipe.read(data / name), weight) for name, weight in files.items()]
+    if recipe.copies:
+        sets += [(list(recipe.copies(own)), 0.5) for own, _ in sets]
     if not recipe.spaces:
         sets = [(with_both_widths(own), weight) for own, weight in sets]
     if not recipe.simplified:

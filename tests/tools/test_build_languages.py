@@ -13,6 +13,7 @@ from tests.manual.pages import ROOT
 from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
 from tools.languages import conversions, subwords
 from tools.languages.guidelines import with_guidelines
+from tools.languages.second_person import second_person_copies
 from tools.languages.simplified import simplified_copies
 from tools.languages.widths import with_both_widths
 
@@ -107,6 +108,47 @@ def sentence(text):
 def test_a_conversion_changes_only_what_the_guidelines_rule_out(convert, before, after):
     convert(converted := sentence(before))
     assert converted == sentence(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("J'ai perdu mon sac.", "Tu as perdu ton sac."),
+        ("Elle se promène au parc.", "Tu te promènes au parc."),
+        ("Que peut-on faire ?", "Que peux-tu faire ?"),
+        ("Il pense qu'il a raison.", None),
+        ("Il chante et danse.", None),
+        ("Le chat dort.", None),
+    ],
+)
+def test_a_french_copy_addresses_tu_where_it_can_agree(before, after):
+    copies = list(second_person_copies(srcy.load(ROOT / "models/fr/fr.srcy")(before)))
+    assert [own.text for own in copies] == ([after] if after else [])
+    assert all("toi" in own.lemmas and "Person=1" not in "".join(own.feats) for own in copies)
+
+
+def test_russian_loses_the_xpos_on_which_its_treebanks_differ():
+    original = sentence("дом дом NOUN 0 root")
+    original.xpos = ["NN"]
+    conversions.russian(original)
+    assert (original.upos, original.xpos) == (["NOUN"], None)
+
+
+def test_a_russian_negative_pronoun_has_a_type_and_a_particle_a_polarity():
+    original = sentence("никто никто PRON 3 nsubj, не не PART 3 advmod, спит спать VERB 0 root")
+    original.feats = ["Case=Nom|Polarity=Neg", "Polarity=Neg", "_"]
+    conversions.russian(original)
+    assert original.feats == ["Case=Nom|PronType=Neg", "Polarity=Neg", "_"]
+
+
+def test_a_french_adverb_has_an_external_tag_only_in_a_fixed_expression():
+    original = sentence(
+        "bien bien ADV 4 mark, que que SCONJ 1 fixed, trop trop ADV 4 nsubj, "
+        "parlent parler VERB 0 root, / / SYM 6 case, jour jour NOUN 4 obl"
+    )
+    original.feats = ["ExtPos=SCONJ", "_", "ExtPos=PRON", "Mood=Sub", "ExtPos=ADP", "_"]
+    conversions.french(original)
+    assert original.feats == ["ExtPos=SCONJ", "_", "_", "Mood=Sub", "ExtPos=ADP", "_"]
 
 
 def test_a_simplified_copy_keeps_the_words_the_spacing_and_the_original():

@@ -39,6 +39,30 @@ def universal(sentence: Sentence) -> None:
             labels[at] = "nmod"
 
 
+def french(sentence: Sentence) -> None:
+    """An adverb keeps ExtPos only as the head of a fixed expression.
+
+    Sequoia also has it on the "plus" of "plus de 500" as an object. FEATS are predicted without the
+    tree, so there it would come with advmod too, which is invalid.
+    """
+    upos, feats, heads, labels = sentence.upos, sentence.feats, sentence.heads, sentence.deprels
+    assert upos and heads and labels
+    fixed = {head - 1 for head, label in zip(heads, labels, strict=True) if label == "fixed"}
+    for at, own in enumerate(feats or ()):
+        if feats and upos[at] == "ADV" and at not in fixed:
+            feats[at] = "|".join(f for f in own.split("|") if not f.startswith("ExtPos=")) or "_"
+
+
+def russian(sentence: Sentence) -> None:
+    """GSD has XPOS of its own, where Taiga has none, or else copies of UPOS."""
+    sentence.xpos = None
+    upos, feats = sentence.upos, sentence.feats
+    for at, tag in enumerate(upos or ()):
+        if feats and tag in ("PRON", "DET"):
+            feats[at] = feats[at].replace("Polarity=Neg", "PronType=Neg")
+    universal(sentence)
+
+
 def japanese(sentence: Sentence) -> None:
     assert sentence.upos and sentence.lemmas
     pairs = zip(sentence.upos, sentence.lemmas, strict=True)

@@ -1,6 +1,6 @@
 """What each language's model is trained on, and how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ import srcy
 from srcy import Sentence
 
 from . import conversions
+from .second_person import second_person_copies
 
 BY_SA = "CC-BY-SA-4.0"
 # So few epochs call for more updates and less dropout than the preset has. The rows of words,
@@ -32,14 +33,15 @@ class Recipe:
     credits: str
     settings: dict[str, Any]
     extra: dict[str, float] = field(default_factory=dict)  # more training files, with weights
-    convert: Callable[[Sentence], None] | None = conversions.universal
+    convert: Callable[[Sentence], None] = conversions.universal
     pieces: int = 16_000  # subwords with a vector
     spaces: bool = True  # whether words are written apart
     simplified: bool = False  # whether each sentence also comes in simplified characters
+    copies: Callable[[Iterable[Sentence]], Iterable[Sentence]] | None = None  # makes more sentences
 
     def read(self, path: Path) -> list[Sentence]:
         sentences = list(srcy.read(path))
-        for sentence in sentences if self.convert else ():
+        for sentence in sentences:
             self.convert(sentence)
         return sentences
 
@@ -54,9 +56,10 @@ RECIPES = {
         "LGPLLR",
         "UD French Sequoia, by Candito, Seddah, Perrier and Guillaume, and UD French FQB, by "
         "Seddah, Candito and Guillaume (LGPL-LR)",
-        {"epochs": 28, "input_dropout": 0.25, "hidden_dropout": 0.2},
+        {"epochs": 36, "input_dropout": 0.25, "hidden_dropout": 0.2},
         extra={"ud/fr/extra-fqb.conllu.xz": 0.25},
-        convert=None,
+        convert=conversions.french,
+        copies=second_person_copies,
     ),
     "ja": Recipe(
         "ud/ja/{}.conllu.xz",
@@ -110,9 +113,10 @@ RECIPES = {
         BY_SA,
         "UD Russian Taiga, by Lyashevskaya, Rudina and Zhuravleva, and UD Russian GSD "
         "(CC BY-SA 4.0)",
-        {"epochs": 10},
+        {"epochs": 16, "input_dropout": 0.25},
         extra={"ud/ru/extra-gsd.conllu.xz": 1},
-        pieces=20_000,
+        convert=conversions.russian,
+        pieces=16_000,
     ),
     "it": Recipe(
         "ud/it/{}.conllu.xz",
