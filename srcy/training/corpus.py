@@ -173,7 +173,8 @@ class Corpus:
         if config.morphology_features and sentence.feats is not None:
             example.feats = self.feats.ids(zip(upos, sentence.feats, strict=True))
         if config.morphology_features and sentence.lemmas is not None:
-            example.lemmas = self.lemmas.ids(zip(upos, xpos, words, sentence.lemmas, strict=True))
+            lemmas = _of_parts(sentence) if config.restrictions else sentence.lemmas
+            example.lemmas = self.lemmas.ids(zip(upos, xpos, words, lemmas, strict=True))
         return example, lifted
 
     def _arc_actions(self, sentence: Sentence) -> tuple[list[Action], bool]:
@@ -214,3 +215,16 @@ class Corpus:
         partner.tags, partner.feats, partner.lemmas = tags, arcs.feats, arcs.lemmas
         partner.dependencies, partner.constituents = arcs.dependencies, tree.constituents
         return True
+
+
+def _of_parts(sentence: Sentence) -> list[str]:
+    """The lemmas, with its own spelling for the first part of a word that was typed in pieces.
+
+    UD gives that part the lemma of the whole, and the others `goeswith`, which restrictions bar.
+    """
+    lemmas, labels = list(sentence.lemmas or ()), sentence.deprels or ()
+    if "goeswith" in labels:
+        for head, label in zip(sentence.heads or (), labels, strict=False):
+            if label == "goeswith" and head:
+                lemmas[head - 1] = sentence.words[head - 1]
+    return lemmas

@@ -24,6 +24,19 @@ def test_files_with_the_same_sentences_merge(data):
         assert all("_" not in list(corpus.tags)[tag] for tag in example.tags)
 
 
+@pytest.mark.parametrize(("restrictions", "lemma"), [(True, "pre"), (False, "preorder")])
+def test_a_piece_of_a_word_is_its_own_lemma_where_goeswith_is_barred(restrictions, lemma):
+    sentence = srcy.Sentence(
+        ["pre", "order", "books"],
+        lemmas=["preorder", "_", "book"],
+        upos=["VERB", "X", "NOUN"],
+        heads=[0, 1, 1],
+        deprels=["root", "goeswith", "obj"],
+    )
+    corpus = small_corpus("fast", [sentence], restrictions=restrictions)
+    assert [entry[3] for entry in corpus.lemmas] == [lemma, "_", "book"]
+
+
 def test_files_with_the_same_kind_of_tree_do_not_merge():
     assert len(small_corpus("fast", [CONLLU, CONLLU]).examples) == 16
 
