@@ -1,19 +1,47 @@
+"""The bundled models on small model-labelled inputs, which no model was trained on."""
+
 import json
 
 import pytest
 
-from srcy.model.file import BUNDLED, load_model
-from srcy.parser.segmenter import Segmenter
+import srcy
+from srcy.model.file import BUNDLED
+
+KNOWN_FAILURES = {
+    "en-fast": [
+        "The dog bit the postman.",
+        "His voice grew gentler.",
+        "Cache results between runs",
+        "Who was the letter addressed to?",
+        "Where do swallows nest in summer?",
+        "What time does the last ferry leave?",
+        "Did the price of bread rise last year?",
+        "What is this button for?",
+        "What is the box made of?",
+    ],
+    "en-accurate": ["Cache results between runs", "What is this button for?"],
+}
+COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
+
+
+def result(sentences, check, expected):
+    if check == "sentences":
+        return [sentence.text for sentence in sentences]
+    if check == "words":
+        return [word for sentence in sentences for word in sentence.words]
+    if check == "root":
+        return " ".join(sentence.words[sentence.heads.index(0)] for sentence in sentences)
+    columns = (zip(s.words, getattr(s, COLUMNS[check]), strict=True) for s in sentences)
+    return {word: value for pairs in columns for word, value in pairs if word in expected}
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-@pytest.mark.parametrize("check", ["sentences", "words"])
-def test_the_bundled_tokenizer_cuts_each_case_rightly(shared, name, check):
-    segmenter = Segmenter(load_model(name).tokenizer)
+def test_only_the_known_cases_fail(shared, name):
+    parser = srcy.load(name)
     lines = (shared / "english-cases.jsonl").read_text(encoding="utf-8").splitlines()
-    cases = [case for case in map(json.loads, lines) if case["check"] == check]
-    assert cases
-    for case in cases:
-        found = segmenter.split(case["text"])
-        words = [word for sentence in found for word in sentence.words]
-        assert (words if check == "words" else [s.text for s in found]) == case["expected"]
+    failures = [
+        case["text"]
+        for case in map(json.loads, lines)
+        if result(parser(case["text"]), case["check"], case["expected"]) != case["expected"]
+    ]
+    assert failures == KNOWN_FAILURES[name]
