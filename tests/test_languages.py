@@ -15,19 +15,19 @@ from tests.manual.pages import ROOT
 
 TEXTS = {
     "fr": "Les enfants vont au marché avec leur mère. Elle n'achète pas de pain.",
+    "it": "I bambini vanno al mercato con la madre. Lei non compra il pane.",
     "ja": "子供たちは母と市場へ行きました。彼女はパンを買いませんでした。",
     "ko": "아이들은 어머니와 함께 시장에 갔다. 그녀는 빵을 사지 않았다.",
     "nl": "De kinderen gaan met hun moeder naar de markt. Zij koopt geen brood.",
     "pt": "As crianças vão ao mercado com a mãe. Ela não gosta do pão.",
+    "ru": "Дети идут на рынок с мамой. Она не покупает хлеб.",
     "zh": "孩子們跟母親一起去市場。她没有买到面包。",
 }
 
 
 @pytest.fixture(scope="module", params=OFFERED)
 def path(request):
-    if not (path := ROOT / "models" / request.param / f"{request.param}.srcy").exists():
-        pytest.skip(f"{path.name} has not been built")
-    return path
+    return ROOT / "models" / request.param / f"{request.param}.srcy"
 
 
 @pytest.fixture(scope="module")

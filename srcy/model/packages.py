@@ -16,10 +16,12 @@ GROUP = "srcy.models"
 # The folders of models/ in the repository.
 OFFERED = {
     "fr": "French",
+    "it": "Italian",
     "ja": "Japanese",
     "ko": "Korean",
     "nl": "Dutch",
     "pt": "Portuguese",
+    "ru": "Russian",
     "zh": "Chinese",
 }
 
