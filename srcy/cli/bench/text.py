@@ -53,8 +53,8 @@ class _AtSpaces(Segmenter):
     def stream(self, pieces: Iterable[str]) -> Iterator[Sentence]:
         return (unchecked(line.split()) for line in _lines(pieces))
 
-    def split(self, text: str) -> list[Sentence]:
-        return list(self.stream([text]))
+    def lazily(self, text: str) -> Iterable[Sentence]:
+        return self.stream([text])
 
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:
