@@ -136,16 +136,18 @@ class _ParsedError(Exception):
 
 
 def _check_script(script, arguments, start):
-    if "parse_args" not in script.read_text(encoding="utf-8") and not arguments:
+    source = script.read_text(encoding="utf-8")
+    method = "parse_intermixed_args" if "parse_intermixed_args" in source else "parse_args"
+    if method not in source and not arguments:
         return
-    parse = argparse.ArgumentParser.parse_args
+    parse = getattr(argparse.ArgumentParser, method)
 
     def parse_and_stop(parser, *_):
         parse(parser, arguments)
         raise _ParsedError
 
     with (
-        mock.patch.object(argparse.ArgumentParser, "parse_args", parse_and_stop),
+        mock.patch.object(argparse.ArgumentParser, method, parse_and_stop),
         mock.patch.object(sys, "argv", [str(script), *arguments]),
         mock.patch.object(sys, "path", [*sys.path, str(script.parent)]),
         contextlib.suppress(_ParsedError),

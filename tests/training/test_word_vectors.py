@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import srcy
-from srcy._core.network.embedder import Embedder
+from srcy._core.network.embedder import Embedder, Embeddings
 from srcy.parser import model_of
 from srcy.training.network.embedding import embed
 from srcy.training.network.tape import Tape
@@ -80,7 +80,7 @@ def test_training_leaves_the_subwords_vectors_as_they_are(with_subwords):
 
 def test_the_decoder_sums_the_same_rows_as_training(with_subwords):
     model, words = model_of(with_subwords), ["the", "zebras", "yak", "cat", "?!"]
-    tables = model.parameters["tokens.words"], model.parameters["tokens.affixes"]
+    tables = (Embeddings(model.parameters[f"tokens.{name}"]) for name in ("words", "affixes"))
     decoded = Embedder(model.lexicon, *tables, 0, 0).vectors(words)
     tape = Tape(model.parameters, np.random.default_rng(0), 1)
     trained, _ = embed(tape, "tokens", model.lexicon.ids(words))
