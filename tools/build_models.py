@@ -111,7 +111,7 @@ FIRST_STAGE: dict[str, dict[str, Any]] = {
 }
 SECOND_STAGE: dict[str, dict[str, Any]] = {
     "en-fast": _FAST | {"epochs": 5, "exploration": 0.9, "learning_rate": 0.002},
-    "en-accurate": _ACCURATE | {"epochs": 2, "exploration": 0.9, "learning_rate": 0.0012},
+    "en-accurate": _ACCURATE | {"epochs": 4, "exploration": 0.9, "learning_rate": 0.0015},
 }
 
 

@@ -159,6 +159,19 @@ def test_after_a_wrong_action_the_phrase_oracle_builds_every_phrase_still_in_rea
     assert n_recovered > 200
 
 
+def test_the_phrase_oracle_does_not_teach_leaving_out_a_wrong_phrases_bracket():
+    rollouts, n_wrong = Rollouts("constituents", []), 0
+    whole = {ShiftReduce.LEFT_TEMP: ShiftReduce.LEFT, ShiftReduce.RIGHT_TEMP: ShiftReduce.RIGHT}
+    for seed, example in enumerate(e for e in rollouts.examples * 20 if e.constituents is not None):
+        _, trained, targets, taken, _ = rollouts.run(example, spread=100, seed=seed)
+        for advised in rollouts.best_types(example, trained, targets, taken):
+            # A gold node is advised alone.
+            if len(advised) > 1 and (temporary := advised & whole.keys()):
+                assert {whole[kind] for kind in temporary} <= advised
+                n_wrong += 1
+    assert n_wrong > 50
+
+
 @pytest.mark.parametrize("name", ["dependencies", "constituents"])
 def test_without_noise_a_rollout_takes_the_networks_best_actions(name):
     rollouts = Rollouts(name, [])

@@ -117,7 +117,8 @@ cdef void shift_reduce(
     const Gold* gold, const State* state, uint32_t legal, Advice* advice
 ) noexcept nogil:
     # After Cross and Huang (2016): aim at the smallest gold node over the stack's top that can
-    # still be built. A node that is not gold is made temporary, so that it leaves no bracket.
+    # still be built. A node that is not gold may be whole or temporary. Preferring temporary ones,
+    # which leave no bracket, teaches a model to omit any phrase in doubt, such as a clause's VP.
     cdef const State* tree = gold.tree
     cdef uint8_t opens[MAX_WORDS + 1]
     cdef int32_t node, goal = 0, top = stacked(state, 0), under = stacked(state, 1)
@@ -145,7 +146,7 @@ cdef void shift_reduce(
         return
     if last_of(tree, goal) > last:
         # Two temporary nodes cannot be joined, so one under the top must not wait.
-        advice.best = partial if state.nodes[under].temporary else partial | onwards
+        advice.best = partial | whole | (0 if state.nodes[under].temporary else onwards)
     elif first_of(tree, goal) == first_of(state, under):
         joins = either(partial, whole) if tree.nodes[goal].temporary else whole
         advice.best = either(legal & 1 << gold.types[gold.actions[goal]], joins)
@@ -153,5 +154,5 @@ cdef void shift_reduce(
     elif state.nodes[stacked(state, 2)].temporary:
         advice.best = whole
     else:
-        advice.best = partial
+        advice.best = partial | whole
     advice.best = either(advice.best, either(onwards, whole))
