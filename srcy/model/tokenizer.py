@@ -18,11 +18,13 @@ MAX_FORM_LENGTH = 100
 NEWLINES = ("auto", "space", "sentence")
 
 _HASHED = ("joins", "multiwords", "gate")
-_TYPES = {"joinable": np.uint8, "breakable": np.uint8, "vocabulary": np.int64} | dict.fromkeys(
-    (*_HASHED, "embeddings", "hidden", "biases", "output"), np.float32
-)
-_SEGMENTER_TYPES = {"positions": np.uint8, "tokens": np.int32, "listed": np.int32}
-_AFFIX_TYPES = {"readings": np.float32, "stems": np.int32}
+_TYPES: dict[str, type] = {
+    "joinable": np.uint8,
+    "breakable": np.uint8,
+    "vocabulary": np.int64,
+} | dict.fromkeys((*_HASHED, "embeddings", "hidden", "biases", "output"), np.float32)
+_SEGMENTER_TYPES: dict[str, type] = {"positions": np.uint8, "tokens": np.int32, "listed": np.int32}
+_AFFIX_TYPES: dict[str, type] = {"readings": np.float32, "stems": np.int32}
 
 
 @dataclass(frozen=True, eq=False)

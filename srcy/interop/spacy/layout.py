@@ -81,7 +81,7 @@ class Layout:
 
     def _multiwords(self, split: list[list[Sentence]]) -> dict[int, list[str]]:
         """The words of each token that covers the same characters as one of srcy's with several."""
-        found = {}
+        found: dict[int, list[str]] = {}
         places = list(zip(self.start_chars.tolist(), self.end_chars.tolist(), strict=True))
         for sentences, (first, end) in zip(split, pairwise(self.bounds), strict=True):
             tokens = (token for sentence in sentences for token in sentence.tokens)

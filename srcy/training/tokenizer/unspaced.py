@@ -74,7 +74,7 @@ def train_segmenter(
         own = folds == fold
         hashes[own] = unit_examples(units, places[own], others, Dictionary(listed))
 
-    weights = np.zeros((_ROWS, POSITION_COUNT), np.float32)
+    weights: NDArray[Any] = np.zeros((_ROWS, POSITION_COUNT), np.float32)
     if init:
         weights = old["positions"].view(np.int8) / np.float32(_SCALE)
     starts = np.unique(np.searchsorted(units["start"][places], text.sentence_starts))
