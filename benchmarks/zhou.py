@@ -21,6 +21,23 @@ ABLATIONS = {
     "mean-loss": {"loss": "mean"},
     "large-embeddings": {"embedding_range": 0},
 }
+# The recipe with each of the ways in which the AdamW presets differ, run to the end.
+CAUSES = {
+    "dropout": {
+        "input_dropout": 0.2,
+        "hidden_dropout": 0.2,
+        "word_dropout": 0.02,
+        "dropout_masks": 1,
+    },
+    "batches": {"batch_size": 2000, "batch_unit": "words"},
+    "optimiser": {
+        "optimizer": "adamw",
+        "learning_rate": 0.002,
+        "clip": 1.0,
+        "loss": "mean",
+        "epochs": 12,
+    },
+}
 CURVE = (1, 2, 3, 6, 12, 24)
 
 
@@ -35,12 +52,17 @@ def plan(split: lab.Split) -> list[lab.Run]:
         lab.Run(f"short-{name}", "zhou-paper", split, {"hidden": 200, "epochs": 3, **fields})
         for name, fields in ABLATIONS.items()
     ]
+    causes = [
+        lab.Run(f"with-{name}", "zhou-paper", split, {"hidden": 200, **fields})
+        for name, fields in CAUSES.items()
+    ]
     adamw = [
         lab.Run(f"adamw-{output}-{size}", f"zhou-{output}", split, {"hidden": size})
         for size in SIZES
         for output in OUTPUTS
     ]
-    return [*short, *sizes, *adamw, *(run.with_seed(s) for s in lab.SEEDS[1:] for run in sizes)]
+    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in sizes]
+    return [*short, *sizes, *causes, *adamw, *seeds]
 
 
 def recipe_report(results: lab.Results) -> dict[str, str]:
@@ -51,17 +73,20 @@ def recipe_report(results: lab.Results) -> dict[str, str]:
     ]
     names = {f"{output}, 800": f"{output}-800" for output in OUTPUTS}
     for name, fields in ABLATIONS.items():
-        changes = (f"`{key}={value}`" for key, value in fields.items())
-        names[", ".join(["hierarchical, 200", *changes])] = f"short-{name}"
+        settings = (f"`{key}={value}`" for key, value in fields.items())
+        names[", ".join(["hierarchical, 200", *settings])] = f"short-{name}"
     curves = []
     for title, name in names.items():
         if name not in results:
             continue
         scores = results[name].dev_scores
         curves.append((title, *(f"{scores[n - 1]:.1f}" if n <= len(scores) else "" for n in CURVE)))
+    changes = {"Nothing": "hierarchical-200"} | {n.capitalize(): f"with-{n}" for n in CAUSES}
+    causes = [(title, *results.progress(name, "f1")) for title, name in changes.items()]
     header = ("Output", "Hidden size", "Dev F1", "Test F1", "Best epoch", "Paper's dev F1")
     return {
         "zhou recipe": table(header, runs),
+        "zhou causes": table(("Taken from the AdamW presets", *header[2:5]), causes),
         "zhou curves": table(("Dev F1 after epoch", *CURVE), curves),
     }
 
