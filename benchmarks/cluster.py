@@ -48,7 +48,7 @@ def measure(corpus: Path, output: Path, model: str, workers: int) -> tuple[float
             raise SystemExit(code)
         seconds = time.perf_counter() - start
     words, checksum = 0, hashlib.sha256()
-    for path in sorted(output.iterdir()):
+    for path in sorted(output.glob("*.conllu")):  # the folder's record has times in it
         data = path.read_bytes()
         words += len(re.findall(rb"\n\d+\t", data))
         checksum.update(data)
