@@ -43,7 +43,8 @@ def plot(
         axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
         axes.set_xticks(range(len(ticks)), [str(tick) for tick in ticks])
         axes.grid(alpha=0.3)
-        axes.legend()
+    # Every panel has the same lines.
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(lines))
     return _saved(figure, page, name, labels)
 
 
