@@ -10,6 +10,7 @@ from pathlib import Path
 import srcy
 from benchmarks import lab, output_layers
 from benchmarks.report import plot, publish, table
+from srcy.model.presets import find_preset
 
 OUTPUTS = ("flat", "hierarchical")
 SIZES = (200, 500, 800)
@@ -23,20 +24,9 @@ ABLATIONS = {
 }
 # The recipe with each of the ways in which the AdamW presets differ, run to the end.
 CAUSES = {
-    "dropout": {
-        "input_dropout": 0.2,
-        "hidden_dropout": 0.2,
-        "word_dropout": 0.02,
-        "dropout_masks": 1,
-    },
-    "batches": {"batch_size": 2000, "batch_unit": "words"},
-    "optimiser": {
-        "optimizer": "adamw",
-        "learning_rate": 0.002,
-        "clip": 1.0,
-        "loss": "mean",
-        "epochs": 12,
-    },
+    "dropout": ("input_dropout", "hidden_dropout", "word_dropout", "dropout_masks"),
+    "batches": ("batch_size", "batch_unit"),
+    "optimiser": ("optimizer", "learning_rate", "clip", "loss", "epochs"),
 }
 CURVE = (1, 2, 3, 6, 12, 24)
 
@@ -52,9 +42,10 @@ def plan(split: lab.Split) -> list[lab.Run]:
         lab.Run(f"short-{name}", "zhou-paper", split, {"hidden": 200, "epochs": 3, **fields})
         for name, fields in ABLATIONS.items()
     ]
+    preset = vars(find_preset("zhou-hierarchical"))
     causes = [
-        lab.Run(f"with-{name}", "zhou-paper", split, {"hidden": 200, **fields})
-        for name, fields in CAUSES.items()
+        lab.Run(f"with-{name}", "zhou-paper", split, {"hidden": 200} | {k: preset[k] for k in keys})
+        for name, keys in CAUSES.items()
     ]
     adamw = [
         lab.Run(f"adamw-{output}-{size}", f"zhou-{output}", split, {"hidden": size})
