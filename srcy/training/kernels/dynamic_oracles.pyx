@@ -155,4 +155,3 @@ cdef void shift_reduce(
         advice.best = whole
     else:
         advice.best = partial | whole
-    advice.best = either(advice.best, either(onwards, whole))
