@@ -153,6 +153,12 @@ def stage(path: Path, train: Callable[..., Parser]) -> Path:
     return path
 
 
+@cache
+def lexicon_file(runs: Path, wordnet: Path) -> Path:
+    write_lexicon(path := runs / "english.tsv", wordnet)
+    return path
+
+
 def networks(name: str, options: argparse.Namespace) -> Model:
     data, runs = options.data, options.runs
 
@@ -160,13 +166,12 @@ def networks(name: str, options: argparse.Namespace) -> Model:
         held_out_files = [data / path for path in HELD_OUT] + options.exclude
         held_out = HeldOut(held_out_files, srcy.load("en-fast", layers=[]))
         teacher = srcy.load("en-accurate") if name == "en-fast" else None
-        write_lexicon(lexicon := runs / "english.tsv", options.wordnet)
         return srcy.train(
             name.removeprefix("en-"),
             treebanks(data, held_out, teacher),
             [data / path for path in DEV],
             init=init,
-            lexicon=lexicon,
+            lexicon=lexicon_file(runs, options.wordnet),
             restrictions=True,
             model_labelled=NO_RESTRICTIONS,
             tokenizer=False,
@@ -213,8 +218,7 @@ def with_plain_pieces(model: Model, lexicon: Path) -> Model:
 def finished(model: Model, options: argparse.Namespace) -> Model:
     parts = gold_parts(options.data, options.runs, options.wordnet)
     model = replace(model, config=model.config.with_fields(ABOUT), **parts)
-    write_lexicon(lexicon := options.runs / "english.tsv", options.wordnet)
-    model = with_plain_pieces(model, lexicon)
+    model = with_plain_pieces(model, lexicon_file(options.runs, options.wordnet))
     return with_test_scores(model, [str(options.data / path) for path in TEST])
 
 

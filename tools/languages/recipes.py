@@ -116,7 +116,6 @@ RECIPES = {
         {"epochs": 16, "input_dropout": 0.25},
         extra={"ud/ru/extra-gsd.conllu.xz": 1},
         convert=conversions.russian,
-        pieces=16_000,
     ),
     "it": Recipe(
         "ud/it/{}.conllu.xz",
