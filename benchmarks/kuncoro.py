@@ -17,6 +17,7 @@ import srcy
 from benchmarks import kuncoro_paper as paper
 from benchmarks import lab
 from benchmarks.report import plot, publish, table
+from srcy.model.presets import find_preset
 
 SAMPLE_WORDS = 80_000
 SHIFT_EPOCHS = 32
@@ -29,6 +30,8 @@ BARE = {**NO_DROPOUT, "l2": 0, "table_megabytes": 16, "epochs": 500}
 # The best row of each kind in the paper's Table 4: these decide its findings.
 FIRST = [("L2", 0.0), ("E-H", 0.4), ("L2", 1e-4), ("H-O", 0.4), ("both", 0.4)]
 PLACES = {"L2": ["l2"], "E-H": ["input_dropout"], "H-O": ["hidden_dropout"], "both": [*NO_DROPOUT]}
+# What the control for Table 4 takes from `kuncoro-lstm`, in place of Adadelta on one sentence.
+ADAMW = ("optimizer", "loss", "clip", "batch_size", "batch_unit", "epochs")
 EQUAL_SIZE = {
     "cube": ("equal-cube-none", "main-cube"),
     "lstm": ("equal-lstm-none", "equal-lstm-dropout"),
@@ -64,6 +67,11 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
         for rate in (0, 0.5)
         if (name := _size_run(size, rate)).startswith("size")
     ]
+    adamw = {key: getattr(find_preset("kuncoro-lstm"), key) for key in ADAMW}
+    control = [
+        small(f"adamw-{kind}-{value:g}", 60, adamw | dict.fromkeys(PLACES[kind], value))
+        for kind, value in FIRST[:2]
+    ]
     whole = lab.Split("train", options.train, options.dev)
     close = [lab.Run(f"main-{scorer}", f"kuncoro-{scorer}", whole) for scorer in SCORERS]
     close += [
@@ -76,8 +84,8 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
         cap = {"epochs": SHIFT_EPOCHS}
         close += [lab.Run(f"shift-{name}", f"kuncoro-{name}", other, cap) for name in SCORERS]
     first, rest = table_4[: len(FIRST)], table_4[len(FIRST) :]
-    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in (*close, *first)]
-    return [*first, *figure_4, *rest, *close, *seeds]
+    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in (*close, *control, *first)]
+    return [*first, *figure_4, *rest, *control, *close, *seeds]
 
 
 def _size_run(size: int, rate: float) -> str:
@@ -173,6 +181,9 @@ class Report:
             run = f"sample-{kind}-{value:g}"
             ours = self.results.progress(run, "uas")
             rows.append((f"{kind} {value:g}", *ours, *theirs))
+        for kind, value in FIRST[:2]:
+            ours = self.results.progress(f"adamw-{kind}-{value:g}", "uas")
+            rows.append((f"{kind} {value:g}, AdamW", *ours, "", "", ""))
         columns = ("dev", "test", "epoch")
         return table(("UAS", *columns, *(f"paper, {name}" for name in columns)), rows)
 
