@@ -34,3 +34,18 @@ def test_any_apostrophe_gives_the_same_lemmas(parser, mark):
 )
 def test_a_piece_of_a_word_does_not_get_the_lemma_of_a_whole_one(parser, word, upos, xpos):
     assert parser.parse([word], upos=[upos], xpos=[xpos]).lemmas == [word]
+
+
+@pytest.mark.parametrize(("upos", "xpos"), [("X", "ADD"), ("NOUN", "NNS"), ("PROPN", "NNPS")])
+@pytest.mark.parametrize(
+    "address",
+    [
+        "www.Example.com/Docs/Files",
+        "WWW.EXAMPLE.COM/CATS",
+        "HTTP://EXAMPLE.COM/CATS",
+        "https://example.com/search?ie=UTF-8&q=" + "Crazy+Horses+" * 9 + "Cats",
+        "Jane.Doe@Example.Systems",
+    ],
+)
+def test_an_address_is_its_own_lemma_whatever_its_tag(parser, address, upos, xpos):
+    assert parser.parse([address], upos=[upos], xpos=[xpos]).lemmas == [address]

@@ -1,5 +1,5 @@
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from srcy._core.text.casing cimport (
     CAPITAL,
@@ -31,6 +31,19 @@ cdef Word by_rule(Word word, Rule rule, uint8_t* room, size_t part) noexcept nog
     word = recase(word, rule.case, room)
     cdef Word lemma = replaced(word, rule.ending, room + part)
     return lemma if lemma.size else word
+
+
+cdef bint is_address(Word word) noexcept nogil:
+    # Of a web page or a mailbox. With another ending or case, it would lead somewhere else.
+    cdef Py_ssize_t at
+    cdef bint has_at_sign = False
+    if word.size > 4 and (memcmp(word.text, b"www.", 4) == 0 or memcmp(word.text, b"WWW.", 4) == 0):
+        return True
+    for at in range(1, word.size - 2):
+        has_at_sign |= word.text[at] == c"@"
+        if memcmp(word.text + at, b"://", 3) == 0 or (has_at_sign and word.text[at] == c"."):
+            return True
+    return False
 
 
 cdef Word changed_alike(Word word, Word low, Word lemma, uint8_t* room) noexcept nogil:
@@ -126,6 +139,9 @@ cdef class Lemmatizer:
                 return own
         if source != NOT_FOUND:
             return source
+        if is_address(word):
+            made[0] = word
+            return MADE
         if self.known is None or word.size > LONGEST:
             made[0] = by_rule(word, self.rules[rule], room, part)
             return MADE
