@@ -1,6 +1,6 @@
 """Sentences as padded tensors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,18 +26,6 @@ class Inputs(NamedTuple):
     lengths: Tensor  # in words
 
 
-def by_length(order: Iterable[int], lengths: Sequence[int], words: int) -> Iterator[list[int]]:
-    """Batches of like length that hold about that many words, padding included."""
-    batch: list[int] = []
-    for i in sorted(order, key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[i] > words:
-            yield batch
-            batch = []
-        batch.append(i)
-    if batch:
-        yield batch
-
-
 class Batcher:
     def __init__(
         self,
@@ -49,6 +37,23 @@ class Batcher:
         self.tokenizer, self.max_pieces, self.device = tokenizer, max_pieces, device
         self.ids = {name: {v: i for i, v in enumerate(vs)} for name, vs in inventory.items()}
         self.pieces: dict[str, list[int]] = {}
+
+    def batches(self, sentences: Sequence[Sentence], words: int) -> Iterator[list[Sentence]]:
+        """Batches of about that many words, padding included.
+
+        Sentences go together by their number of pieces, which is what the encoder pads.
+        """
+        self._split({word for sentence in sentences for word in sentence.words})
+        batch: list[Sentence] = []
+        longest = 0
+        for sentence in sorted(sentences, key=lambda s: sum(len(self.pieces[w]) for w in s.words)):
+            longest = max(longest, len(sentence.words))
+            if batch and (len(batch) + 1) * longest > words:
+                yield batch
+                batch, longest = [], len(sentence.words)
+            batch.append(sentence)
+        if batch:
+            yield batch
 
     def inputs(self, sentences: Sequence[Sentence]) -> Inputs:
         self._split({word for sentence in sentences for word in sentence.words})

@@ -12,7 +12,7 @@ import srcy
 from srcy import Sentence, SrcyError
 
 from .arcs import best_heads, non_projective_scores
-from .batches import Batcher, by_length
+from .batches import Batcher
 from .chart import best_spans
 from .inventory import TAGS, Inventory
 from .network import Network
@@ -70,8 +70,11 @@ class Labeller:
         save_whole(self.network.state_dict(), folder / WEIGHTS)
 
     def precision(self) -> torch.autocast:
-        """bfloat16 on a GPU that has it, and otherwise float32."""
-        has_it = self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
+        """bfloat16 on a device that has it, and otherwise float32."""
+        if self.device.type == "cuda":
+            has_it = torch.cuda.is_bf16_supported(False)
+        else:
+            has_it = torch.cpu.get_capabilities().get("avx512_bf16", False)
         return torch.autocast(self.device.type, torch.bfloat16, enabled=has_it)
 
     def label(self, sentences: Sequence[Sequence[str]], batch_size: int = 6000) -> list[Sentence]:
@@ -79,8 +82,8 @@ class Labeller:
         results = [Sentence(words) for words in sentences]
         self.network.eval()
         with torch.no_grad(), self.precision():
-            for batch in by_length(range(len(results)), list(map(len, sentences)), batch_size):
-                self._fill([results[i] for i in batch])
+            for batch in self.batcher.batches(results, batch_size):
+                self._fill(batch)
         return results
 
     def score(self, treebank: Sequence[Sentence]) -> dict[str, float]:

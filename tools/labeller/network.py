@@ -19,7 +19,8 @@ class Biaffine(nn.Module):
 
     def forward(self, left: Tensor, right: Tensor, pairing: str) -> Tensor:
         """`pairing` is an einsum of [b, left word, output, h] and [b, right word, h]."""
-        products = torch.tensordot(self._hidden(self.left(left)), self.weight, 1)
+        products = self._hidden(self.left(left)) @ self.weight.flatten(1)
+        products = products.unflatten(-1, self.weight.shape[1:])
         return torch.einsum(pairing, products, self._hidden(self.right(right)))
 
     def _hidden(self, inputs: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ import torch
 from srcy import Sentence, SrcyError
 
 from .alterations import altered
-from .batches import by_length
+from .batches import Batcher
 from .inventory import build_inventory, harmonize
 from .model import Labeller, save_whole
 
@@ -56,15 +56,13 @@ def train(treebanks: Weighted, settings: Settings, folder: Path) -> Labeller:
         optimizer.load_state_dict(moments)
         del weights, moments
 
-    plan = list(_batches(treebanks, settings))
+    plan = list(_batches(treebanks, settings, batcher))
     log.info("training on the %s from step %d of %d", labeller.device.type, done, len(plan))
     network.train()
     saved = reported = time.monotonic()
     for step, batch in islice(enumerate(plan, 1), done, None):
         # Each step has its own seed, so that a resumed run draws what an unbroken one would.
-        chance = random.Random(f"{settings.seed} {step}")
-        torch.manual_seed(chance.getrandbits(32))
-        batch = [altered(s, chance) if chance.random() < ALTERED_SHARE else s for s in batch]
+        torch.manual_seed(random.Random(f"{settings.seed} {step}").getrandbits(32))
         rate = min(step / len(plan) / WARM_UP, 1 - (step - 1) / len(plan))
         for group, peak in zip(optimizer.param_groups, peaks.values(), strict=True):
             group["lr"] = peak * rate
@@ -86,17 +84,16 @@ def train(treebanks: Weighted, settings: Settings, folder: Path) -> Labeller:
     return labeller
 
 
-def _batches(treebanks: Weighted, settings: Settings) -> Iterator[list[Sentence]]:
+def _batches(treebanks: Weighted, settings: Settings, batcher: Batcher) -> Iterator[list[Sentence]]:
     chance = random.Random(settings.seed)
     for _ in range(settings.epochs):
         sentences = [
-            sentence
+            altered(sentence, chance) if chance.random() < ALTERED_SHARE else sentence
             for treebank, weight in treebanks
             for sentence in treebank
             for _ in range(int(weight) + (chance.random() < weight % 1))
         ]
         chance.shuffle(sentences)
-        lengths = [len(sentence.words) for sentence in sentences]
-        batches = list(by_length(range(len(sentences)), lengths, settings.batch_size))
+        batches = list(batcher.batches(sentences, settings.batch_size))
         chance.shuffle(batches)
-        yield from ([sentences[i] for i in batch] for batch in batches)
+        yield from batches

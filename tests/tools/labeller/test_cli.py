@@ -105,6 +105,13 @@ def test_words_beyond_the_encoders_positions_are_labelled(labeller):
     assert sentence.tree.words == words and sentence.heads.count(0) == 1
 
 
+def test_sentences_are_batched_by_their_pieces_within_a_number_of_words(labeller):
+    plain, split = ["dogs", "bark"], ["xqxqxq", "xqxqxq"]
+    sentences = [srcy.Sentence(words) for words in (plain, split, plain * 2, plain, split)]
+    batches = Labeller.load(labeller).batcher.batches(sentences, 5)
+    assert [[s.words for s in b] for b in batches] == [[plain] * 2, [plain * 2], [split] * 2]
+
+
 def test_labelling_resumes_at_the_missing_part(labeller, tmp_path, monkeypatch):
     monkeypatch.setattr(cli, "PART_SENTENCES", 3)
     run("label", labeller, CONLLU, "-o", tmp_path)
