@@ -10,6 +10,7 @@ one of the five web domains, and otherwise its file's name.
 import argparse
 import random
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,14 @@ NONE_AT_ALL = {**NO_DROPOUT, "word_dropout": 0}
 # Table 4 and Figure 4 try one regulariser at a time. Large tables would take longer to fill after
 # each epoch than they save on a dev set.
 BARE = {**NO_DROPOUT, "l2": 0, "table_megabytes": 16, "epochs": 500}
-# The best row of each kind in the paper's Table 4: these decide its findings.
-FIRST = [("L2", 0.0), ("E-H", 0.4), ("L2", 1e-4), ("H-O", 0.4), ("both", 0.4)]
+# These rows decide Table 4's findings: none, our best L2 on dev, and the paper's best E-H on test.
+FIRST = [("L2", 0.0), ("L2", 1e-3), ("E-H", 0.4)]
 PLACES = {"L2": ["l2"], "E-H": ["input_dropout"], "H-O": ["hidden_dropout"], "both": [*NO_DROPOUT]}
 # What the control for Table 4 takes from `kuncoro-lstm`, in place of Adadelta on one sentence.
 ADAMW = ("optimizer", "loss", "clip", "batch_size", "batch_unit", "epochs")
+ADAMW_ROWS = [("L2", 0.0), ("E-H", 0.4)]
+# Runs that are still improving at their preset's last epoch get half as many again.
+LONGER = {"main-lstm-seed1": {"epochs": 36}, "equal-cube-none-seed1": {"epochs": 24}}
 EQUAL_SIZE = {
     "cube": ("equal-cube-none", "main-cube"),
     "lstm": ("equal-lstm-none", "equal-lstm-dropout"),
@@ -70,7 +74,7 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
     adamw = {key: getattr(find_preset("kuncoro-lstm"), key) for key in ADAMW}
     control = [
         small(f"adamw-{kind}-{value:g}", 60, adamw | dict.fromkeys(PLACES[kind], value))
-        for kind, value in FIRST[:2]
+        for kind, value in ADAMW_ROWS
     ]
     whole = lab.Split("train", options.train, options.dev)
     close = [lab.Run(f"main-{scorer}", f"kuncoro-{scorer}", whole) for scorer in SCORERS]
@@ -84,7 +88,8 @@ def plan(options: argparse.Namespace) -> list[lab.Run]:
         cap = {"epochs": SHIFT_EPOCHS}
         close += [lab.Run(f"shift-{name}", f"kuncoro-{name}", other, cap) for name in SCORERS]
     first, rest = table_4[: len(FIRST)], table_4[len(FIRST) :]
-    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in (*close, *control, *first)]
+    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in (*close, *first)]
+    seeds = [replace(run, fields={**run.fields, **LONGER.get(run.name, {})}) for run in seeds]
     return [*first, *figure_4, *rest, *control, *close, *seeds]
 
 
@@ -181,7 +186,7 @@ class Report:
             run = f"sample-{kind}-{value:g}"
             ours = self.results.progress(run, "uas")
             rows.append((f"{kind} {value:g}", *ours, *theirs))
-        for kind, value in FIRST[:2]:
+        for kind, value in ADAMW_ROWS:
             ours = self.results.progress(f"adamw-{kind}-{value:g}", "uas")
             rows.append((f"{kind} {value:g}, AdamW", *ours, "", "", ""))
         columns = ("dev", "test", "epoch")
