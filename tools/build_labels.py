@@ -10,7 +10,7 @@ from pathlib import Path
 
 from labeller import cli, standoff
 from labeller.english import HELD_OUT, LABELS, SOURCES, labels_file
-from labeller.sources import HeldOut, Passage, fit_to_label
+from labeller.sources import HeldOut, Passage, fit_to_label, is_running_text, sample
 
 import srcy
 
@@ -27,6 +27,8 @@ def build(options: argparse.Namespace) -> None:
 
     def labelled(source: Path) -> Iterator[Passage]:
         passages = fit_to_label(source, splitter, held_out)
+        if options.words and is_running_text(source):
+            passages = iter(sample(passages, options.words))
         while chunk := list(islice(passages, CHUNK)):
             sentences = labeller.label([sentence.words for _, sentence in chunk])
             yield from map(Passage, (start for start, _ in chunk), sentences)
@@ -46,6 +48,7 @@ def main() -> None:
     add("labeller", type=Path)
     add("-o", "--output", type=Path, default=LABELS, metavar="FOLDER")
     add("--only", nargs="+", choices=SOURCES, default=list(SOURCES), metavar="NAME")
+    add("--words", type=int, metavar="N", help="label a sample of N words from each raw text")
     add("--exclude", nargs="+", type=Path, default=[], metavar="PATH", help="more held-out files")
     options = arguments.parse_args()
     cli.run(lambda: build(options))

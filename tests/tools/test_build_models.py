@@ -72,6 +72,18 @@ def test_stand_off_labels_come_first(labelled, data, teacher, tmp_path):
     assert labelled("text/law", teacher) == [sentence]
 
 
+def test_the_teacher_labels_what_a_stand_off_file_lacks(data, teacher, tmp_path):
+    source = data / "text/law.txt.xz"
+    sample = teacher.parse(["Dogs", "bark", "."])
+    (path := english.labels_file("text/law", tmp_path)).parent.mkdir()
+    standoff.write([Passage(len("Rivers flow south.\n\n"), sample)], source, path)
+    nothing = HeldOut([], teacher)
+    both = english.model_labelled("text/law", data, nothing, teacher, tmp_path)
+    assert [sentence.words[0] for sentence in both] == ["Dogs", "Rivers"]
+    (alone,) = english.model_labelled("text/law", data, nothing, None, tmp_path)
+    assert alone.tree == sample.tree
+
+
 def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
     data, tmp_path, monkeypatch
 ):

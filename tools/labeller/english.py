@@ -38,17 +38,20 @@ def model_labelled(
 ) -> Iterator[Sentence]:
     """One of SOURCES with the best labels that there are for it.
 
-    Those are its stand-off file's. Without one, a silver text has its own, and raw text has the
-    teacher's or is left out.
+    Those are its stand-off file's. Without one, a silver text has its own. The sentences of raw
+    text that no file covers have the teacher's, or are left out.
     """
-    source = data / SOURCES[name]
+    source, covered = data / SOURCES[name], set()
     if (path := labels_file(name, labels)).exists():
-        yield from (s for s in standoff.read(path, source) if s.words not in held_out)
+        for sentence in standoff.read(path, source):
+            covered.add(" ".join(sentence.words))
+            if sentence.words not in held_out:
+                yield sentence
     elif not name.startswith("text/"):
         yield from (_repaired(s) for s in _silver(name, data) if s.words not in held_out)
-    elif teacher:
-        words = (sentence.words for _, sentence in fit_to_label(source, teacher, held_out))
-        for sentence in teacher.parse_many(words):
+    if teacher and name.startswith("text/"):
+        found = (sentence.words for _, sentence in fit_to_label(source, teacher, held_out))
+        for sentence in teacher.parse_many(w for w in found if " ".join(w) not in covered):
             sentence.lemmas = None
             yield _repaired(sentence)
 

@@ -7,6 +7,7 @@ import lzma
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 import srcy
@@ -117,3 +118,13 @@ def fit_to_label(path: Path, splitter: Parser, held_out: HeldOut) -> Iterator[Pa
                 seen.add(line)
             yield passage
     log.info("%s: %s", path, ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
+def sample(found: Iterable[Passage], n_words: int) -> list[Passage]:
+    """Random sentences of at least that many words in all, or all of them, in the text's order."""
+    rest, chosen = list(found), []
+    Random(0).shuffle(rest)
+    while rest and n_words > 0:
+        chosen.append(rest.pop())
+        n_words -= len(chosen[-1].sentence.words)
+    return sorted(chosen, key=lambda passage: passage.start)
