@@ -52,7 +52,8 @@ def plan(split: lab.Split) -> list[lab.Run]:
         for size in SIZES
         for output in OUTPUTS
     ]
-    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in sizes]
+    # The paper compares the two output layers at 800 units.
+    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in sizes[: len(OUTPUTS)]]
     return [*short, *sizes, *causes, *adamw, *seeds]
 
 
