@@ -25,7 +25,7 @@ from describe_model import with_test_scores
 from english_lexicon import WORDNET, write_lexicon
 from english_word_classes import write_word_classes
 from labeller.alterations import altered_copies, with_altered_copies
-from labeller.english import HELD_OUT, model_labelled
+from labeller.english import HELD_OUT, LABELS, model_labelled
 from labeller.fragments import fragments
 from labeller.sources import HeldOut
 
@@ -125,9 +125,9 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield sentence
 
 
-def treebanks(data: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:
+def treebanks(data: Path, labels: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:
     """The training data, to be read once. The same arguments always give the same sentences."""
-    labelled = partial(model_labelled, data=data, held_out=held_out, teacher=teacher)
+    labelled = partial(model_labelled, data=data, held_out=held_out, teacher=teacher, labels=labels)
     sets: Weighted = []
     sets += [(data / name, weight) for name, weight in GOLD.items()]
     # A merged sentence takes the greater weight, which is the gold file's.
@@ -168,7 +168,7 @@ def networks(name: str, options: argparse.Namespace) -> Model:
         teacher = srcy.load("en-accurate") if name == "en-fast" else None
         return srcy.train(
             name.removeprefix("en-"),
-            treebanks(data, held_out, teacher),
+            treebanks(data, options.labels, held_out, teacher),
             [data / path for path in DEV],
             init=init,
             lexicon=lexicon_file(runs, options.wordnet),
@@ -228,6 +228,7 @@ def main() -> None:
     arguments.add_argument("models", nargs="*", metavar="model", help=" or ".join(BUNDLED))
     arguments.add_argument("--runs", type=Path, default=Path("runs"), help="default: %(default)s")
     arguments.add_argument("--start", type=Path, help="a folder of first-stage models")
+    arguments.add_argument("--labels", type=Path, default=LABELS, help="a folder like labels/")
     arguments.add_argument("--exclude", nargs="+", type=Path, default=[], help="more held-out text")
     arguments.add_argument("--wordnet", type=Path, default=WORDNET, help="default: %(default)s")
     options = arguments.parse_args()

@@ -99,7 +99,8 @@ def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
     monkeypatch.setattr(build_models.logging, "basicConfig", lambda **_: None)
 
     def build(*options):
-        monkeypatch.setattr(sys, "argv", ["", str(data), "en-fast", *map(str, options)])
+        arguments = ["", data, "en-fast", "--labels", tmp_path, *options]
+        monkeypatch.setattr(sys, "argv", list(map(str, arguments)))
         build_models.main()
         return (tmp_path / "en-fast").read_bytes()
 
