@@ -53,7 +53,8 @@ def plan(split: lab.Split) -> list[lab.Run]:
         for output in OUTPUTS
     ]
     # The paper compares the two output layers at 800 units.
-    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in sizes[: len(OUTPUTS)]]
+    compared = [run for run in sizes if run.fields["hidden"] == 800]
+    seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in compared]
     return [*short, *sizes, *causes, *adamw, *seeds]
 
 
