@@ -8,7 +8,6 @@ one of the five web domains, and otherwise its file's name.
 """
 
 import argparse
-import random
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from benchmarks import kuncoro_paper as paper
 from benchmarks import lab
 from benchmarks.report import plot, publish, table
 from srcy.model.presets import find_preset
+from tools.labeller import sources
 
 SAMPLE_WORDS = 80_000
 SHIFT_EPOCHS = 32
@@ -44,14 +44,9 @@ EQUAL_SIZE = {
 
 def sample(paths: list[Path]) -> list[srcy.Sentence]:
     """Random sentences, and so from every domain, in their own order."""
-    sentences = [sentence for path in paths for sentence in srcy.read(path)]
-    chosen, n_words = [], 0
-    for index in random.Random(0).sample(range(len(sentences)), len(sentences)):
-        if n_words >= SAMPLE_WORDS:
-            break
-        chosen.append(index)
-        n_words += len(sentences[index].words)
-    return [sentences[index] for index in sorted(chosen)]
+    sentences = (sentence for path in paths for sentence in srcy.read(path))
+    passages = (sources.Passage(i, sentence) for i, sentence in enumerate(sentences))
+    return [passage.sentence for passage in sources.sample(passages, SAMPLE_WORDS)]
 
 
 def plan(options: argparse.Namespace) -> list[lab.Run]:
