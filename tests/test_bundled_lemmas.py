@@ -45,7 +45,15 @@ def test_a_piece_of_a_word_does_not_get_the_lemma_of_a_whole_one(parser, word, u
         "HTTP://EXAMPLE.COM/CATS",
         "https://example.com/search?ie=UTF-8&q=" + "Crazy+Horses+" * 9 + "Cats",
         "Jane.Doe@Example.Systems",
+        "@JoSmiths",
+        "#Audiobooks",
     ],
 )
 def test_an_address_is_its_own_lemma_whatever_its_tag(parser, address, upos, xpos):
     assert parser.parse([address], upos=[upos], xpos=[xpos]).lemmas == [address]
+
+
+@pytest.mark.parametrize("acronym", ["DUI", "OSA", "CATS"])
+def test_an_acronym_that_is_tagged_singular_keeps_its_ending(parser, acronym):
+    sentence = parser.parse(["one", acronym], upos=["NUM", "NOUN"], xpos=["CD", "NN"])
+    assert sentence.lemmas[1].upper() == acronym

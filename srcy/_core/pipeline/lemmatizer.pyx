@@ -34,9 +34,12 @@ cdef Word by_rule(Word word, Rule rule, uint8_t* room, size_t part) noexcept nog
 
 
 cdef bint is_address(Word word) noexcept nogil:
-    # Of a web page or a mailbox. With another ending or case, it would lead somewhere else.
+    # Of a web page, a mailbox, an account or a hashtag. With another ending or case, it would lead
+    # somewhere else.
     cdef Py_ssize_t at
     cdef bint has_at_sign = False
+    if word.size > 1 and word.text[0] in (c"@", c"#"):
+        return True
     if word.size > 4 and (memcmp(word.text, b"www.", 4) == 0 or memcmp(word.text, b"WWW.", 4) == 0):
         return True
     for at in range(1, word.size - 2):
@@ -175,7 +178,11 @@ cdef class Lemmatizer:
         if source != NOT_FOUND:
             return source
 
-        cdef Word lemma = self.known.best(low, tag - 1, rule.ending, room + 2 * part)
+        # An acronym can look like an inflected word: `DUI` is not the plural of `duo`.
+        cdef bint acronym = upper and not shouted and word.size <= ACRONYM
+        cdef Word lemma = low
+        if not acronym or self.known.paradigms[tag - 1].inflected:
+            lemma = self.known.best(low, tag - 1, rule.ending, room + 2 * part)
         made[0] = self.known.lemmas.find(lemma, upos)
         if made.size <= INITIALS or (mixed and rule.case != LOWER):
             lemma = changed_alike(word, low, lemma, room + part)
