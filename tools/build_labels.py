@@ -48,7 +48,7 @@ def main() -> None:
     add("labeller", type=Path)
     add("-o", "--output", type=Path, default=LABELS, metavar="FOLDER")
     add("--only", nargs="+", choices=SOURCES, default=list(SOURCES), metavar="NAME")
-    add("--words", type=int, metavar="N", help="label a sample of N words from each raw text")
+    add("--words", type=cli.positive(int), metavar="N", help="label N words of each raw text")
     add("--exclude", nargs="+", type=Path, default=[], metavar="PATH", help="more held-out files")
     options = arguments.parse_args()
     cli.run(lambda: build(options))

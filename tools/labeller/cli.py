@@ -61,9 +61,9 @@ def _arguments() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, required=True, metavar="FOLDER")
     add("--dev", nargs="+", type=Path, default=[], metavar="PATH", help="to score at the end")
     add("--encoder", default="FacebookAI/roberta-base", help="a name or a folder (%(default)s)")
-    add("--epochs", type=_positive(int), default=20, help="default: %(default)s")
-    add("--batch-size", type=_positive(int), default=1000, help="in words (%(default)s)")
-    add("--learning-rate", type=_positive(float), default=5e-5, help="the encoder's (%(default)s)")
+    add("--epochs", type=positive(int), default=20, help="default: %(default)s")
+    add("--batch-size", type=positive(int), default=1000, help="in words (%(default)s)")
+    add("--learning-rate", type=positive(float), default=5e-5, help="the encoder's (%(default)s)")
     add("--seed", type=int, default=0)
 
     add = command(_score).add_argument
@@ -79,7 +79,7 @@ def _arguments() -> argparse.ArgumentParser:
     return top
 
 
-def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not 0 < (value := kind(text)) < math.inf:
             raise argparse.ArgumentTypeError(f"must be above 0, not {text}")
@@ -90,7 +90,7 @@ def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 
 def _weighted(text: str) -> tuple[Path, float]:
     if match := re.fullmatch(r"(.+):(\d*\.?\d+)", text):
-        return Path(match[1]), _positive(float)(match[2])
+        return Path(match[1]), positive(float)(match[2])
     return Path(text), 1
 
 
