@@ -3,11 +3,11 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from srcy import Sentence
 
-from .spans import category, leaf_tags, to_spans, to_tree
+from .spans import kept_spans, leaf_tags, to_tree
 
 _COLUMNS = ("lemmas", "upos", "xpos", "feats", "deprels")
 # Hyphens, slashes and brackets stay: people who leave out commas still type those.
@@ -91,11 +91,6 @@ def kept_words(sentence: Sentence, words: Sequence[str], keep: Sequence[bool]) -
     if sentence.heads is not None:
         copy.heads = [before[h] for h, stays in zip(sentence.heads, keep, strict=True) if stays]
     if sentence.tree is not None:
-        spans: dict[tuple[int, int], tuple[str, ...]] = {}
-        for (start, end), chain in to_spans(sentence.tree).items():
-            if (key := (before[start], before[end]))[0] < key[1]:
-                # (NP (NP ...) (. .)) must not become an NP over an NP.
-                runs = groupby(spans.get(key, ()) + chain, category)
-                spans[key] = tuple(next(labels) for _, labels in runs)
+        spans = kept_spans(sentence.tree, before)
         copy.tree = to_tree(copy.words, kept(leaf_tags(sentence.tree)), spans)
     return copy

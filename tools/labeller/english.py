@@ -7,6 +7,7 @@ import srcy
 from srcy import Parser, Sentence
 
 from . import standoff
+from .clauses import repair_clauses
 from .questions import repair_questions
 from .sources import HeldOut, fit_to_label
 from .stranding import repair_stranding
@@ -74,4 +75,5 @@ def _repaired(sentence: Sentence) -> Sentence:
         repair_stranding(sentence)
     if sentence.tree:
         repair_questions(sentence.tree)
+        repair_clauses(sentence.tree)
     return sentence

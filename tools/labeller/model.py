@@ -14,11 +14,12 @@ from srcy import Sentence, SrcyError
 from .arcs import best_heads, non_projective_scores
 from .batches import Batcher
 from .chart import best_spans
+from .clauses import repair_clauses
 from .inventory import TAGS, Inventory
 from .network import Network
 from .questions import repair_questions
 from .sources import MAX_WORDS
-from .spans import to_tree
+from .spans import kept_spans, to_tree
 
 WEIGHTS = "weights.pt"
 INVENTORY = "inventory.json"
@@ -79,6 +80,22 @@ class Labeller:
 
     def label(self, sentences: Sequence[Sequence[str]], batch_size: int = 6000) -> list[Sentence]:
         """Label lists of 1 to MAX_WORDS words, in order."""
+        results = self._labelled(sentences, batch_size)
+        # Treebanks end nearly every sentence with a stop. Without one, the phrases at its end go
+        # wrong, so the tree comes from a copy that has it.
+        unstopped = [s for s in results if s.tree and s.words[-1][-1:].isalnum()]
+        unstopped = [s for s in unstopped if len(s.words) < MAX_WORDS]
+        copies = self._labelled([[*s.words, "."] for s in unstopped], batch_size)
+        for sentence, copy in zip(unstopped, copies, strict=True):
+            assert copy.tree
+            spans = kept_spans(copy.tree, [*range(len(copy.words)), len(sentence.words)])
+            sentence.tree = to_tree(sentence.words, sentence.xpos or [], spans)
+        for tree in (sentence.tree for sentence in results if sentence.tree):
+            repair_questions(tree)
+            repair_clauses(tree)
+        return results
+
+    def _labelled(self, sentences: Sequence[Sequence[str]], batch_size: int) -> list[Sentence]:
         results = [Sentence(words) for words in sentences]
         self.network.eval()
         with torch.no_grad(), self.precision():
@@ -114,4 +131,3 @@ class Labeller:
             for sentence, chart in zip(sentences, charts, strict=True):
                 spans = {span: chains[i] for span, i in chart.items()}
                 sentence.tree = to_tree(sentence.words, sentence.xpos or [], spans)
-                repair_questions(sentence.tree)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import groupby
 
 from srcy import Tree
 
@@ -21,6 +22,17 @@ def to_spans(tree: Tree) -> Spans:
     for phrase in tree.constituents():
         key = phrase.start, phrase.end
         spans[key] = (*spans.get(key, ()), phrase.label)
+    return spans
+
+
+def kept_spans(tree: Tree, before: Sequence[int]) -> Spans:
+    """The spans once some words are gone. `before[i]` of the first `i` words stay."""
+    spans: dict[tuple[int, int], tuple[str, ...]] = {}
+    for (start, end), chain in to_spans(tree).items():
+        if (key := (before[start], before[end]))[0] < key[1]:
+            # (NP (NP ...) (. .)) must not become an NP over an NP.
+            runs = groupby(spans.get(key, ()) + chain, category)
+            spans[key] = tuple(next(labels) for _, labels in runs)
     return spans
 
 
