@@ -21,6 +21,7 @@ from .sources import HeldOut, fit_to_label, read_treebank
 if TYPE_CHECKING:
     from .model import Labeller
 
+ENCODER = "FacebookAI/roberta-base"
 PART_SENTENCES = 5000
 JOB = ".job.json"
 
@@ -60,7 +61,7 @@ def _arguments() -> argparse.ArgumentParser:
     add("treebanks", nargs="+", type=_weighted, metavar="PATH[:WEIGHT]")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER")
     add("--dev", nargs="+", type=Path, default=[], metavar="PATH", help="to score at the end")
-    add("--encoder", default="FacebookAI/roberta-base", help="a name or a folder (%(default)s)")
+    add("--encoder", default=ENCODER, help="a name or a folder (%(default)s)")
     add("--epochs", type=positive(int), default=20, help="default: %(default)s")
     add("--batch-size", type=positive(int), default=1000, help="in words (%(default)s)")
     add("--learning-rate", type=positive(float), default=5e-5, help="the encoder's (%(default)s)")

@@ -49,11 +49,15 @@ def text_of(path: Path) -> str:
             raise SrcyError(f"{path} cannot be read as UTF-8 text: {error}") from None
 
 
+def paragraphs(path: Path) -> list[re.Match[str]]:
+    return list(_PARAGRAPH.finditer(text_of(path)))
+
+
 def passages(path: Path, splitter: Parser) -> Iterator[Passage]:
     if is_running_text(path):
-        paragraphs = list(_PARAGRAPH.finditer(text_of(path)))
-        split = splitter.pipe(paragraph[0] for paragraph in paragraphs)
-        for paragraph, sentences in zip(paragraphs, split, strict=True):
+        found = paragraphs(path)
+        split = splitter.pipe(paragraph[0] for paragraph in found)
+        for paragraph, sentences in zip(found, split, strict=True):
             for sentence in sentences:
                 start = paragraph.start() + (sentence.tokens[0].start or 0)
                 yield Passage(start, Sentence(sentence.words))

@@ -39,6 +39,11 @@ def write(labelled: Iterable[Passage], source: Path, path: Path) -> int:
 
 def read(path: Path, source: Path) -> Iterator[Sentence]:
     """Join the labels to their text again."""
+    return (sentence for _, sentence in passages(path, source))
+
+
+def passages(path: Path, source: Path) -> Iterator[Passage]:
+    """What `write` was given."""
     text = text_of(source)
     position = 0
     with bz2.open(path, "rt", encoding="utf-8", newline="\n") as file:
@@ -46,7 +51,7 @@ def read(path: Path, source: Path) -> Iterator[Sentence]:
             raise SrcyError(f"{source} is not the text that {path} labels: its checksum differs")
         for line in file:
             gap, *cells = line[:-1].split("\t")
-            position += int(gap)
+            first = position = position + int(gap)
             upos, xpos, feats, deprels, opened, offsets, closed, lengths = zip(
                 *map(_fields, cells), strict=True
             )
@@ -59,7 +64,7 @@ def read(path: Path, source: Path) -> Iterator[Sentence]:
             sentence = Sentence(words, upos=upos, xpos=xpos, feats=feats, deprels=deprels)
             sentence.heads = [offset and i + offset for i, offset in enumerate(offsets, 1)]
             sentence.tree = _tree(words, xpos, opened, closed)
-            yield sentence
+            yield Passage(first, sentence)
 
 
 def _header(text: str) -> str:

@@ -13,7 +13,7 @@ REASON = "the labeller needs `pip install -r tools/labeller/requirements.txt`"
 torch = pytest.importorskip("torch", reason=REASON)
 transformers = pytest.importorskip("transformers", reason=REASON)
 
-from tools.labeller import training  # noqa: E402
+from tools.labeller import functions, training  # noqa: E402
 from tools.labeller.chart import best_spans  # noqa: E402
 from tools.labeller.model import WEIGHTS, Labeller  # noqa: E402
 
@@ -97,6 +97,32 @@ def test_a_treebank_keeps_its_own_layers(labeller, tmp_path):
     (both,) = srcy.read(tmp_path / "out")
     assert (both.upos, both.heads, both.deprels) == (odd.upos, odd.heads, odd.deprels)
     assert both.tree.words == odd.words
+
+
+def test_a_sentence_without_a_stop_gets_the_tree_that_it_has_with_one(labeller, monkeypatch):
+    fill = Labeller._fill
+
+    def fill_badly_without_a_stop(self, sentences):
+        fill(self, sentences)
+        for sentence in (s for s in sentences if s.words[-1] != "."):
+            sentence.tree.label = "WRONG"
+
+    monkeypatch.setattr(Labeller, "_fill", fill_badly_without_a_stop)
+    (sentence,) = Labeller.load(labeller).label([["Dogs", "bark"]])
+    assert [(p.label, p.words) for p in sentence.tree.constituents()] == [
+        ("S", ["Dogs", "bark"]),
+        ("NP", ["Dogs"]),
+        ("VP", ["bark"]),
+    ]
+
+
+def test_function_tags_are_learned_and_replace_any_that_were_there(encoder, monkeypatch):
+    monkeypatch.setattr(functions, "EPOCHS", 100)
+    gold, spoiled = list(srcy.read(BRACKETS)), list(srcy.read(BRACKETS))
+    for phrase in (phrase for sentence in spoiled for phrase in sentence.tree.constituents()):
+        phrase.label = phrase.label.partition("-")[0] + "-XYZ"
+    functions.FunctionTagger(str(encoder), gold).tag(spoiled)
+    assert [str(s.tree) for s in spoiled] == [str(s.tree) for s in gold]
 
 
 def test_words_beyond_the_encoders_positions_are_labelled(labeller):

@@ -30,6 +30,7 @@ def test_labels_join_their_text_again(parser, tmp_path, running_text, step):
     given = labelled(source, parser)[::step]
     assert standoff.write(given, source, path) == 0
     assert list(standoff.read(path, source)) == [sentence for _, sentence in given]
+    assert list(standoff.passages(path, source)) == given
     assert b"Zebras" not in bz2.decompress(path.read_bytes())
 
 
