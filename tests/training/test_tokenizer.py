@@ -83,6 +83,14 @@ def test_one_paragraph_a_sentence_still_teaches_sentence_ends():
     assert len(Segmenter(train_tokenizer(sentences)).split("We left. They met us.")) == 2
 
 
+def test_model_labelled_text_teaches_where_unmarked_sentences_start():
+    gold = treebank(ENGLISH.replace("\n", " "))
+    more = treebank("Go home ¦we can wait ¦we left ¦we met Tom ¦we said it is late ") * 100
+    marked = "Come at 3:30 ¦we can wait"
+    assert recut(marked, english_model()) != marked
+    assert recut(marked, train_tokenizer(gold, model_labelled=more)) == marked
+
+
 def test_fine_tuning_learns_and_does_not_forget():
     new = "We are gon+na see para. two·. ¦They are gon+na read para. six·."
     model = train_tokenizer(treebank(new) * 5, init=english_model())

@@ -33,12 +33,14 @@ def train_tokenizer(
     word_list: Sequence[tuple[str, str]] = (),
     seed: int = 0,
     init: TokenizerModel | None = None,
+    model_labelled: Sequence[Sentence] = (),
 ) -> TokenizerModel | None:
     """Learn from the sentences whose `text` aligns with their tokens, or return None if none does.
 
     Give them in the order of their files, once each. `language` chooses the altered sentences, and
     is guessed if empty. `word_list` has words and their UPOS, for a script without spaces. `init`
-    is a model to go on from.
+    is a model to go on from. `model_labelled` is more text, as a model split and tagged it. Its
+    altered copies teach the sentence splitter how sentences begin and end.
     """
     sentences = list(filter(has_text, sentences))
     if not sentences:
@@ -57,6 +59,7 @@ def train_tokenizer(
     widened = lay_out(written + altered)
     # A model that is being fine-tuned has had its share of made-up text.
     copies = [] if init else written + jumbled(written, random)
+    copies += written_lines(filter(has_text, model_labelled))
     made_up = lay_out(careless_lines(copies, recipes.words["omitted_stop"], random))
 
     if unspaced:
@@ -68,7 +71,8 @@ def train_tokenizer(
     streams = (Stream(widened, joiner.tokens(widened)), Stream(made_up, joiner.tokens(made_up)))
     # The products are small, and the result must not depend on the number of threads.
     with one_blas_thread:
-        arrays |= train_splitter(*streams, sentences, random, init, small=unspaced)
+        tagged = [*sentences, *model_labelled]
+        arrays |= train_splitter(*streams, tagged, random, init, small=unspaced)
 
     arrays |= joiner.arrays
     for name, array in arrays.items():

@@ -155,7 +155,8 @@ def _schedule(
     """Go once through everything, then often through the real text with some of the rest."""
     epochs = max(_EPOCHS, _LEAST_EXAMPLES // real) if from_scratch else _EPOCHS // 2
     passes = [random.permutation(total)]
+    some = min(max(real // 2, (total - real) // 10), total - real)
     for _ in range(epochs):
-        extra = real + random.choice(total - real, min(real // 2, total - real), replace=False)
+        extra = real + random.choice(total - real, some, replace=False)
         passes.append(random.permutation(np.concatenate([np.arange(real), extra])))
     return np.concatenate(passes)
