@@ -25,9 +25,9 @@ from describe_model import with_test_scores
 from english_lexicon import WORDNET, write_lexicon
 from english_word_classes import write_word_classes
 from labeller.alterations import altered_copies, with_altered_copies
-from labeller.english import HELD_OUT, LABELS, model_labelled
+from labeller.english import HELD_OUT, LABELS, SOURCES, model_labelled
 from labeller.fragments import fragments
-from labeller.sources import HeldOut
+from labeller.sources import HeldOut, paragraphs
 
 import srcy
 from srcy import Parser, Sentence
@@ -75,6 +75,9 @@ MODEL_LABELLED = {
     "text/speeches": 1,
     "text/technical": 0.7,
 }
+RAW = [name for name in MODEL_LABELLED if name.startswith("text/")]
+# The weight of the function tags in labels/. It is below that of MASC, whose conventions then hold.
+MODEL_LABELLED_FUNCTIONS = 1.5
 # The share of sentences that also come in title case, in upper case, without punctuation, or as
 # chat. Gold copies teach the lemmas of such words, which model-labelled text does not have.
 ALTERED_GOLD = 0.25
@@ -85,8 +88,8 @@ DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz"]
 TEST = [path.replace("dev", "test") for path in DEV]
 # Commands and headlines are cut out of these.
 FRAGMENTED = ["silver/stackexchange", "silver/news", "silver/masc", "silver/wikipedia"]
-# Of 0 to 15, the best on the dev files among those that pass the tests of the bundled tokenizer.
-TOKENIZER_SEED = 8
+# Of 0 to 7, the best on EWT dev.
+TOKENIZER_SEED = 1
 ABOUT = {
     "tokenizer": True,
     "functions": True,
@@ -110,8 +113,8 @@ FIRST_STAGE: dict[str, dict[str, Any]] = {
     "en-accurate": _ACCURATE | {"epochs": 7, "exploration": 0},
 }
 SECOND_STAGE: dict[str, dict[str, Any]] = {
-    "en-fast": _FAST | {"epochs": 5, "exploration": 0.9, "learning_rate": 0.002},
-    "en-accurate": _ACCURATE | {"epochs": 4, "exploration": 0.9, "learning_rate": 0.0015},
+    "en-fast": _FAST | {"epochs": 12, "exploration": 0.9, "learning_rate": 0.002},
+    "en-accurate": _ACCURATE | {"epochs": 10, "exploration": 0.9, "learning_rate": 0.002},
 }
 
 
@@ -123,6 +126,10 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     for sentence in sentences:
         sentence.tree = None
         yield sentence
+
+
+def held_out_text(data: Path, more: Iterable[Path]) -> HeldOut:
+    return HeldOut([*(data / path for path in HELD_OUT), *more], srcy.load("en-fast", layers=[]))
 
 
 def treebanks(data: Path, labels: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:
@@ -163,8 +170,7 @@ def networks(name: str, options: argparse.Namespace) -> Model:
     data, runs = options.data, options.runs
 
     def train(init: Path | None, settings: dict[str, Any], **more: Any) -> Parser:
-        held_out_files = [data / path for path in HELD_OUT] + options.exclude
-        held_out = HeldOut(held_out_files, srcy.load("en-fast", layers=[]))
+        held_out = held_out_text(data, options.exclude)
         teacher = srcy.load("en-accurate") if name == "en-fast" else None
         return srcy.train(
             name.removeprefix("en-"),
@@ -188,38 +194,64 @@ def networks(name: str, options: argparse.Namespace) -> Model:
 
 
 @cache
-def gold_parts(data: Path, runs: Path, wordnet: Path) -> dict[str, Any]:
-    """The tokenizer and the function tags, which learn from the gold files alone."""
+def shared_parts(
+    data: Path, runs: Path, wordnet: Path, labels: Path, exclude: tuple[Path, ...]
+) -> dict[str, Any]:
+    """The tokenizer and the function tags, which both models have."""
     write_word_classes(classes := runs / "classes.tsv", wordnet)
     config = find_preset("fast").with_fields({"functions": True, "word_classes": classes})
+    held_out = held_out_text(data, exclude)
     gold = {name: list(srcy.read(data / name)) for name in GOLD}
     sets = [Treebank(name, gold[name], weight) for name, weight in GOLD.items()]
-    sentences = chain.from_iterable(gold.values())
-    return {
-        "functions": functions_of(read_corpus(config, sets)),
-        "tokenizer": train_tokenizer(sentences, language="en", seed=TOKENIZER_SEED),
-    }
+    tagged = (s for name in RAW for s in model_labelled(name, data, held_out, None, labels))
+    sets.append(Treebank("labels", tagged, MODEL_LABELLED_FUNCTIONS))
+    functions = functions_of(read_corpus(config, sets))
+
+    texts = (paragraph[0] for name in RAW for paragraph in paragraphs(data / SOURCES[name]))
+    split = chain.from_iterable(srcy.load("en-fast", layers=["tags"]).pipe(texts))
+    tokenizer = train_tokenizer(
+        chain.from_iterable(gold.values()),
+        language="en",
+        seed=TOKENIZER_SEED,
+        model_labelled=[sentence for sentence in split if sentence.words not in held_out],
+    )
+    return {"functions": functions, "tokenizer": tokenizer}
 
 
-def with_plain_pieces(model: Model, lexicon: Path) -> Model:
-    """A piece of a word is its own lemma. Models of format 1 have `pre` as `preorder`."""
+def with_corrected_lemmas(model: Model, lexicon: Path) -> Model:
+    """A piece of a word is its own lemma, and the lexicon overrules a treebank's misspelled one.
+
+    Models of format 1 have `pre` as `preorder`, and GUM has `mimicking` as `mimick`.
+    """
     old = model.vocabulary
     assert old.lexicon
-    lemmas = dict(old.lemmas)
-    for key in (key for key in lemmas if key.endswith(("\tGW", "\tAFX"))):
-        pairs = lemmas[key].items()
-        lemmas[key] = {form: own if own.lower() == form.lower() else form for form, own in pairs}
+    entries = read_lexicon(lexicon, old.upos)
+    listed = {(lemma.lower(), upos) for _, lemma, upos in entries}
+    irregular = {(form, upos): lemma for form, lemma, upos in reversed(entries) if form}
+
+    def corrected(form: str, lemma: str, upos: str, xpos: str) -> str:
+        if lemma.lower() == form.lower():
+            return lemma
+        if xpos in ("GW", "AFX"):
+            return form
+        return lemma if (lemma.lower(), upos) in listed else irregular.get((form, upos), lemma)
+
+    lemmas = {
+        key: {form: corrected(form, lemma, *key.split("\t")) for form, lemma in own.items()}
+        for key, own in old.lemmas.items()
+    }
     new = replace(old, lemmas=lemmas, lexicon=None)
-    entries, edits = read_lexicon(lexicon, old.upos), model.config.lemma_edits
-    known = build_lexicon(new, entries, old.lexicon.contractions, edits)
+    known = build_lexicon(new, entries, old.lexicon.contractions, model.config.lemma_edits)
     return replace(model, vocabulary=replace(new, lexicon=known))
 
 
 def finished(model: Model, options: argparse.Namespace) -> Model:
-    parts = gold_parts(options.data, options.runs, options.wordnet)
+    data, runs, wordnet = options.data, options.runs, options.wordnet
+    parts = shared_parts(data, runs, wordnet, options.labels, tuple(options.exclude))
     model = replace(model, config=model.config.with_fields(ABOUT), **parts)
-    model = with_plain_pieces(model, lexicon_file(options.runs, options.wordnet))
-    return with_test_scores(model, [str(options.data / path) for path in TEST])
+    model = with_corrected_lemmas(model, lexicon_file(runs, wordnet))
+    # The dev scores of training are from before the lemmas and function tags changed.
+    return with_test_scores(model, [str(data / path) for path in DEV + TEST])
 
 
 def main() -> None:

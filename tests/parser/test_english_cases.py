@@ -9,17 +9,13 @@ from srcy.model.file import BUNDLED
 
 KNOWN_FAILURES = {
     "en-fast": [
-        "The dog bit the postman.",
         "His voice grew gentler.",
         "Cache results between runs",
         "Who was the letter addressed to?",
-        "Where do swallows nest in summer?",
-        "What time does the last ferry leave?",
         "Did the price of bread rise last year?",
-        "What is this button for?",
         "What is the box made of?",
     ],
-    "en-accurate": ["Cache results between runs", "What is this button for?"],
+    "en-accurate": ["Cache results between runs"],
 }
 COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
 

@@ -2,6 +2,8 @@
 
 import lzma
 import sys
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -84,12 +86,28 @@ def test_the_teacher_labels_what_a_stand_off_file_lacks(data, teacher, tmp_path)
     assert alone.tree == sample.tree
 
 
-def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
-    data, tmp_path, monkeypatch
-):
+@pytest.fixture
+def build_models(monkeypatch):
     monkeypatch.syspath_prepend(Path(english.__file__).parents[1])
-    import build_models
+    return import_module("build_models")
 
+
+def test_the_lexicon_overrules_only_a_lemma_that_it_lacks(build_models, teacher, tmp_path):
+    (lexicon := tmp_path / "lexicon.tsv").write_text(
+        "mimicking\tmimic\tVERB\nsinging\tsinge\tVERB\nsung\tsing\tVERB\n"
+    )
+    model = model_of(teacher)
+    lemmas = {"VERB\tVBG": {"mimicking": "mimick", "singing": "sing"}, "X\tGW": {"pre": "preorder"}}
+    model = replace(model, vocabulary=replace(model.vocabulary, lemmas=lemmas))
+    assert build_models.with_corrected_lemmas(model, lexicon).vocabulary.lemmas == {
+        "VERB\tVBG": {"mimicking": "mimic", "singing": "sing"},
+        "X\tGW": {"pre": "pre"},
+    }
+
+
+def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
+    build_models, data, tmp_path, monkeypatch
+):
     monkeypatch.setitem(build_models.FIRST_STAGE, "en-fast", SIZES | {"epochs": 1})
     monkeypatch.setattr(build_models, "locate", lambda name: tmp_path / name)
     monkeypatch.setattr(build_models, "write_lexicon", lambda path, _: path.write_text(LEXICON))

@@ -187,6 +187,7 @@ def test_english_scores(english, shared):
         "I live in the U.S. ¦She lives at 221B Baker St. in London·.",
         "We spoke to Amara J. Nwosu·. ¦He is low on vitamin D·. ¦The doctor gave him pills·.",
         "“·Get down·!·” Kwame shouted·. ¦The semi-final was a high·-·speed·, non-stop race·.",
+        "Bake at 350F·. ¦Remove the foil·. ¦Heat the oven to 180C·. ¦Grease the tin·.",
         "Add 80·kg of sand·, 24/7·, as in Fig. 3b·. ¦Thanks @jo for the review·.",
     ],
 )
