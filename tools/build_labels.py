@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from labeller import cli, standoff
-from labeller.english import HELD_OUT, LABELS, SOURCES, labels_file
-from labeller.sources import HeldOut, Passage, fit_to_label, is_running_text, sample
+from labeller.english import LABELS, SOURCES, held_out_text, labels_file
+from labeller.sources import Passage, fit_to_label, is_running_text, sample
 
 import srcy
 
@@ -23,7 +23,7 @@ def build(options: argparse.Namespace) -> None:
 
     labeller = Labeller.load(options.labeller)
     splitter = srcy.load("en-fast", layers=[])
-    held_out = HeldOut([options.data / name for name in HELD_OUT] + options.exclude, splitter)
+    held_out = held_out_text(options.data, options.exclude)
 
     def labelled(source: Path) -> Iterator[Passage]:
         passages = fit_to_label(source, splitter, held_out)

@@ -25,7 +25,7 @@ from describe_model import with_test_scores
 from english_lexicon import WORDNET, write_lexicon
 from english_word_classes import write_word_classes
 from labeller.alterations import altered_copies, with_altered_copies
-from labeller.english import HELD_OUT, LABELS, SOURCES, model_labelled
+from labeller.english import LABELS, SOURCES, held_out_text, model_labelled
 from labeller.fragments import fragments
 from labeller.sources import HeldOut, paragraphs
 
@@ -126,10 +126,6 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     for sentence in sentences:
         sentence.tree = None
         yield sentence
-
-
-def held_out_text(data: Path, more: Iterable[Path]) -> HeldOut:
-    return HeldOut([*(data / path for path in HELD_OUT), *more], srcy.load("en-fast", layers=[]))
 
 
 def treebanks(data: Path, labels: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:

@@ -1,6 +1,6 @@
 """The bundled models' model-labelled English, and the files that are kept out of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import srcy
@@ -28,6 +28,10 @@ HELD_OUT = [
     *(f"{name}/{part}.mrg.gz" for name in ("masc", "craft") for part in ("dev", "test")),
     "bench/english.txt.gz",
 ]
+
+
+def held_out_text(data: Path, more: Iterable[Path]) -> HeldOut:
+    return HeldOut([*(data / path for path in HELD_OUT), *more], srcy.load("en-fast", layers=[]))
 
 
 def labels_file(name: str, folder: Path = LABELS) -> Path:
