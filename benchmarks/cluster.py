@@ -21,7 +21,7 @@ from benchmarks.report import publish, table
 from srcy.cli.machine import describe_machine
 from srcy.cli.main import main as srcy_main
 from srcy.cluster.connection import local_cluster
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 SETTINGS = {0: "One process, no cluster", 1: "One worker", 2: "Two workers"}
 FILES = 24

@@ -22,7 +22,7 @@ import numpy as np
 
 import srcy
 from benchmarks.report import plot, publish, table
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 from srcy.grammar.actions import Action
 from srcy.grammar.head_rules import HeadRules
 from srcy.model.file import BUNDLED, load_model

@@ -23,7 +23,7 @@ from types import ModuleType
 
 import srcy
 from benchmarks.report import publish, table
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = ("tags", "dependencies", "constituents")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import srcy
-from srcy.formats import atomic_file
+from srcy.formats.streams import atomic_file
 from srcy.model.presets import find_preset
 from srcy.training.corpus import Corpus
 from srcy.training.fitting import fit, identity

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import srcy
 from benchmarks.report import table
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 from srcy.model.file import BUNDLED
 
 WORD_LISTS = [Path("/usr/share/dict", f"{name}-english-huge") for name in ("american", "british")]

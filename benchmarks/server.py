@@ -26,7 +26,8 @@ from unittest import mock
 
 import srcy
 from srcy.cli.main import main as command_line
-from srcy.formats import Writer, read_lines
+from srcy.formats.lines import read_lines
+from srcy.formats.writer import Writer
 
 CLIENTS, ROUNDS, QUEUE, OVERLOAD = 16, 3, 64, 10
 LARGE, MEDIUM = 500_000, 3_000  # characters
@@ -107,8 +108,7 @@ def cpu_seconds(pid: int) -> float:
 def in_process(parser: srcy.Parser, text: str) -> float:
     """Seconds from a text to the bytes of its CoNLL-U, by the quickest public calls."""
     start = time.perf_counter()
-    with Writer(io.BytesIO(), "conllu", complete=True) as writer:
-        writer.write(*parser(text))
+    Writer(io.BytesIO(), "conllu").write(*parser(text))
     return time.perf_counter() - start
 
 

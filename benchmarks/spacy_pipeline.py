@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.report import publish, table
 from srcy.cli.machine import describe_machine
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 BATCH_SIZES = (16, 32, 64, 128, 256, 512)
 OWN = "spaCy's tok2vec, tagger and parser"

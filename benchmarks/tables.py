@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes
 # In a process of its own: a child's peak memory starts from its parent's.

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from srcy.errors import SrcyError
-    from srcy.formats import read, table, write
+    from srcy.formats.reader import read
+    from srcy.formats.word_table import table
+    from srcy.formats.writer import write
     from srcy.metrics import score
     from srcy.parser import Parser, load
     from srcy.query import Match, Pattern, semgrex, tregex
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from srcy.training.run import train
     from srcy.tree import Tree
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Match",
@@ -48,13 +50,13 @@ _MODULES = {
     "Token": "tokens",
     "Tree": "tree",
     "load": "parser",
-    "read": "formats",
+    "read": "formats.reader",
     "score": "metrics",
     "semgrex": "query",
-    "table": "formats",
+    "table": "formats.word_table",
     "train": "training.run",
     "tregex": "query",
-    "write": "formats",
+    "write": "formats.writer",
 }
 
 

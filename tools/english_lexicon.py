@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import srcy
-from srcy.formats import error_handler
+from srcy.formats.policy import error_handler
 from srcy.grammar.head_rules import HeadRules
 from srcy.model import container, file
 from srcy.model.model import Model

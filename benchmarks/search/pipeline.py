@@ -16,7 +16,7 @@ from pathlib import Path
 
 import srcy
 from benchmarks.report import publish, table
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 MODELS = ("en-accurate", "en-fast")
 # The last matches at every few words, so that writing the rows is most of the work.

@@ -7,7 +7,7 @@ import srcy
 from benchmarks.speed.text import raw_path
 from srcy.cli.bench import text as bench_text
 from srcy.cli.bench.timing import single_sentences
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 
 MAX_CALLS = 500
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import srcy
 from benchmarks.report import table
 from srcy._core.workspace import Stage, Workspace
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 from srcy.model.file import BUNDLED
 from srcy.parser import annotator_of, segmenter_of
 from srcy.parser.batching import BATCH_SIZE, sentence_batches

@@ -4,7 +4,8 @@ import hashlib
 import logging
 from pathlib import Path
 
-from srcy.formats import atomic_file, read_lines
+from srcy.formats.lines import read_lines
+from srcy.formats.streams import atomic_file
 
 # UDPipe's default sizes, so that it runs at its usual speed, but the least training: a pass takes
 # minutes. The tagger does no more than srcy is timed doing, with no lemmas or features.

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import TypeVar
 
 from srcy.cli.options import add_corpus, opened_corpus
@@ -13,8 +12,8 @@ from srcy.draw.page import page
 from srcy.draw.svg import svg
 from srcy.draw.terminal import text
 from srcy.errors import InputError, SettingError
-from srcy.formats import atomic_file
-from srcy.formats.paths import STANDARD_STREAM, compression_of
+from srcy.formats.paths import STANDARD_STREAM, extension_of
+from srcy.formats.streams import atomic_file
 from srcy.jobs.corpus import Corpus
 from srcy.sentence.figure import figure_of
 
@@ -67,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _named_target(output: str) -> str:
-    suffix = Path(Path(output).stem if compression_of(output) else output).suffix.lower()
+    suffix = extension_of(output)
     if suffix not in _TARGETS:
         raise SettingError(
             f"cannot draw a {suffix} file: end its name in .svg, .html, .tex or .txt, or give --to"

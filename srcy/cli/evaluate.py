@@ -6,8 +6,8 @@ import itertools
 from srcy.cli.options import add_model, add_reading, counted_skips
 from srcy.cli.score import add_scoring, report
 from srcy.errors import SettingError
-from srcy.formats import read
 from srcy.formats.raw_text import running_text
+from srcy.formats.reader import read
 from srcy.jobs.overwrite import check_output
 from srcy.parser import load, model_of, with_layers
 from srcy.parser.inputs import within_limit

@@ -1,17 +1,20 @@
 """Measure the syntactic complexity of each document. Input without trees is parsed first."""
 
 import argparse
+import logging
 import re
 from collections.abc import Iterator
-from itertools import groupby
-from operator import attrgetter
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any
 
 from srcy.cli.options import add_corpus, opened_corpus
 from srcy.cli.rows import ROW_FORMATS, format_named, lines_of_rows
 from srcy.draw.figure import KINDS
-from srcy.errors import SettingError
-from srcy.formats import atomic_file, read_lines, source_name
+from srcy.errors import InputError, SettingError, SrcyError
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import source_name
+from srcy.formats.streams import atomic_file
 from srcy.jobs.corpus import Corpus
 from srcy.jobs.overwrite import check_output
 from srcy.query import Pattern, semgrex, tregex
@@ -52,9 +55,24 @@ def run(options: argparse.Namespace) -> None:
 
 def _rows(corpus: Corpus, measures: Measures) -> Iterator[list[Any]]:
     yield ["doc_id", *measures.columns]
-    for doc_id, sentences in groupby(corpus.sentences(measures.layers), attrgetter("doc_id")):
-        values = measures.of(sentences, corpus.handle)
-        yield [doc_id, *[value and round(value, _DECIMALS) for value in values]]
+    written = skipped = False
+    for document, items in groupby(corpus.items(measures.layers), itemgetter(0)):
+        sentences = (sentence for _, sentence in items if sentence)
+        if (first := next(sentences, None)) is None:
+            continue
+        try:
+            values = measures.of(chain([first], sentences))
+        except InputError as error:
+            corpus.handle(error)
+            document.whole = False
+        if document.whole:
+            yield [document.id, *[value and round(value, _DECIMALS) for value in values]]
+        else:
+            name = document.id or document.source
+            logging.getLogger("srcy").warning("%s has no row, as a part of it was skipped", name)
+        written, skipped = written or document.whole, skipped or not document.whole
+    if skipped and not written:
+        raise SrcyError("all of the input was skipped, so nothing is written")
 
 
 def _read_patterns(path: str) -> dict[str, Pattern]:

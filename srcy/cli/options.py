@@ -60,6 +60,11 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--id-field", metavar="NAME", help="names each document (default: id, if there is one)"
     )
+    parser.add_argument(
+        "--quotes",
+        choices=("csv", "none"),
+        help="whether a table's quotes enclose cells or are text (default: as the table shows)",
+    )
     parser.add_argument("--threads", type=count, default=1, metavar="N", help="default: 1")
     add_reading(parser)
 
@@ -71,7 +76,9 @@ def count(text: str) -> int:
 
 
 def settings_of(options: argparse.Namespace) -> Settings:
-    return Settings(**{k: v for k, v in vars(options).items() if k in Settings.__annotations__})
+    return Settings(
+        **{k: v for k, v in vars(options).items() if k in Settings.__dataclass_fields__}
+    )
 
 
 @contextmanager

@@ -1,24 +1,21 @@
 """Tables of results, as lines of CSV, TSV or JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from srcy.draw.glyphs import visible
 from srcy.errors import SettingError
-from srcy.formats import format_of
-from srcy.formats.jsonl import json_line
-from srcy.formats.paths import compression_of
-from srcy.formats.spreadsheet import csv_row
+from srcy.formats.paths import extension_of, format_of
+from srcy.formats.spreadsheet import DELIMITERS, csv_row
+from srcy.sentence._json_writer import json_text
 
-DELIMITERS = {"csv": ",", "tsv": "\t"}
 ROW_FORMATS = (*DELIMITERS, "jsonl")
 _OTHER_ENDINGS = {".html": "html", ".htm": "html"}
 
 
 def format_named(output: str, choices: Sequence[str]) -> str | None:
     """The one of `choices` that the output's extension names. None if it has no extension."""
-    suffix = Path(Path(output).stem if compression_of(output) else output).suffix.lower()
+    suffix = extension_of(output)
     named = format_of(output) or _OTHER_ENDINGS.get(suffix)
     if suffix and named not in choices:
         raise SettingError(f"cannot write a {suffix} file: give --to {'|'.join(choices)}")
@@ -30,7 +27,7 @@ def lines_of_rows(rows: Iterable[Sequence[Any]], format: str) -> Iterator[str]:
     rows = iter(rows)
     if format == "jsonl":
         header = next(rows)
-        return (json_line(dict(zip(header, row, strict=True))) + "\n" for row in rows)
+        return (json_text(dict(zip(header, row, strict=True))) + "\n" for row in rows)
     if format == "text":
         return ("\t".join(visible(str(cell)) for cell in row) + "\n" for row in rows)
     return (csv_row(row, DELIMITERS[format]) for row in rows)

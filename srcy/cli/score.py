@@ -7,9 +7,9 @@ from typing import Any
 
 from srcy.cli.options import add_reading, counted_skips
 from srcy.errors import InputError, SettingError
-from srcy.formats import read
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
+from srcy.formats.reader import read
 from srcy.metrics import score
 from srcy.sentence import Sentence
 

@@ -3,6 +3,7 @@
 # mypy: allow-untyped-calls
 
 import logging
+import pickle
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +22,7 @@ from srcy.formats.policy import Handler
 from srcy.formats.temporaries import held_temporary
 from srcy.jobs.job import Job, Progress
 from srcy.jobs.resume import Outcomes
-from srcy.jobs.tasks import Outcome, Task
+from srcy.jobs.tasks import Task
 
 
 def run_tasks(
@@ -39,15 +40,15 @@ def run_tasks(
     sizes = {}
     for task in tasks:
         try:
-            sizes[task] = Path(task.input.path).stat().st_size
+            sizes[task.key] = Path(task.input.path).stat().st_size
         except OSError as error:
-            yield task, Outcome(f"{task.input.path}: cannot read it: {error.strerror}")
+            yield task, f"{task.input.path}: cannot read it: {error.strerror}"
     if not sizes:
         return
     # With the largest first, no worker is left alone with a large file at the end.
-    tasks = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    tasks = sorted((task for task in tasks if task.key in sizes), key=lambda task: -sizes[task.key])
     workers = min(len(tasks), max(1, CPU_COUNT // job.threads))
-    first = Path(tasks[0].output).absolute()
+    first = tasks[0].output.absolute()
     first.parent.mkdir(parents=True, exist_ok=True)
     try:
         with (
@@ -98,16 +99,21 @@ def _reports(client: Client, plugin: str, tasks: Sequence[Task]) -> Iterator[tup
     keys = {f"{plugin}-{number}": task for number, task in enumerate(tasks)}
     # Workers have a current folder of their own.
     calls = [
-        (plugin, str(Path(input.path).absolute()), input.name, str(Path(output).absolute()))
-        for input, output in tasks
+        task._replace(
+            input=task.input._replace(path=str(Path(task.input.path).absolute())),
+            folder=str(Path(task.folder).absolute()),
+        )
+        for task in tasks
     ]
-    futures = client.map(run_task, *zip(*calls, strict=True), key=list(keys))
+    futures = client.map(
+        run_task, [plugin] * len(calls), list(map(pickle.dumps, calls)), key=list(keys)
+    )
     future: Future[Report]
     for future in as_completed(futures, loop=client.loop):
         task = keys[str(future.key)]
         try:
             report = future.result()
         except KilledWorker:
-            report = Report(Outcome(f"{task.input.path}: every worker that tried it died"))
+            report = Report(f"{task.input.path}: every worker that tried it died")
         future.release()  # or Dask would parse the file again when its worker dies
         yield task, report

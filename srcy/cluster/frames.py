@@ -4,8 +4,9 @@ from typing import Any
 
 from srcy.cluster.parsers import Shipped, unpacked
 from srcy.errors import InputError, SettingError, require
+from srcy.formats.document import TEXT_FIELD
 from srcy.formats.ids import Ids
-from srcy.formats.records import TEXT_FIELD, id_of, missing_field
+from srcy.formats.records import id_of, missing_field
 from srcy.formats.word_table import table_of
 from srcy.parser import Parser
 

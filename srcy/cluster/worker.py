@@ -12,11 +12,11 @@ from distributed import Worker, WorkerPlugin, get_worker
 
 import srcy
 from srcy.errors import InputError, SrcyError
-from srcy.formats import error_handler
+from srcy.formats.policy import error_handler
 from srcy.jobs.job import Job
 from srcy.jobs.language import LanguageCheck
-from srcy.jobs.sources import Input
-from srcy.jobs.tasks import Outcome, Task
+from srcy.jobs.record import Entry
+from srcy.jobs.tasks import Task
 from srcy.parser import model_of
 from srcy.sentence import Sentence
 
@@ -25,7 +25,7 @@ _SHARE = "every worker needs the input and output folders at the same paths as t
 
 
 class Report(NamedTuple):
-    outcome: Outcome
+    outcome: Entry | str
     skipped: Sequence[InputError] = ()
     words: int = 0
     warnings: Sequence[str] = ()
@@ -82,7 +82,7 @@ class JobPlugin(WorkerPlugin):
 
         if not Path(task.input.path).exists():
             unseen = f"{task.input.path}: the worker {self._address} cannot see it: {_SHARE}"
-            return Report(Outcome(unseen))
+            return Report(unseen)
         handle = skipped.append if self._skip else error_handler("stop")
         with _Warnings() as warnings:
             outcome = task.run(job, handle, progress)
@@ -105,8 +105,9 @@ def version() -> str:
     return srcy.__version__
 
 
-def run_task(plugin: str, path: str, name: str, output: str) -> Report:
-    carrier = get_worker().plugins.get(plugin)
+def run_task(plugin: str, data: bytes) -> Report:
+    """`data` is a pickled task, whose fields Dask would otherwise look into."""
+    carrier, task = get_worker().plugins.get(plugin), pickle.loads(data)
     if not isinstance(carrier, JobPlugin):
-        return Report(Outcome(f"{path}: {_STOPPED}"))
-    return carrier.run(Task(Input(path, name), output))
+        return Report(f"{task.input.path}: {_STOPPED}")
+    return carrier.run(task)

@@ -87,7 +87,9 @@ def _passages(lines: Iterable[str], source: str) -> Iterator[tuple[int, str]]:
     previous = ""  # the last line that was not blank
     for number, line in enumerate(lines, 1):
         body = line.lstrip(_SPACE)
-        if not body or (depth <= 0 and body.startswith(("*x*", "#"))):
+        # No word can follow a ")", so there too a line like this is a comment.
+        between = depth <= 0 or previous.rstrip(_SPACE).endswith(")")
+        if not body or (between and body.startswith(("*x*", "#"))):
             if held:
                 held.append("\n")
             continue

@@ -3,11 +3,12 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 
 from srcy.errors import InputError, excerpt
 from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu_plus import COLUMNS, declared_columns, in_standard_order
+from srcy.formats.document import Document
 from srcy.formats.limits import MAX_ROWS
 from srcy.formats.lines import check_decoded
 from srcy.formats.policy import Handler
@@ -32,32 +33,42 @@ _EXTRA_ID = re.compile(r"([0-9]{1,9})([-.])([0-9]{1,9})")
 
 def read_conllu(
     lines: Iterable[str], source: str, handle: Handler, partial: bool = False
-) -> Iterator[Sentence]:
-    """Yield a sentence for each block of rows. With `partial`, some heads may be `NO_HEAD`."""
+) -> Iterator[Document]:
+    """Each block of rows is a sentence. With `partial`, some heads may be `NO_HEAD`."""
     header: list[str] = []  # comments that a blank line set apart from their sentence
     columns: Sequence[str] = COLUMNS
-    doc_id = None
-    for line, block in _blocks(lines, source, handle):
-        count = next((i for i, row in enumerate(block) if row[0] != "#"), len(block))
-        comments = [row.rstrip("\n") for row in block[:count]]
-        # These two hold for later sentences, even if this one is bad.
-        columns = declared_columns(comments, source, line) or columns
-        if (opened := document_in(comments)) is not None:
-            doc_id = opened or None
-        try:
-            check_decoded("".join(block), source, line)
-            if count == len(block) and not any(map(comment_field, comments)):
-                header += comments
+    document = Document(source, "conllu")
+
+    def document_of(numbered: tuple[int, list[str]]) -> Document:
+        nonlocal document
+        if (doc_id := document_in(_comments(numbered[1]))) is not None:
+            document = Document(source, "conllu", doc_id or None, (document.number or 0) + 1)
+        return document
+
+    def sentences(
+        blocks: Iterable[tuple[int, list[str]]], doc_id: str | None
+    ) -> Iterator[Sentence]:
+        nonlocal columns
+        for line, block in blocks:
+            comments = _comments(block)
+            # They hold for later sentences, even if this one is bad.
+            columns = declared_columns(comments, source, line) or columns
+            try:
+                check_decoded("".join(block), source, line)
+                if len(comments) == len(block) and not any(map(comment_field, comments)):
+                    header.extend(comments)
+                    continue
+                sentence = _parse(block[len(comments) :], comments, columns, source, line, partial)
+            except InputError as error:
+                handle(error)
                 continue
-            sentence = _parse(block[count:], comments, columns, source, line, partial)
-        except InputError as error:
-            handle(error)
-            continue
-        if header:
-            sentence.comments[:0] = header
-            header = []
-        sentence.doc_id = doc_id
-        yield sentence
+            sentence.comments[:0], sentence.doc_id = header, doc_id
+            header.clear()
+            yield sentence
+
+    for opened, blocks in groupby(_blocks(lines, source, handle), document_of):
+        opened.sentences = sentences(blocks, opened.id)
+        yield opened
     if header:
         logging.getLogger("srcy").warning(
             "%s: left out %d comment%s that no sentence follows, such as %s",
@@ -83,6 +94,10 @@ def checked_extra_rows(rows: Iterable[str], size: int) -> tuple[ExtraRow, ...]:
             covered = int(match[3])
         placed.append((position, row))
     return tuple(placed)
+
+
+def _comments(block: list[str]) -> list[str]:
+    return [row.rstrip("\n") for row in takewhile(lambda row: row[0] == "#", block)]
 
 
 def _blocks(lines: Iterable[str], source: str, handle: Handler) -> Iterator[tuple[int, list[str]]]:

@@ -2,80 +2,77 @@
 
 import logging
 import os
+import re
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from srcy.errors import InputError, SettingError
-from srcy.formats.paths import (
-    EXTENSIONS,
-    STANDARD_STREAM,
-    TABLES,
-    StrPath,
-    check_local,
-    extension_of,
-    foreign_format,
-    format_of,
-    source_name,
-)
-from srcy.formats.policy import Handler, UnreadableError, error_handler
+from srcy.formats import paths
+from srcy.formats.document import Need
+from srcy.formats.paths import StrPath, extension_of, format_of
+from srcy.formats.policy import Handler, UnreadableError, stop
+
+_NOTES = ("readme", "licen", "contributing", "changelog")
 
 
 def files(
     path: StrPath,
     format: str | None = None,
+    need: Need = "sentences",
     *,
-    without: StrPath | None = None,
-    text: bool = False,
-    tables: bool = False,
-    handle: Handler | None = None,
-    quiet: bool = False,
+    records: bool = False,
+    output: StrPath | None = None,
+    handle: Handler = stop,
 ) -> list[str]:
-    """Return `path` itself or, for a folder, the files under it that have a known extension.
+    """Return `path` itself, or the input under a folder in order. A warning counts the rest.
 
-    With a `format`, a folder gives the files with that format's extensions; if it has none, those
-    whose names claim no other structure. Files are sorted. One warning counts the rest, apart from
-    the folder `without`. `text` says that the caller can use running text, and `tables` that it
-    expects some. `handle` is given the error of each folder inside that cannot be read.
+    `records` says that fields have been named. `output` is a folder that gets a file for each one.
+    `handle` is given the error of each folder inside that cannot be read.
     """
     name = os.fspath(path)
-    check_local(name)
+    paths.check_local(name)
     writing = {identity(sys.stdout), identity(sys.stderr)} - {None}
-    if identity(sys.stdin if name == STANDARD_STREAM else name) in writing:
+    if identity(sys.stdin if name == paths.STANDARD_STREAM else name) in writing:
         cause = "this run writes to it, so it cannot also be read: redirect to another file"
-        raise SettingError(f"{source_name(name)}: {cause}")
-    if name == STANDARD_STREAM:
-        return [name]
+        raise SettingError(f"{paths.source_name(name)}: {cause}")
     try:
-        if not stat.S_ISDIR(os.stat(name).st_mode):  # noqa: PTH116 - Path takes "" for "."
+        if name == paths.STANDARD_STREAM or not stat.S_ISDIR(os.stat(name).st_mode):  # noqa: PTH116 - Path takes "" for "."
             return [name]
     except OSError as error:
         raise _unreadable(error) from None
 
-    paths = sorted(_walk(name, without, handle or error_handler("stop")), key=lambda p: p.parts)
-    found = {str(file): format_of(file) for file in paths}
-    usable = {
-        file: own
-        for file, own in found.items()
-        if not Path(file).name.startswith(".") and not (writing and identity(file) in writing)
-    }
-    notes = _treebank_notes(usable, text) if format is None else set()
-    chosen = [file for file in _chosen(usable, format, tables) if file not in notes]
-    if not quiet:
-        _report(notes, ".txt beside treebank files", "--from text reads those instead", text)
-        rest = found.keys() - chosen - (notes if text else set())
-        _report(rest, f"file{'s' * (len(rest) > 1)} in {name}", "name a file to have it read", True)
+    found = sorted(walk(name, output, handle), key=_order)
+    visible = [
+        f for f in found if not _is_hidden(f.relative_to(name)) and identity(f) not in writing
+    ]
+    if format:
+        plain = {
+            f for f in visible if format_of(f) in (None, "text") and not paths.foreign_format(f)
+        }
+        chosen = {f for f in visible if format_of(f) == format.replace("lines", "text")} or plain
+    else:
+        wanted = paths.RECORDS if records else paths.EXTENSIONS
+        chosen = _chosen({f for f in visible if format_of(f) in wanted}, need)
+        if need != "sentences" and (kinds := _clashing_kinds(chosen, apart=output is not None)):
+            cause = f"has files of several kinds ({kinds}): choose one with --from"
+            raise SettingError(f"{name} {cause}")
     if not chosen:
-        known = EXTENSIONS.get(format or "") or [group[0] for group in EXTENSIONS.values()]
-        cause = f"the folder has no file that ends in {', '.join(known)}: name the files"
-        raise InputError(cause, name)
-    return chosen
+        known = paths.EXTENSIONS.get(format or "") or [x[0] for x in paths.EXTENSIONS.values()]
+        cause = f"the folder has no file that ends in {', '.join(known)}"
+        raise InputError(f"{cause}: name the files, or give --from", name)
+    if rest := [file for file in found if file not in chosen and not _is_note(file)]:
+        count = f"{len(rest)} file{'s' * (len(rest) > 1)}"
+        message = "left out %s in %s, such as %s: name a file to have it read"
+        logging.getLogger("srcy").warning(message, count, name, min(map(str, rest)))
+    return [str(file) for file in found if file in chosen]
 
 
 def identity(file: StrPath | IO[Any] | None) -> tuple[int, int] | None:
-    """What is the same for every name of a regular file, and for a stream that is open on it."""
+    """The (device, inode) of a regular file or an open stream, or None."""
     try:
         place = file if isinstance(file, str | os.PathLike) else file.fileno()  # type: ignore[union-attr]
         status = os.stat(place)  # noqa: PTH116
@@ -86,44 +83,49 @@ def identity(file: StrPath | IO[Any] | None) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if regular else None
 
 
-def _chosen(found: dict[str, str | None], format: str | None, tables: bool) -> list[str]:
-    if format is not None:
-        wanted = "text" if format == "lines" else format
-        plain = (f for f, own in found.items() if own in (None, "text") and not foreign_format(f))
-        return _data_last([f for f, own in found.items() if own == wanted], tables) or list(plain)
-    return _data_last([file for file, own in found.items() if own is not None], tables)
+def _chosen(found: set[Path], need: Need) -> set[Path]:
+    texts = {file for file in found if format_of(file) == "text"}
+    loose = {file for file in found if extension_of(file) == ".json"}
+    if need == "sentences":
+        data = loose | {file for file in found if format_of(file) in paths.TABLES}
+        return found - texts - data or data or {f for f in texts if extension_of(f) == ".txt"}
+    found = found if found == texts else {file for file in found if not _is_note(file)}
+    # Beside more files of other kinds, a .json file is their metadata.
+    return found - loose if 2 * len(loose) < len(found) else found
 
 
-def _data_last(names: list[str], tables: bool) -> list[str]:
-    """Beside other input, a table or a .json file is more often metadata than text."""
-    others = [n for n in names if format_of(n) not in TABLES and extension_of(n) != ".json"]
-    documents = any(not Path(name).name.lower().startswith(("readme", "licen")) for name in others)
-    return others if documents and not tables else names
+def _clashing_kinds(found: set[Path], *, apart: bool) -> str:
+    """The count of each format, if they may hold the same documents or metadata on each other."""
+    kinds = Counter(map(format_of, sorted(found)))
+    named = {(file.with_name(file.name.partition(".")[0]), format_of(file)) for file in found}
+    distinct = apart or len(named) == len(dict(named))
+    if len(kinds) < 2 or (distinct and kinds.keys() <= {"text", "tokens", "jsonl"}):
+        return ""
+    return ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
 
 
-def _treebank_notes(found: dict[str, str | None], text: bool) -> set[str]:
-    """The text files that are taken for a treebank's licence, README or raw text."""
-    treebanks = {Path(file).parent for file, own in found.items() if own in ("conllu", "brackets")}
-    notes = {file for file, own in found.items() if own == "text" and (treebanks or not text)}
-    if text:
-        return {file for file in notes if Path(file).parent in treebanks}
-    # With nothing else to read, a .txt file may well hold a treebank.
-    return notes if treebanks else {file for file in notes if extension_of(file) != ".txt"}
+def _is_hidden(file: Path) -> bool:
+    """In a Parquet data set, a name that starts with _ is no part of the data either."""
+    marks = (".", "_") if format_of(file) == "parquet" else "."
+    return any(part.startswith(marks) for part in file.parts)
 
 
-def _report(names: set[str], kind: str, advice: str, wanted: bool) -> None:
-    if names and wanted:
-        logging.getLogger("srcy").warning(
-            "left out %d %s, such as %s: %s", len(names), kind, min(names), advice
-        )
+def _is_note(file: Path) -> bool:
+    return format_of(file) == "text" and file.name.lower().startswith(_NOTES)
 
 
-def _walk(folder: str, without: StrPath | None, handle: Handler) -> Iterator[Path]:
+def _order(file: Path) -> list[str]:
+    """By name, but with the parts of a Parquet data set in the order of their numbers."""
+    digits = "[0-9]+" if format_of(file) == "parquet" else "(?!)"
+    return [re.sub(digits, lambda number: number[0].zfill(20), part) for part in file.parts]
+
+
+def walk(folder: str, without: StrPath | None, handle: Handler) -> Iterator[Path]:
     """Hidden folders are not entered, and hidden files come only if they look like input."""
     # Links are followed, as treebank splits are often folders of links; `seen` ends their loops.
     seen = set() if without is None else {os.path.realpath(without)}
-    walk = os.walk(folder, onerror=lambda error: handle(_unreadable(error)), followlinks=True)
-    for parent, folders, names in walk:
+    entries = os.walk(folder, onerror=lambda error: handle(_unreadable(error)), followlinks=True)
+    for parent, folders, names in entries:
         real = os.path.realpath(parent)
         if real in seen:
             folders.clear()

@@ -1,18 +1,13 @@
-"""JSON lines: records of text going in, and the objects of `Sentence.to_dict` coming out."""
+"""Sentences from the JSON objects of `Sentence.to_dict`."""
 
-from collections.abc import Iterable, Iterator, Mapping
 from operator import index
 from typing import Any
 
 from srcy.errors import InputError
 from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu import checked_extra_rows
-from srcy.formats.json_objects import Object, read_objects
-from srcy.formats.policy import Handler
-from srcy.formats.records import ID_FIELD, TEXT_FIELD, Record, id_of, is_nan, missing_field
 from srcy.grammar.dependencies import head_fault
 from srcy.sentence import Sentence
-from srcy.sentence._json_writer import json_text
 from srcy.sentence.fields import set_extra_columns, set_layout, set_origin, set_surface
 from srcy.tokens import Token
 
@@ -20,67 +15,25 @@ _FIELDS = (
     *("lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc", "confidences"),
     *("text", "sent_id", "doc_id", "comments"),
 )
+SENTENCE_KEYS = frozenset(Sentence(["a"]).to_dict())
 
 
-def json_line(record: Mapping[str, Any]) -> str:
-    """Return `record` as one line of JSON, with no line break."""
-    return json_text(record)
+def is_sentence(value: object) -> bool:
+    """Whether srcy wrote this object. Other tools have `words` too."""
+    return isinstance(value, dict) and "words" in value and "extra_rows" in value
 
 
-def read_records(
-    lines: Iterable[str],
-    source: str,
-    handle: Handler,
-    text_field: str | None = None,
-    id_field: str | None = None,
-    reuse: bool = False,
-) -> Iterator[Sentence | Record]:
-    """Yield each object's text, or the sentence that it is. With `reuse`, also those it holds."""
-    for item in read_objects(lines, source, handle):
-        fields, name = item.fields, text_field or TEXT_FIELD
-        match fields:
-            case {"words": list(), "extra_rows": _} if text_field is None:
-                yield from _sentences(item, source, handle)
-            case {"words": [str(), *_]} | {"sentences": [{"words": list()}, *_]} if reuse:
-                yield from _sentences(item, source, handle)
-            case _ if cause := _field_fault(fields, name, id_field):
-                handle(InputError(cause, source, item.line))
-            case _:
-                text = fields[name] if isinstance(fields[name], str) else ""
-                own_id = id_of(fields.get(id_field or ID_FIELD))
-                yield Record(text, own_id, item.number, item.text.__str__)
-
-
-def read_jsonl(lines: Iterable[str], source: str, handle: Handler) -> Iterator[Sentence]:
-    """Yield the sentences of objects that each are one, or hold a list under `sentences`."""
-    for item in read_objects(lines, source, handle):
-        yield from _sentences(item, source, handle)
-
-
-def _field_fault(fields: dict[str, Any], text_field: str, id_field: str | None) -> str | None:
-    if text_field not in fields:
-        return missing_field(text_field, fields, "--text-field")
-    if id_field is not None and id_field not in fields:
-        return missing_field(id_field, fields, "--id-field")
-    if not isinstance(fields[text_field], str | None) and not is_nan(fields[text_field]):
-        return f'the field "{text_field}" is not a string: name another with --text-field'
-    return None
-
-
-def _sentences(found: Object, source: str, handle: Handler) -> Iterator[Sentence]:
-    line = found.line
-    items = found.fields.get("sentences", [found.fields])
-    for item in items if isinstance(items, list) else [items]:
-        try:
-            sentence = _sentence(item, source, line)
-        except InputError as error:
-            handle(InputError(error.cause, source, line))
-        except (TypeError, ValueError, KeyError, OverflowError) as error:
-            detail = f"{error} is missing" if isinstance(error, KeyError) else error
-            cause = f"this is not a sentence as srcy writes it in JSON ({detail})"
-            handle(InputError(cause, source, line))
-        else:
-            yield sentence
+def sentences_in(fields: dict[str, Any], source: str, line: int) -> list[Sentence]:
+    """The sentence that an object is, or those that it holds under `sentences`."""
+    items = fields.get("sentences", [fields])
+    try:
+        return [_sentence(x, source, line) for x in (items if isinstance(items, list) else [items])]
+    except InputError as error:
+        raise InputError(error.cause, source, line) from None
+    except (TypeError, ValueError, KeyError, OverflowError) as error:
+        detail = f"{error} is missing" if isinstance(error, KeyError) else error
+        cause = f"this is not a sentence as srcy writes it in JSON ({detail})"
+        raise InputError(cause, source, line) from None
 
 
 def _sentence(item: object, source: str, line: int) -> Sentence:
@@ -97,13 +50,8 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
     rows = checked_extra_rows(extra_rows, len(sentence.words))
     set_layout(sentence, rows, bool(item.get("new_paragraph")), bool(item.get("space_after", True)))
     columns = dict(item.get("extra_columns") or {}).items()
-    set_extra_columns(
-        sentence,
-        {
-            "_".join(name.split()): {k: str(v) for k, v in dict(own).items()}
-            for name, own in columns
-        },
-    )
+    cells = {"_".join(k.split()): {i: str(c) for i, c in dict(v).items()} for k, v in columns}
+    set_extra_columns(sentence, cells)
     if (tree := item.get("tree")) is not None:
         nodes = attach_tree(sentence, tree["brackets"], source, line).walk()
         phrases = (node for node in nodes if node.word is None)

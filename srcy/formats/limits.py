@@ -1,6 +1,7 @@
 """Sizes past which a file is taken for a mistake, before it can fill the memory."""
 
-# In characters. A line of brackets or JSON may hold a whole treebank or a parsed book.
+# In characters. A line of brackets or JSON may hold a whole treebank or a parsed book. The same
+# limit holds for all of a JSON array.
 MAX_LINE = 10_000_000
 MAX_DOCUMENT_LINE = 250_000_000
 MAX_CELL = 100_000_000

@@ -20,43 +20,28 @@ EXTENSIONS = {
     "parquet": (".parquet", ".pq"),
 }
 TABLES = ("csv", "tsv", "parquet")
+RECORDS = ("jsonl", *TABLES)
+FORMATS = ("conllu", "brackets", "tokens", *RECORDS)  # those that hold sentences
+COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 _FORMATS = {extension: name for name, group in EXTENSIONS.items() for extension in group}
 
-# Formats that srcy neither reads nor writes. Naming a format overrules only those that are text.
-_FOREIGN_TEXT = {
-    "HTML": ".html .htm .xhtml",
-    "XML": ".xml .tei",
-    "SVG": ".svg",
-    "YAML": ".yaml .yml",
-}
-_FOREIGN_BINARY = {
+# Formats that srcy neither reads nor writes. Naming a format overrules only the first kind.
+_FOREIGN = {
+    "HTML, XML or YAML": ".html .htm .xhtml .xml .tei .svg .yaml .yml",
     "PDF": ".pdf",
-    "Word": ".doc .docx",
+    "Word": ".doc .docx .rtf",
     "Excel": ".xls .xlsx .xlsm .xlsb",
-    "PowerPoint": ".ppt .pptx",
     "OpenDocument": ".odt .ods .odp",
-    "RTF": ".rtf",
-    "EPUB": ".epub",
-    "Zstandard": ".zst .zstd",
-    "LZ4": ".lz4",
-    "an archive": ".zip .tar .tgz .7z .rar",
-    "Arrow": ".arrow .feather",
-    "Avro": ".avro",
-    "ORC": ".orc",
-    "HDF5": ".h5 .hdf5",
-    "NumPy": ".npy .npz",
-    "a pickle": ".pkl .pickle",
-    "a database": ".db .sqlite .sqlite3 .duckdb",
-    "a picture": ".png .jpg .jpeg .gif",
-    "a spaCy DocBin": ".spacy",
-    "a model": ".srcy",
+    "an archive": ".zip .tar .tgz .7z .rar .lz4 .epub",
+    "a binary format": ".ppt .pptx .arrow .feather .avro .orc .h5 .hdf5 .npy .npz .pkl .pickle "
+    ".db .sqlite .sqlite3 .duckdb .png .jpg .jpeg .gif .spacy .srcy",
 }
 
 
 def compression_of(path: StrPath) -> str | None:
-    """Return ".gz", ".xz", ".bz2" or None."""
+    """Return one of COMPRESSIONS, or None."""
     suffix = Path(path).suffix.lower()
-    return suffix if suffix in (".gz", ".xz", ".bz2") else None
+    return suffix if suffix in COMPRESSIONS else None
 
 
 def extension_of(path: StrPath) -> str:
@@ -71,10 +56,8 @@ def format_of(path: StrPath) -> str | None:
 
 def foreign_format(path: StrPath, overruled: bool = False) -> str | None:
     """The name of a format that the extension stands for, and that srcy does not know."""
-    extension = extension_of(path)
-    kinds = _FOREIGN_BINARY if overruled else _FOREIGN_BINARY | _FOREIGN_TEXT
-    name = next((name for name, own in kinds.items() if extension in own.split()), None)
-    return name and f"{name} ({extension})"
+    extension, kinds = extension_of(path), list(_FOREIGN)[1 if overruled else 0 :]
+    return next((f"{k} ({extension})" for k in kinds if extension in _FOREIGN[k].split()), None)
 
 
 def source_name(path: StrPath) -> str:

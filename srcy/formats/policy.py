@@ -22,13 +22,13 @@ def error_handler(on_error: OnError) -> Handler:
     if callable(on_error):
         return on_error
     if on_error == "stop":
-        return _stop
+        return stop
     if on_error == "skip":
         return _skip
     raise SettingError(f"on_error is {on_error!r}: use 'stop', 'skip' or a function")
 
 
-def _stop(error: InputError) -> NoReturn:
+def stop(error: InputError) -> NoReturn:
     raise error from None
 
 

@@ -1,6 +1,7 @@
 """Notes in MISC from which a text can be restored exactly, spelled as UDPipe spells them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from unicodedata import is_normalized, normalize
 
 from srcy.sentence import Sentence
 from srcy.sentence.conllu_cells import spaced, with_note
@@ -84,7 +85,8 @@ def _note_inside(sentence: Sentence) -> None:
     ):
         word += count
         token = text[start:end]
-        if spaced(token if count > 1 else sentence.words[word]) != token or "\x1b" in token:
+        form = normalize("NFC", spaced(token if count > 1 else sentence.words[word]))
+        if form != token or "\x1b" in token:
             _note(sentence, word, "SpacesInToken", token)
         if text[end:following] not in ("", " "):
             _note(sentence, word, "SpacesAfter", text[end:following])
@@ -92,12 +94,9 @@ def _note_inside(sentence: Sentence) -> None:
 
 def _note(sentence: Sentence, word: int, key: str, value: str) -> None:
     sentence.misc = sentence.misc or ["_"] * len(sentence.words)
-    sentence.misc[word] = with_note(sentence.misc[word], key, "".join(map(_escaped, value)))
-
-
-def _escaped(character: str) -> str:
-    if character in _ESCAPES:
-        return _ESCAPES[character]
-    return (
-        character if character.isprintable() or character > "\uffff" else f"\\u{ord(character):04X}"
+    # CoNLL-U is written in NFC, which must not change the value.
+    as_it_is = str.isprintable if is_normalized("NFC", value) else lambda c: " " < c <= "~"
+    escaped = (
+        _ESCAPES.get(c, c if as_it_is(c) or c > "\uffff" else f"\\u{ord(c):04X}") for c in value
     )
+    sentence.misc[word] = with_note(sentence.misc[word], key, "".join(escaped))

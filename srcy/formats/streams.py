@@ -8,44 +8,91 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import IO, Any, BinaryIO, Literal, cast
+from typing import IO, Any, BinaryIO
 
 from srcy.errors import SrcyError
 from srcy.formats.paths import STANDARD_STREAM, StrPath, check_local, compression_of, source_name
 from srcy.formats.policy import UnreadableError
 from srcy.formats.temporaries import held_temporary
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 WINDOWS = os.name == "nt"
+_BLOCK = 1 << 16
+# Large corpora are packed with `zstd --long=31`, which is past the default limit.
+_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+_DECOMPRESSORS: dict[str | None, Callable[[], Any]] = {
+    ".xz": lzma.LZMADecompressor,
+    ".bz2": bz2.BZ2Decompressor,
+    ".zst": partial(zstd.ZstdDecompressor, options=_LONG_WINDOW),
+}
+_COMPRESSORS: dict[str | None, Callable[[BinaryIO], Any]] = {
+    # With no name and no time in the header, equal contents give equal bytes.
+    ".gz": lambda raw: gzip.GzipFile("", "wb", 6, raw, mtime=0),
+    ".xz": partial(lzma.LZMAFile, mode="wb"),
+    ".bz2": partial(bz2.BZ2File, mode="wb"),
+    ".zst": partial(zstd.ZstdFile, mode="wb", options={zstd.CompressionParameter.checksum_flag: 1}),
+    None: nullcontext,
+}
 
 
-@contextmanager
-def input_file(path: StrPath) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """Give the unpacked contents of a file or of standard input ("-"), and the file itself."""
+def read_bytes(path: StrPath) -> Iterator[bytes]:
+    """Yield the unpacked contents of a file or of standard input ("-"), as they arrive."""
+    name, compression = os.fspath(path), compression_of(path)
     try:
-        with _input(path) as raw, _compressed(raw, path, "rb") as stream:
-            if stream is not raw and is_regular(raw) and not os.fstat(raw.fileno()).st_size:
+        raw: Any
+        with (
+            nullcontext(sys.stdin.buffer)
+            if name == STANDARD_STREAM
+            else Path(name).open("rb") as raw
+        ):
+            if compression and not raw.peek(1):
                 raise EOFError("it has no bytes")  # gzip would take that for an empty text
-            yield stream, raw
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or (
-            f"it is not a whole {compression_of(path) or 'readable'} file ({error})"
+            stream = gzip.GzipFile(fileobj=raw) if compression == ".gz" else raw
+            blocks = iter(partial(stream.read1, _BLOCK), b"")
+            decompressor = _DECOMPRESSORS.get(compression)
+            yield from _unpacked(blocks, decompressor) if decompressor else blocks
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
+        cause = (
+            getattr(error, "strerror", None) or f"it is not a whole {compression} file ({error})"
         )
         raise UnreadableError(f"cannot read it: {cause}", source_name(path)) from None
 
 
+def _unpacked(blocks: Iterator[bytes], new_decompressor: Callable[[], Any]) -> Iterator[bytes]:
+    """Stream after stream. Python's xz and bz2 files take a damaged later one for the end."""
+    for data in blocks:
+        while data := data.lstrip(b"\0"):  # streams may be padded
+            decompressor = new_decompressor()
+            yield decompressor.decompress(data, _BLOCK)
+            while not decompressor.eof:
+                if decompressor.needs_input and not (data := next(blocks, b"")):
+                    raise EOFError("it is cut short")
+                yield decompressor.decompress(data if decompressor.needs_input else b"", _BLOCK)
+            data = decompressor.unused_data
+
+
 @contextmanager
-def atomic_file(path: StrPath, *, compress: bool = True) -> Iterator[BinaryIO]:
+def atomic_file(
+    path: StrPath, *, compress: bool = True, approve: Callable[[Path], object] | None = None
+) -> Iterator[BinaryIO]:
     """Give a binary file whose contents replace `path` only when the block ends without an error.
 
     Standard output ("-"), devices and pipes cannot be replaced, so they are written directly. The
-    extension picks a compression, unless `compress` is false.
+    extension picks a compression, unless `compress` is false. `approve` is shown the finished file
+    just before it replaces the old one, and may raise an error to keep that.
     """
     name = os.fspath(path)
+    compressed = _COMPRESSORS[compression_of(name) if compress else None]
     try:
-        with _output(name) as raw, _compressed(raw, name if compress else "", "wb") as stream:
+        with _output(name, approve) as raw, compressed(raw) as stream:
             yield stream
     except OSError as error:
         if is_stream(name) and reader_has_left(error):
@@ -93,28 +140,8 @@ def _unwritable(name: str, cause: object) -> SrcyError:
     return SrcyError(f"{place}: cannot write it: {cause}")
 
 
-def _input(path: StrPath) -> AbstractContextManager[BinaryIO]:
-    if os.fspath(path) == STANDARD_STREAM:
-        return nullcontext(sys.stdin.buffer)
-    return Path(path).open("rb")
-
-
-def _compressed(
-    raw: BinaryIO, path: StrPath, mode: Literal["rb", "wb"]
-) -> AbstractContextManager[BinaryIO]:
-    match compression_of(path):
-        case ".gz":
-            # With no name and no time in the header, equal contents give equal bytes.
-            return cast(BinaryIO, gzip.GzipFile("", mode, 6, raw, mtime=0))
-        case ".xz":
-            return cast(BinaryIO, lzma.LZMAFile(raw, mode))
-        case ".bz2":
-            return cast(BinaryIO, bz2.BZ2File(raw, mode))
-    return nullcontext(raw)
-
-
 @contextmanager
-def _output(name: str) -> Iterator[BinaryIO]:
+def _output(name: str, approve: Callable[[Path], object] | None) -> Iterator[BinaryIO]:
     if name == STANDARD_STREAM:
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -133,6 +160,8 @@ def _output(name: str) -> Iterator[BinaryIO]:
         os.fsync(file.fileno())
         if WINDOWS:
             file.close()  # an open file cannot be renamed there
+        if approve:
+            approve(temporary)
         temporary.replace(target)
 
 

@@ -1,125 +1,67 @@
 """Tables coming in: documents from a column of text, or sentences from srcy's table of words."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
-from srcy.errors import InputError, require
-from srcy.formats.paths import source_name
-from srcy.formats.policy import Handler, UnreadableError
-from srcy.formats.records import ID_FIELD, TEXT_FIELD, Record, id_of, missing_field
-from srcy.formats.spreadsheet import read_rows
-from srcy.formats.streams import input_file, is_regular
+from srcy.formats.document import Document, Source
+from srcy.formats.records import ID_FIELD, free_name, id_of, missing_field, passed_through
 from srcy.formats.word_rows import is_word_table, sentences_in_rows
-from srcy.sentence import Sentence
-from srcy.sentence.spreadsheet_cells import cell_text
+from srcy.sentence.conllu_cells import encodable
 
-_PARQUET_ROWS = 128  # read at once: each may be a book
-_PARQUET_BUFFER = 1 << 20
+Rows = Iterator[tuple[list[Any], int, int]]  # cells, the first line, and the number among the rows
 
 
-def read_spreadsheet(
-    lines: Iterable[str],
-    format: str,
-    source: str,
-    handle: Handler,
-    text_field: str | None = None,
-    id_field: str | None = None,
-) -> Iterator[Sentence | Record]:
-    header, first, rows = read_rows(lines, format, text_field or TEXT_FIELD, source, handle)
-    if not header:
+def table_documents(
+    header: list[str], header_line: int | None, rows: Rows, source: Source
+) -> Iterator[Document]:
+    if has_words(header, source):
+        yield from source.grouped(sentences_in_rows(header, rows, source.name, source.handle))
         return
-    if is_word_table(header) and text_field is None:
-        cells = (([cell_text(c) or None for c in row], line) for row, line, _ in rows)
-        yield from sentences_in_rows(header, cells, source, handle)
-        return
-    text_at, id_at = _columns(header, text_field, id_field, source, first)
+    if source.need == "sentences":
+        raise source.error("this table holds texts, which have no words yet: parse it")
+    (text_at, id_at), names = columns_in(header, source, header_line), list[str]()
+    for name in header:
+        names.append(free_name(name, names))
+        if source.need == "fields" and names[-1] != name:
+            source.warn(f'the field "{name}" comes again, and then becomes "{names[-1]}"')
     for row, line, number in rows:
         if len(row) <= max(text_at, id_at or 0):
             cause = f"the row has {len(row)} of the header's {len(header)} cells"
-            handle(InputError(f"{cause}: quote any cell that holds a line break", source, line))
+            source.handle(source.error(f"{cause}: quote any cell that holds a line break", line))
+        elif not isinstance(text := row[text_at], str | None):
+            cause = f'the field "{header[text_at]}" holds {type(text).__name__}, not text'
+            raise source.unreadable(f"{cause}: name another with --text-field")
+        elif text and text != encodable(text):
+            source.handle(source.error(f'"{header[text_at]}" is not UTF-8 in this row', line))
         else:
-            name = None if id_at is None else id_of(row[id_at].strip())
-            yield Record(row[text_at], name, number, partial(_as_json, header, row))
+            doc_id = None if id_at is None else id_of(row[id_at])
+            document = source.document(id=doc_id and doc_id.strip(), number=number, text=text or "")
+            if source.need == "fields":
+                fields = dict(zip(names, [*row, *[""] * len(names)], strict=False))
+                as_json = json.dumps(fields, ensure_ascii=False, default=id_of)  # dates, as text
+                document.fields = passed_through(as_json, bool(text), source)
+            yield document
 
 
-def read_parquet(
-    path: str,
-    handle: Handler,
-    text_field: str | None = None,
-    id_field: str | None = None,
-    all_fields: bool = False,
-) -> Iterator[Sentence | Record]:
-    """Without `all_fields`, only the columns of the text and the id are read."""
-    source = source_name(path)
-    with _parquet_file(path) as file:
-        header = file.schema_arrow.names
-        if is_word_table(header) and text_field is None:
-            yield from sentences_in_rows(header, _parquet_rows(file, header), source, handle)
-            return
-        text_at, id_at = _columns(header, text_field, id_field, source, None)
-        own = [header[at] for at in (text_at, id_at) if at is not None]
-        names = header if all_fields else list(dict.fromkeys(own))
-        places = [names.index(name) for name in own]
-        for row, number in _parquet_rows(file, names):
-            text, name = row[places[0]], None if id_at is None else id_of(row[places[1]])
-            try:
-                text = text.decode() if isinstance(text, bytes) else "" if text is None else text
-            except UnicodeDecodeError:
-                handle(InputError(f'"{own[0]}" is not UTF-8 in this row', source, number))
-                continue
-            if not isinstance(text, str):
-                cause = f'the field "{own[0]}" holds {type(text).__name__}, not text'
-                raise UnreadableError(f"{cause}: name another with --text-field", source)
-            yield Record(text, name, number, partial(_as_json, names, row))
+def has_words(header: list[str], source: Source) -> bool:
+    return source.reading.text_field is None and is_word_table(header)
 
 
-def _columns(
-    header: list[str], text_field: str | None, id_field: str | None, source: str, line: int | None
-) -> tuple[int, int | None]:
-    """Where the text is, and the id. Letter case and outer spaces count only between two alike."""
+def places_of(name: str, header: list[str]) -> list[int]:
+    """Letter case and outer spaces count only between two names that are otherwise alike."""
+    return [at for at, cell in enumerate(header) if cell == name] or [
+        at for at, cell in enumerate(header) if cell.strip(' "').casefold() == name.casefold()
+    ]
 
-    def column(name: str, option: str, needed: bool) -> int | None:
-        places = [at for at, own in enumerate(header) if own == name] or [
-            at for at, own in enumerate(header) if own.strip(' "').casefold() == name.casefold()
-        ]
+
+def columns_in(header: list[str], source: Source, line: int | None) -> tuple[int, int | None]:
+    """Where the text is, and the id."""
+    text_name, id_name = source.text_field, source.reading.id_field or ID_FIELD
+    texts, ids = places_of(text_name, header), places_of(id_name, header)
+    for name, places, option in (text_name, texts, "--text-field"), (id_name, ids, "--id-field"):
         if len(places) > 1:
-            raise UnreadableError(f'the table has the field "{name}" twice', source, line)
-        if needed and not places:
-            advice = ", or put the table's header in its first row" * (line is not None)
-            raise UnreadableError(missing_field(name, header, option) + advice, source, line)
-        return places[0] if places else None
-
-    text_at = column(text_field or TEXT_FIELD, "--text-field", True)
-    assert text_at is not None
-    return text_at, column(id_field or ID_FIELD, "--id-field", id_field is not None)
-
-
-def _as_json(names: Sequence[str], row: Sequence[object]) -> str:
-    fields = dict(zip(names, [*row, *[""] * (len(names) - len(row))], strict=False))
-    return json.dumps(fields, ensure_ascii=False, default=id_of)  # dates and the like, as text
-
-
-@contextmanager
-def _parquet_file(path: str) -> Iterator[Any]:
-    arrow, parquet = require("pyarrow", "tables"), require("pyarrow.parquet", "tables")
-    with input_file(path) as (stream, raw):
-        if not is_regular(raw):
-            cause = "Parquet is read from its end, so it cannot come through a pipe: name the file"
-            raise UnreadableError(cause, source_name(path))
-        try:
-            # Unless told otherwise, PyArrow reads a whole row group, which may be the whole file.
-            yield parquet.ParquetFile(stream, buffer_size=_PARQUET_BUFFER, pre_buffer=False)
-        except (arrow.ArrowException, ValueError) as error:
-            cause = f"it is not a whole Parquet file ({str(error).partition(chr(10))[0]})"
-            raise UnreadableError(cause, source_name(path)) from None
-
-
-def _parquet_rows(file: Any, names: list[str]) -> Iterator[tuple[Sequence[Any], int]]:
-    number = 1
-    for batch in file.iter_batches(_PARQUET_ROWS, columns=names, use_threads=False):
-        rows = zip(*[batch.column(name).to_pylist() for name in names], strict=True)
-        yield from zip(rows, range(number, number + batch.num_rows), strict=True)
-        number += batch.num_rows
+            raise source.unreadable(f'the table has the field "{name}" twice', line)
+        if not places and (places is texts or source.reading.id_field):
+            raise source.unreadable(missing_field(name, header, option), line)
+    return texts[0], ids[0] if ids else None

@@ -24,10 +24,10 @@ def is_word_table(header: Sequence[str]) -> bool:
 
 
 def sentences_in_rows(
-    header: Sequence[str], rows: Iterable[tuple[Sequence[Any], int]], source: str, handle: Handler
+    header: list[str], rows: Iterable[tuple[list[Any], int, int]], source: str, handle: Handler
 ) -> Iterator[Sentence]:
     """Each row comes with its line. A missing value is None."""
-    named = ((dict(zip(header, row, strict=False)), line) for row, line in rows)
+    named = ((dict(zip(header, row, strict=False)), line) for row, line, _ in rows)
     for _, run in groupby(named, lambda item: (item[0].get("doc_id"), item[0].get("sent_id"))):
         own = list(islice(run, MAX_ROWS + 1))
         line = own[0][1]
@@ -36,7 +36,7 @@ def sentences_in_rows(
         except InputError as error:
             handle(InputError(error.cause, source, line))
         except (TypeError, ValueError) as error:
-            handle(InputError(f"these are not a sentence's rows ({error})", source, line))
+            handle(InputError(f"these are not a sentence's whole rows ({error})", source, line))
         else:
             set_origin(sentence, source, line)
             yield sentence
@@ -49,7 +49,7 @@ def _sentence(rows: list[dict[str, Any]], source: str, line: int) -> Sentence:
 
     if len(rows) > MAX_ROWS:
         raise InputError(f"the sentence is past the limit of {MAX_ROWS:,} rows")
-    if [int(row["id"]) for row in rows] != list(range(1, len(rows) + 1)):
+    if [int(row.get("id", "")) for row in rows] != list(range(1, len(rows) + 1)):
         raise InputError("the ids of a sentence's rows must count from 1: keep all, in order")
     sentence = Sentence([row.get("form") or "" for row in rows])
     sentence.sent_id, sentence.doc_id = (
@@ -63,6 +63,12 @@ def _sentence(rows: list[dict[str, Any]], source: str, line: int) -> Sentence:
         sentence.heads = list(map(int, heads))
         if fault := head_fault(sentence.heads, sentence.words):
             raise InputError(fault[1])
+        if any(
+            "." in arc.partition(":")[0] for arcs in sentence.deps or () for arc in arcs.split("|")
+        ):
+            # A table has no empty nodes, so the basic tree stands in for a graph that needs them.
+            arcs = zip(sentence.heads, sentence.deprels or ["dep"] * len(rows), strict=True)
+            sentence.deps = [f"{head}:{deprel}" for head, deprel in arcs]
     if confidences := column("confidence"):
         sentence.confidences = list(map(float, confidences))
     if (starts := column("start")) and (ends := column("end")) and not sentence.misc:

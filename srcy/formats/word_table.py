@@ -54,7 +54,7 @@ def table(sentences: Iterable[Sentence | list[Sentence]]) -> Any:
 def table_of(documents: Iterable[tuple[str | None, Iterable[Sentence]]], ids: Ids) -> Any:
     """Each document comes with the id for those of its sentences that have none."""
     arrow, chunks = require("pyarrow", "tables"), list[Any]()
-    groups = _Groups(lambda rows: chunks.append(_record_batch(rows)))
+    groups = RowGroups(lambda rows: chunks.append(_record_batch(rows)))
     for doc_id, sentences in documents:
         for sentence in sentences:
             if not isinstance(sentence, Sentence):
@@ -64,7 +64,7 @@ def table_of(documents: Iterable[tuple[str | None, Iterable[Sentence]]], ids: Id
     return arrow.Table.from_batches(chunks, _schema())
 
 
-class _Groups:
+class RowGroups:
     """Gathers rows, and hands them to `emit` a group at a time."""
 
     def __init__(self, emit: Callable[[Rows], object], root_label: str = TOP) -> None:
@@ -82,17 +82,17 @@ class _Groups:
 
 
 @contextmanager
-def table_file(stream: BinaryIO, format: str, root_label: str) -> Iterator[_Groups]:
+def table_file(stream: BinaryIO, format: str, root_label: str) -> Iterator[RowGroups]:
     if format in DELIMITERS:
         stream.write(csv_row(COLUMNS, DELIMITERS[format]).encode())
-        groups = _Groups(lambda rows: stream.write(rows.text(DELIMITERS[format])), root_label)
+        groups = RowGroups(lambda rows: stream.write(rows.text(DELIMITERS[format])), root_label)
         yield groups
         groups.flush()
         return
     file = require("pyarrow.parquet", "tables").ParquetWriter(
         stream, _schema(), use_dictionary=_DICTIONARIES, write_statistics=["doc_id"]
     )
-    groups = _Groups(lambda rows: file.write_batch(_record_batch(rows)), root_label)
+    groups = RowGroups(lambda rows: file.write_batch(_record_batch(rows)), root_label)
     try:
         yield groups
         groups.flush()

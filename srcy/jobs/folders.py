@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from srcy.errors import SettingError, SrcyError
-from srcy.formats import format_of
 from srcy.formats.paths import (
     EXTENSIONS,
     STANDARD_STREAM,
     check_local,
     compression_of,
     extension_of,
+    format_of,
 )
 from srcy.formats.policy import Handler
 from srcy.jobs.record import RECORD
@@ -46,7 +46,7 @@ def plan(
     inputs = {input.name: input for input in find_inputs(paths, settings, handle, folder)}
     outputs = _output_names(list(map(Path, inputs)), EXTENSIONS[target][0])
     tasks = [
-        Task(input, str(Path(folder, output)))
+        Task(input, folder, output.as_posix())
         for input, output in zip(inputs.values(), outputs, strict=True)
     ]
     _check_apart(tasks, folder, [source for source in sources if not real.is_relative_to(source)])

@@ -1,192 +1,136 @@
-"""The one place where a command's input meets the reader of its format."""
+"""From a command's inputs to their documents' sentences."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
 
-from srcy.errors import InputError, SettingError, SrcyError
-from srcy.formats import format_of, source_name
-from srcy.formats.brackets import read_brackets
-from srcy.formats.conllu import NO_HEAD, read_conllu
-from srcy.formats.jsonl import read_records
-from srcy.formats.lines import decoded_lines, decoded_text
+from srcy.errors import InputError, SrcyError, excerpt
+from srcy.formats.conllu import NO_HEAD
+from srcy.formats.document import Document, Item, Need
+from srcy.formats.paths import RECORDS
 from srcy.formats.policy import Handler, UnreadableError
-from srcy.formats.reader import READERS, check_known, lines_of
-from srcy.formats.recognize import recognized
-from srcy.formats.records import CLOSING, Opening, Openings, Record
+from srcy.formats.source import documents
 from srcy.formats.spacing import lines_with_spacing, with_spacing
-from srcy.formats.spreadsheet import DELIMITERS
-from srcy.formats.tables import read_parquet, read_spreadsheet
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import Input, PassedOverError
 from srcy.parser.given import Given
-from srcy.parser.inputs import within_limit
+from srcy.parser.inputs import check_length
 from srcy.parser.segmenter import Segmenter
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
-from srcy.sentence.conllu_cells import document_in
 from srcy.sentence.fields import set_origin
 
-Item = Sentence | Opening
+_REMEMBERED_IDS = 500_000
 
 
-@dataclass(frozen=True)
-class Reader:
-    """Gives sentences that know their documents. `segmenter` is called only if there is text.
+def read_items(
+    inputs: Sequence[Input],
+    settings: Settings,
+    need: Need,
+    segmenter: Callable[[], Segmenter],
+    handle: Handler,
+    keep_ids: bool = False,
+) -> Iterator[Item]:
+    """It is an error if something is skipped and nothing is left.
 
-    With `reuse`, annotation is looked for: a file whose name says no more than "text" is known by
-    its opening lines, and a record that has been parsed gives its sentences instead of its text.
-    With `fields`, a record's sentences come between its `Opening` and `CLOSING`.
+    A document with no id is named after its file, except in CoNLL-U with `keep_ids`.
     """
+    skipped, anything, seen = 0, False, set[int]()
 
-    settings: Settings
-    segmenter: Callable[[], Segmenter]
-    reuse: bool = False
-    fields: bool = False
+    def counting(error: InputError) -> None:
+        nonlocal skipped
+        handle(error)
+        skipped += 1
 
-    def read(self, inputs: Sequence[Input], handle: Handler) -> Iterator[Item]:
-        """It is an error if something is skipped and nothing is left."""
-        skipped = 0
+    for path, name, in_folder in inputs:
+        try:
+            for document in documents(
+                path, settings, need, counting, name=name, check=len(inputs) > 1
+            ):
+                if document.id and -1 not in seen:
+                    _note_id(document, seen)
+                elif not (document.id or (keep_ids and document.format == "conllu")):
+                    # The same in every locale, whatever bytes the file's name has.
+                    parts = os.fsencode(name).decode(errors="replace"), str(document.number or "")
+                    document.id = "#".join(filter(None, parts)) or None
+                before = skipped
+                for sentence in sentences_of(document, settings, segmenter, counting):
+                    anything = True
+                    yield document, sentence
+                document.whole = skipped == before
+                anything |= document.whole and document.format in RECORDS
+                yield document, None
+        except UnreadableError as error:
+            if len(inputs) == 1 or not name:
+                raise
+            counting(PassedOverError(*error.args) if in_folder else error)
+    if skipped and not anything:
+        raise SrcyError("all of the input was skipped, so nothing is written")
 
-        def counting(error: InputError) -> None:
-            nonlocal skipped
+
+def _note_id(document: Document, seen: set[int]) -> None:
+    """Warn of the first id that comes again. Then `seen` gets -1, which is no string's hash."""
+    if (key := hash(document.id)) in seen:
+        message = (
+            "%s: the id %s comes again: the documents stay apart, but a table cannot show that"
+        )
+        logging.getLogger("srcy").warning(message, document.source, excerpt(str(document.id)))
+        key = -1
+    elif len(seen) >= _REMEMBERED_IDS:
+        seen.clear()
+    seen.add(key)
+
+
+def sentences_of(
+    document: Document, settings: Settings, segmenter: Callable[[], Segmenter], handle: Handler
+) -> Iterator[Sentence]:
+    """Its own sentences, or those of its text. `segmenter` is called only if there is text."""
+    text, sentences = document.text, document.sentences
+    if document.format == "lines":
+        lines = _one_a_line(text, segmenter(), document.source)
+        sentences = (
+            lines_with_spacing(lines) if settings.keep_spaces else (s for _, s in lines if s)
+        )
+    elif text and settings.keep_spaces:
+        sentences = with_spacing(segmenter().stream, [text] if isinstance(text, str) else text)
+    elif text:
+        sentences = segmenter().lazily(text) if isinstance(text, str) else segmenter().stream(text)
+    is_given = not text or document.format == "lines"
+    for sentence in sentences:
+        try:
+            if is_given:
+                check_length(sentence)
+            if settings.keep_heads:
+                given_heads(sentence)
+        except InputError as error:
             handle(error)
-            skipped += 1
-
-        def each(input: Input) -> Iterator[Item]:
-            try:
-                yield from self._file(input, counting)
-            except UnreadableError as error:
-                if len(inputs) == 1:
-                    raise
-                counting(PassedOverError(*error.args) if input.in_folder else error)
-
-        items: Iterator[Item] = chain.from_iterable(map(each, inputs))
-        if self.settings.keep_heads:
-            items = _with_possible_heads(items, counting)
-        if (first := next(items, None)) is not None:
-            yield first
-            yield from items
-        elif skipped:
-            raise SrcyError("all of the input was skipped, so nothing is written")
-
-    def _file(self, input: Input, handle: Handler) -> Iterator[Item]:
-        settings, source = self.settings, source_name(input.path)
-        # The same in every locale, whatever bytes the file's name has.
-        name = os.fsencode(input.name).decode(errors="replace")
-        check_known(input.path, settings.source)
-        format = settings.source or format_of(input.path) or "text"
-        if format == "parquet":
-            names = settings.text_field, settings.id_field
-            items = read_parquet(input.path, handle, *names, all_fields=self.fields)
-            return self.from_records(items, source, name, handle)
-        unsure = self.reuse and format == "text" and not settings.source
-        lines = lines_of(input.path, None if unsure else format, settings.encoding, handle)
-        if unsure:
-            format, lines = recognized(lines)
-        named = settings.source or format_of(input.path)
-        if format == "text" and not named and (settings.text_field or settings.id_field):
-            raise SettingError(f"{source}: running text has no fields: name its format with --from")
-        return self.from_lines(lines, format, source, name, handle)
-
-    def from_lines(
-        self, lines: Iterable[str], format: str, source: str, name: str, handle: Handler
-    ) -> Iterator[Item]:
-        """`source` is for messages, and `name`, which may be "", for the documents."""
-        settings = self.settings
-        if format == "text":
-            return _in_document(self._stream(decoded_text(lines, source, handle)), name or None)
-        names = settings.text_field, settings.id_field
-        if format == "jsonl":
-            items = read_records(lines, source, handle, *names, self.reuse)
-            return self.from_records(items, source, name, handle)
-        if format in DELIMITERS:
-            items = read_spreadsheet(lines, format, source, handle, *names)
-            return self.from_records(items, source, name, handle)
-        if format == "lines":
-            sentences = self._one_a_line(decoded_lines(lines, source, handle), source)
-        elif format == "brackets":
-            sentences = read_brackets(lines, source, handle, settings.traces)
-        elif format == "conllu":
-            sentences = read_conllu(lines, source, handle, settings.keep_heads)
         else:
-            sentences = READERS[format](lines, source, handle)
-        return _named(within_limit(sentences, handle), name)
+            sentence.doc_id = document.id
+            yield sentence
 
-    def _stream(self, pieces: Iterable[str]) -> Iterator[Sentence]:
-        stream = self.segmenter().stream
-        return with_spacing(stream, pieces) if self.settings.keep_spaces else stream(pieces)
 
-    def _one_a_line(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
-        whole = self.segmenter().sentence
-
-        def paired() -> Iterator[tuple[str, Sentence | None]]:
-            for number, line in enumerate(lines, 1):
-                if (sentence := whole(line)) is not None:
-                    set_origin(sentence, source, number)
-                yield line, sentence
-
-        if self.settings.keep_spaces:
-            return lines_with_spacing(paired())
-        return (sentence for _, sentence in paired() if sentence is not None)
-
-    def from_records(
-        self, items: Iterable[Sentence | Record], source: str, name: str, handle: Handler
-    ) -> Iterator[Item]:
-        openings = Openings(source)
-        for item in items:
-            if isinstance(item, Sentence):
-                item.doc_id = item.doc_id or name or None
-                yield from within_limit([item], handle)
-                continue
-            if self.fields:
-                yield from openings.of(item)
-            if item.text:
-                spaced = self.settings.keep_spaces
-                sentences = (
-                    self._stream([item.text]) if spaced else self.segmenter().lazily(item.text)
-                )
-                yield from _in_document(sentences, item.id or _numbered(name, item.number))
-            if self.fields:
-                yield CLOSING
+def _one_a_line(
+    lines: Iterable[str], segmenter: Segmenter, source: str
+) -> Iterator[tuple[str, Sentence | None]]:
+    for number, line in enumerate(lines, 1):
+        if (sentence := segmenter.sentence(line)) is not None:
+            set_origin(sentence, source, number)
+        yield line, sentence
 
 
 def given_heads(sentence: Sentence) -> Given:
     """The arcs that `--keep-heads` keeps."""
     labels = sentence.deprels or ["_"] * len(sentence.words)
     arcs = enumerate(zip(sentence.heads or (), labels, strict=False))
-    return Given(sentence.words, None, {word: arc for word, arc in arcs if arc[0] != NO_HEAD})
+    try:
+        return Given(sentence.words, None, {word: arc for word, arc in arcs if arc[0] != NO_HEAD})
+    except InputError as error:
+        raise error_in(
+            sentence, f"--keep-heads, which counts words from 0: {error.cause}"
+        ) from None
 
 
-def _with_possible_heads(items: Iterable[Item], handle: Handler) -> Iterator[Item]:
-    for item in items:
-        if isinstance(item, Sentence):
-            try:
-                given_heads(item)
-            except InputError as error:
-                cause = f"--keep-heads, which counts words from 0: {error.cause}"
-                handle(error_in(item, cause))
-                continue
-        yield item
-
-
-def _in_document(sentences: Iterable[Sentence], doc_id: str | None) -> Iterator[Sentence]:
-    for sentence in sentences:
-        sentence.doc_id = doc_id
-        yield sentence
-
-
-def _named(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:
-    """A document with no id of its own is the file, or after `# newdoc` a numbered part of it."""
-    number, fallback = 0, name or None
-    for sentence in sentences:
-        if name and sentence.comments and document_in(sentence.comments) is not None:
-            number += 1
-            fallback = _numbered(name, number)
-        sentence.doc_id = sentence.doc_id or fallback
-        yield sentence
-
-
-def _numbered(name: str, number: int) -> str:
-    return f"{name}#{number}" if name else str(number)
+def size_of(item: Item) -> int:
+    """In words. A record's fields count too, so that a batch holds a few megabytes of them."""
+    document, sentence = item
+    return len(sentence.words) if sentence else len(document.fields or "") >> 8

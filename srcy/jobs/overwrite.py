@@ -7,9 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from srcy.errors import InputError, SettingError, SrcyError
-from srcy.formats import files, format_of
-from srcy.formats.folders import identity
-from srcy.formats.paths import STANDARD_STREAM, check_local, extension_of
+from srcy.formats.folders import identity, walk
+from srcy.formats.paths import STANDARD_STREAM, check_local, extension_of, format_of
 from srcy.formats.policy import Handler
 from srcy.formats.streams import is_stream
 from srcy.model.file import locate
@@ -43,7 +42,10 @@ def check_output(
     in_place = False
     for path in paths:
         if path != STANDARD_STREAM and Path(path).is_dir():
-            if output != STANDARD_STREAM and own in map(identity, _listed(path, source)):
+            inputs = (
+                file for file in walk(path, None, lambda _: None) if source or format_of(file)
+            )
+            if output != STANDARD_STREAM and own in map(identity, inputs):
                 raise SettingError(
                     f"{output} is among the files of an input folder, so it would be read and "
                     "then replaced: delete it first, or write somewhere else"
@@ -65,12 +67,6 @@ def without_skips(output: str) -> Handler:
         raise SrcyError(f"{error}. Skipping it would erase it from {output}: write to another file")
 
     return refuse
-
-
-def _listed(folder: str, source: str | None) -> list[str]:
-    with suppress(InputError):  # reading it will say why
-        return files(folder, source, text=True, tables=True, handle=lambda _: None, quiet=True)
-    return []
 
 
 def _model_identity(model: str | None) -> tuple[int, int] | None:

@@ -5,17 +5,17 @@ import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import fields
-from pathlib import Path
 
+import srcy
 from srcy.errors import SrcyError
 from srcy.formats.temporaries import remove_abandoned
 from srcy.jobs.job import Job
-from srcy.jobs.record import Entry, FolderRecord
-from srcy.jobs.tasks import Outcome, Task, input_stamp, output_stamp
+from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
+from srcy.jobs.tasks import CHECKED_BYTES, EDITED, Task
 from srcy.model.file import checksum
 from srcy.parser import model_of
 
-Outcomes = Generator[tuple[Task, Outcome], None, None]
+Outcomes = Generator[tuple[Task, Entry | str], None, None]
 
 _IN_CHECKSUM = ("model", "precision")
 _log = logging.getLogger("srcy")
@@ -31,34 +31,32 @@ def complete(
 ) -> None:
     """Have `run` do the unfinished tasks, and record or report each as it ends."""
     record, method = FolderRecord(folder), _method(job)
-    todo = _unfinished(tasks, record, method, may_skip)
+    todo, failures = _unfinished(tasks, record, method, may_skip)
     _tell_of_others(tasks, todo, record)
-    failures = 0
-    remove_abandoned(Path(task.output) for task in tasks)
-    record.begin(task.output for task in todo)
+    remove_abandoned(task.output for task in tasks)
     try:
         with closing(run(todo)) as outcomes:
-            for task, (failure, read, written, skipped) in outcomes:
-                if failure:
-                    _log.error("failed: %s", failure)
+            for task, outcome in outcomes:
+                if isinstance(outcome, str):
+                    _log.error("failed: %s", outcome)
                     failures += 1
                 else:
-                    result = {"read": read, "written": written, "skipped": skipped}
-                    record.finish(task.output, _origin(task) | method | result)
+                    add_entry(
+                        folder, {"output": task.key} | _origin(task) | method | outcome, sync=False
+                    )
     finally:
-        remove_abandoned(Path(task.output) for task in todo)
+        remove_abandoned(task.output for task in todo)
     if failures:
         raise SrcyError(f"{failures} of {len(tasks)} files failed: a rerun tries only those again")
 
 
 def _method(job: Job) -> Entry:
-    # Defaults are left out, so that a version with more options still knows its older outputs.
     values = ((field, getattr(job.settings, field.name)) for field in fields(job.settings))
     options = {
         f.name: value for f, value in values if value != f.default and f.name not in _IN_CHECKSUM
     }
     options |= {"target": job.target, "layers": list(job.parser.layers)}
-    return {"model": checksum(model_of(job.parser)), "options": options}
+    return {"srcy": srcy.__version__, "model": checksum(model_of(job.parser)), "options": options}
 
 
 def _origin(task: Task) -> Entry:
@@ -67,18 +65,31 @@ def _origin(task: Task) -> Entry:
 
 def _unfinished(
     tasks: Sequence[Task], record: FolderRecord, method: Entry, may_skip: bool
-) -> list[Task]:
-    todo, finished, unchecked, edited, incomplete = [], 0, [], [], []
+) -> tuple[list[Task], int]:
+    """Those that are left to do, and the number that an edited output stands in the way of."""
+    todo, blocked, finished, unchecked, edited, incomplete = [], 0, 0, [], [], []
     for task in tasks:
-        entry, written = record.entries.get(record.key(task.output)), output_stamp(task.output)
-        if written and entry is None:
+        entry, now = record.entries.get(task.key), stamp(task.output)
+        current = now and entry and _matches(entry, task, method, may_skip)
+        if now and entry is None:
             unchecked.append(task.output)
-        elif written and entry and _matches(entry, task, method, may_skip):
+            continue
+        if entry and not (current and now and now.items() <= entry["written"].items()):
+            now = stamp(task.output, -1)
+            is_last = now and now["sha256"] == entry.get("written", {}).get("sha256")
+            if record.is_unedited(task.key, now) and not (current and is_last):
+                current = False
+            elif not current:
+                _log.error("failed: %s %s", task.output, EDITED)
+                blocked += 1
+                continue
+            elif not is_last:
+                edited.append(task.output)
+        if current and entry:
             finished += 1
-            edited += [task.output] * (entry.get("written") != written)
             incomplete += [task.output] * bool(entry.get("skipped"))
         else:
-            todo.append(task)
+            todo.append(task._replace(replaces=now))
     if finished:
         _log.info(
             "skipped %d of %d files as finished: delete an output to have it parsed again",
@@ -91,7 +102,7 @@ def _unfinished(
         "kept %s, that could not be checked, as the folder has no record of it: "
         "delete it to have it made again",
     )
-    return todo
+    return todo, blocked
 
 
 def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
@@ -99,17 +110,17 @@ def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
         all(entry.get(key) == value for key, value in (_origin(task) | method).items())
         and (may_skip or not entry.get("skipped"))
         and entry.get("read") is not None
-        and entry["read"] == input_stamp(task.input.path)
+        and entry["read"] == stamp(task.input.path, CHECKED_BYTES)
     )
 
 
 def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderRecord) -> None:
-    inputs = {record.key(task.output): _origin(task)["input"] for task in tasks}
-    redone = {record.key(task.output) for task in todo}
+    inputs = {task.key: _origin(task)["input"] for task in tasks}
+    redone = {task.key for task in todo}
     own, replaced, stale = set(inputs.values()), [], []
     for key, entry in record.entries.items():
         old, output = entry.get("input"), str(record.folder / key)
-        if not isinstance(old, str) or old == inputs.get(key) or not output_stamp(output):
+        if not isinstance(old, str) or old == inputs.get(key) or not stamp(output):
             continue
         if key in redone and os.path.lexists(old):
             replaced.append(f"{output}, made from {old}")
@@ -119,7 +130,7 @@ def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderR
     _tell(stale, "kept %s, whose input is gone or now has another output")
 
 
-def _tell(outputs: list[str], message: str) -> None:
+def _tell(outputs: Sequence[object], message: str) -> None:
     if outputs:
         count = f"{len(outputs)} output{'s' * (len(outputs) > 1)}"
-        _log.warning(message, f"{count}, such as {min(outputs)}")
+        _log.warning(message, f"{count}, such as {min(map(str, outputs))}")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from srcy.formats.document import Reading
 from srcy.formats.lines import codec_name
 from srcy.model.file import DEFAULT_MODEL, load_model
 from srcy.model.model import Model, with_beam
@@ -11,7 +12,7 @@ from srcy.tree.spelling import TOP, checked_root_label
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Reading):
     """Each field is filled by the command-line option whose `dest` is its name.
 
     A folder's record holds them all, so each must be a value that JSON gives back as it was.
@@ -20,14 +21,8 @@ class Settings:
     model: str = DEFAULT_MODEL
     precision: str | None = None
     beam: int = 1
-    source: str | None = None  # the input's format, if its extension is not to decide
-    encoding: str = "utf-8"
     newlines: str = "auto"
-    text_field: str | None = None
-    id_field: str | None = None
-    traces: bool = False
     keep_tags: bool = False
-    keep_heads: bool = False
     keep_spaces: bool = False
     root_label: str = TOP
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from srcy.formats import files
+from srcy.formats.folders import files
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler, UnreadableError
 from srcy.jobs.settings import Settings
@@ -23,18 +23,18 @@ class PassedOverError(UnreadableError):
 
 
 def find_inputs(
-    paths: Sequence[str], settings: Settings, handle: Handler, without: str | None = None
+    paths: Sequence[str], settings: Settings, handle: Handler, output: str | None = None
 ) -> list[Input]:
-    """The files that `paths` stand for, apart from the folder `without`."""
+    """The files that `paths` stand for, apart from the folder `output`."""
     found = [
         (name, name != path)
         for path in paths
         for name in files(
             path,
             settings.source,
-            without=without,
-            text=True,
-            tables=settings.text_field is not None,
+            "text",
+            records=settings.text_field is not None,
+            output=output,
             handle=lambda error: handle(PassedOverError(*error.args)),
         )
     ]

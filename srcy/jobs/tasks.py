@@ -1,69 +1,51 @@
 """One input to one output of its own."""
 
-import hashlib
-import os
-import stat
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from srcy.errors import InputError, SrcyError
 from srcy.formats.policy import Handler
 from srcy.jobs.job import Job, Progress
+from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
 from srcy.jobs.sources import Input
 
-# Size and time miss a file that is swapped for its like, and all of a corpus is too much to read.
-_CHECKED_BYTES = 1 << 20
-
-Stamp = dict[str, Any]
-
-
-class Outcome(NamedTuple):
-    """Why a task failed, or else the states of its input and its output."""
-
-    failure: str | None
-    read: Stamp | None = None
-    written: Stamp | None = None
-    skipped: int = 0
+# Size and time can collide, and all of a corpus is too much to read.
+CHECKED_BYTES = 1 << 20
+EDITED = "was changed after srcy wrote it, so it is kept: move or delete it to have it made again"
 
 
 class Task(NamedTuple):
     input: Input
-    output: str
+    folder: str
+    key: str  # the output's path inside the folder
+    replaces: Entry | None = None  # the stamp of an old output that nobody has edited
 
-    def run(self, job: Job, handle: Handler, progress: Progress) -> Outcome:
-        path, skipped = self.input.path, 0
+    @property
+    def output(self) -> Path:
+        return Path(self.folder, self.key)
+
+    def run(self, job: Job, handle: Handler, progress: Progress) -> Entry | str:
+        """Returns what the record should say of the input and the output, or else why it failed."""
+        path = self.input.path
+        result: Entry = {"read": stamp(path, CHECKED_BYTES), "skipped": 0}
 
         def counting(error: InputError) -> None:
-            nonlocal skipped
             handle(error)
-            skipped += 1
+            result["skipped"] += 1
 
-        before = input_stamp(path)
+        def approve(new: Path) -> None:
+            if stamp(path, CHECKED_BYTES) != result["read"]:
+                raise SrcyError("it changed while it was being parsed")
+            now = stamp(self.output, -1)
+            if now != self.replaces and not FolderRecord(self.folder).is_unedited(self.key, now):
+                raise SrcyError(f"{self.output} {EDITED}")
+            result["written"] = stamp(new, -1)
+            add_entry(self.folder, {"output": self.key, "written": result["written"]}, sync=True)
+
         try:
-            Path(self.output).parent.mkdir(parents=True, exist_ok=True)
-            job.run([self.input], self.output, counting, progress)
-            written = output_stamp(self.output)
-            if input_stamp(path) != before:
-                Path(self.output).unlink()  # it is the output of neither version
-                return Outcome(f"{path}: it changed while it was being parsed")
+            self.output.parent.mkdir(parents=True, exist_ok=True)
+            job.run([self.input], str(self.output), counting, progress, approve)
         except (SrcyError, OSError, MemoryError) as error:
             named = isinstance(error, InputError) and error.source == path
-            return Outcome(str(error) if named else f"{path}: {str(error) or 'out of memory'}")
-        return Outcome(None, before, written, skipped)
-
-
-def output_stamp(path: str) -> Stamp | None:
-    """A regular file's size and time. Its ctime would be no help: on Windows, that is its birth."""
-    with suppress(OSError):
-        if stat.S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116
-            return {"size": status.st_size, "time": status.st_mtime_ns}
-    return None
-
-
-def input_stamp(path: str) -> Stamp | None:
-    with suppress(OSError):
-        if stamp := output_stamp(path):
-            with Path(path).open("rb") as file:
-                return stamp | {"opening": hashlib.sha256(file.read(_CHECKED_BYTES)).hexdigest()}
-    return None
+            return str(error) if named else f"{path}: {str(error) or 'out of memory'}"
+        return result

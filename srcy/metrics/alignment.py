@@ -89,6 +89,7 @@ def aligned(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator
 
 
 def _visible(form: str) -> str:
+    form = unicodedata.normalize("NFC", form)
     if form.isprintable() and _BLANKS.isdisjoint(form):
         return form.replace(" ", "")
     drawn = (c for c in form if c not in _BLANKS)

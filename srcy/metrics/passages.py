@@ -1,6 +1,7 @@
 """Gold and predicted sentences side by side, which is what every scorer takes."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -83,5 +84,6 @@ def _check_words(gold: Sentence, predicted: Sentence, number: int) -> None:
 
 
 def _plain(word: str) -> str:
-    """One spelling for a word and for whatever a bracket file may have made of it."""
+    """One spelling for a word and for whatever a bracket file or CoNLL-U may have made of it."""
+    word = unicodedata.normalize("NFC", word)
     return _ESCAPED.sub(lambda match: _ESCAPES.get(match[0], "_"), word) or "_"

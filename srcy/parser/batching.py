@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from srcy._core.workspace import BATCH_LIMITS
 from srcy.sentence import Sentence
@@ -25,12 +25,17 @@ def batches(groups: Iterable[list[Sentence]], size: int) -> Iterator[list[list[S
 
     If the input fails, what came before it is still given out first.
     """
-    return _runs(groups, size, grouped=True)
+    return _runs(groups, size, lambda group: (len(group) or 1, sum([len(s.words) for s in group])))
 
 
 def sentence_batches(sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
     """`batches` for sentences that need not stay together."""
-    return _runs(sentences, size, grouped=False)
+    return _runs(sentences, size, lambda sentence: (1, len(sentence.words)))
+
+
+def sized_batches(items: Iterable[_Item], n_words: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    """`batches` for other items, each of which counts as a sentence of so many words."""
+    return _runs(items, BATCH_SIZE, lambda item: (1, n_words(item)))
 
 
 def one_by_one(done: Iterable[list[_Item]]) -> Iterator[_Item]:
@@ -41,19 +46,18 @@ def one_by_one(done: Iterable[list[_Item]]) -> Iterator[_Item]:
             yield batch.pop()
 
 
-def _runs(items: Iterable[Any], size: int, *, grouped: bool) -> Iterator[list[Any]]:
+def _runs(
+    items: Iterable[_Item], size: int, count: Callable[[_Item], tuple[int, int]]
+) -> Iterator[list[_Item]]:
+    """`count` gives an item's numbers of sentences and of words."""
     batch = []
     n_sentences = n_words = 0
     try:
         for item in items:
             batch.append(item)
-            if grouped:
-                n_sentences += len(item) or 1
-                for sentence in item:
-                    n_words += len(sentence.words)
-            else:
-                n_sentences += 1
-                n_words += len(item.words)
+            sentences, words = count(item)
+            n_sentences += sentences
+            n_words += words
             if n_sentences >= size or n_words >= BATCH_WORDS:
                 yield batch
                 batch, n_sentences, n_words = [], 0, 0

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
 from srcy.errors import InputError, SettingError, SrcyError
-from srcy.formats import OnError, error_handler
+from srcy.formats.policy import OnError, error_handler
 from srcy.model import container, file
 from srcy.model.model import LAYERS, MAX_BEAM, OPTIONAL_LAYERS, Model, with_beam
 from srcy.model.vocabulary import NO_TAG

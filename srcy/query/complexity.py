@@ -5,13 +5,13 @@ language writing" (2010). They suppose English, with the Penn Treebank's labels.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import accumulate
 
-from srcy.errors import InputError
 from srcy.query._graph import Graph
 from srcy.query.pattern import Pattern, tregex
 from srcy.sentence import Sentence
+from srcy.sentence.checks import error_in
 
 _TENSED = "/^(MD|VB[DPZ])$/"
 _CLAUSE = "@/^S(Q|INV)?$/"
@@ -61,6 +61,14 @@ DEPENDENCY_RATIOS = {
     "MDD": ("arc lengths", "arcs measured"),
     "dependency_depth": ("arc levels", "dependency trees"),
 }
+# With those that its revised guidelines and CRAFT add. A tag of punctuation starts with no letter.
+_PENN = (
+    "ADJP|ADVP|CONJP|FRAG|INTJ|LST|NAC|NML|NP|NX|PP|PRN|PRT|QP|RRC|S|SBAR|SBARQ|SINV|SQ|UCP|VP|X|"
+    "WH(ADJP|ADVP|NP|PP)|CAPTION|CIT|CODE|EDITED|HEADING|META|TITLE|TOP|ROOT|ADD|AFX|CC|CD|DT|EX|FW|"
+    r"GW|HYPH|IN|JJ[RS]?|LS|MD|NFP|NNP?S?|PDT|POS|PRP\$?|RB[RS]?|RP|SYM|TO|UH|VB[DGNPZ]?|W(DT|P\$?|RB)"
+)
+_LABELS = {"Penn labels": f"@/^({_PENN})$/ < __ > __", "all labels": "/^[A-Za-z]/ < __ > __"}
+_LEAST_PENN_SHARE = 0.8
 COLUMNS = (*STRUCTURES, *RATIOS, *DEPENDENCY_RATIOS)
 
 
@@ -70,7 +78,8 @@ class Measures:
     def __init__(self, kinds: Collection[str], patterns: Mapping[str, Pattern]) -> None:
         phrases, arcs = "constituents" in kinds, "dependencies" in kinds
         counts = {name: tregex(text) for name, text in STRUCTURES.items() if phrases}
-        self._patterns = counts | dict(patterns)
+        labels = {name: tregex(text) for name, text in _LABELS.items() if phrases}
+        self._patterns = counts | labels | dict(patterns)
         self._ratios = (RATIOS if phrases else {}) | (DEPENDENCY_RATIOS if arcs else {})
         self._phrases = Graph("constituents") if phrases else None
         self._arcs = Graph("dependencies") if arcs else None
@@ -78,16 +87,17 @@ class Measures:
         needed = [layer for pattern in patterns.values() for layer in pattern.layers]
         self.layers = list(dict.fromkeys([*kinds, *needed]))
 
-    def of(
-        self, sentences: Iterable[Sentence], handle: Callable[[InputError], object]
-    ) -> list[float | None]:
+    def of(self, sentences: Iterable[Sentence]) -> list[float | None]:
         """A value for each column. A ratio with nothing to divide by is None."""
         counts: Counter[str] = Counter()
         for sentence in sentences:
-            try:
-                counts.update(self._counts(sentence))
-            except InputError as error:
-                handle(error)
+            counts.update(self._counts(sentence))
+        if counts["Penn labels"] < _LEAST_PENN_SHARE * counts["all labels"]:
+            raise error_in(
+                sentence,
+                "these measures need constituents with the Penn Treebank's labels, and this "
+                "document has others: measure its text, or give --tree dependencies",
+            )
         ratios = {
             name: counts[above] / counts[below] if counts[below] else None
             for name, (above, below) in self._ratios.items()

@@ -6,6 +6,8 @@ from libc.string cimport memcpy
 
 from srcy._runtime.string_builder cimport StringBuilder, utf8
 
+from unicodedata import normalize
+
 from srcy.errors import InputError
 
 from .conllu_cells import (
@@ -84,7 +86,7 @@ cdef inline int add_cell(StringBuilder out, value, make_safe) except -1:
 
 
 def conllu(sentence, sent_id, text, bint opens_document=False, str root_label not None="TOP"):
-    """The sentence with this id and text, and its closing blank line; "" if it has no words."""
+    """The sentence in NFC with this id and text, and its closing blank line; "" with no words."""
     cdef StringBuilder out = StringBuilder.__new__(StringBuilder)
     forms, misc, extra_rows = sentence.words, sentence.misc, sentence._extra_rows
     if not forms:
@@ -107,9 +109,10 @@ def conllu(sentence, sent_id, text, bint opens_document=False, str root_label no
         sentence.heads, sentence.deprels, sentence.deps, misc,
     )
     add_rows(out, columns, extra_rows)
+    block = out.since(0)
     if sentence._extra_columns:
-        return with_extra_columns(out.since(0), sentence._extra_columns)
-    return out.since(0)
+        block = with_extra_columns(block, sentence._extra_columns)
+    return normalize("NFC", block)
 
 
 @cython.boundscheck(True)

@@ -203,7 +203,7 @@ cdef class Rows:
         if sentence._tree is None:
             constituents.add_nulls(count)
         else:
-            brackets = brackets_of(sentence, self.root_label)
+            brackets = brackets_of(sentence, self.root_label).replace("\0", "_")
             tree = utf8(brackets, &size)
             for _ in range(count):
                 tree = word_brackets(self.scratch, tree)

@@ -7,12 +7,14 @@ from srcy.sentence.conllu_cells import encodable
 
 # What a spreadsheet would run, after any apostrophes: one more can then be taken off again.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[-+=@－＋＝＠])")
+_NUMBER_OR_SIGN = re.compile(r"[-+=@]|[-+][0-9.,]*[0-9]%?")
 # A CSV file is also opened with ; or a tab for its delimiter.
 _NEEDS_QUOTES = {",": re.compile(r'[,;"\t\r\n]|^$'), "\t": re.compile(r'["\t\r\n]|^$')}
 
 
 def spreadsheet_cell(text: str, delimiter: str) -> str:
-    text = encodable(f"'{text}" if _FORMULA.match(text) else text)
+    runs = _FORMULA.match(text) and not _NUMBER_OR_SIGN.fullmatch(text)
+    text = encodable(f"'{text}" if runs else text)
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES[delimiter].search(text) else text
 
 

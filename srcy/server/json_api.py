@@ -1,19 +1,23 @@
 """`POST /parse`."""
 
+import io
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from srcy.errors import InputError, SettingError, excerpt
-from srcy.formats.speller import Speller
-from srcy.jobs.inputs import Item
+from srcy.formats.document import Document, Item
+from srcy.formats.policy import stop
+from srcy.formats.writer import Writer
+from srcy.jobs.inputs import size_of
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser
 from srcy.parser.inputs import own_sentences
+from srcy.sentence._json_writer import json_text
 from srcy.sentence.conllu_cells import encodable
 from srcy.server.models import Models
-from srcy.server.reading import STOP, as_in_a_file, documents, items_in
-from srcy.server.work import Reply, Request, Step, Work, slices
+from srcy.server.reading import as_in_a_file, items_of
+from srcy.server.work import Reply, Request, Step, Work, drained, slices
 
 INPUTS = ("text", "texts", "tokens")
 MEDIA_TYPES = {
@@ -41,10 +45,11 @@ def parse(models: Models, request: Request) -> Work:
         raise SettingError("brackets need the layer constituents: add it, or use another format")
     parser = models.parser(models.name(fields.get("model")), layers)
     target = "jsonl" if format == "json" else format
-    spell, pieces = Speller(target, complete=True), []
-    for run in slices(_items(kind, fields[kind], parser, target)):
-        yield Step(parser, False, run)
-        pieces.append(spell(run))
+    writer, pieces = Writer(stream := io.BytesIO(), target), []
+    for run in slices(_items(kind, fields[kind], parser, target), size_of):
+        yield Step(parser, False, [sentence for _, sentence in run if sentence])
+        writer.write_items(run)
+        pieces.append(drained(stream))
     if format == "json" and kind in _AROUND:
         opening, closing = _AROUND[kind]
         last = pieces.pop()[:-1] if pieces else b""
@@ -87,8 +92,14 @@ def _holds_strings(value: object, depth: int) -> bool:
 
 
 def _items(kind: str, given: Any, parser: Parser, target: str) -> Iterator[Item]:
+    documents: Iterable[Document]
     if kind == "tokens":
-        return own_sentences(given, STOP)
-    if kind == "text" and target != "jsonl":
-        return items_in([as_in_a_file(encodable(given)).read()], "text", kind, parser, _SETTINGS)
-    return documents(given if kind == "texts" else [given], parser, target == "jsonl")
+        documents = [Document(kind, kind, sentences=own_sentences(given, stop))]
+    elif kind == "text" and target != "jsonl":
+        documents = [Document(kind, kind, text=as_in_a_file(encodable(given)).read())]
+    else:
+        documents = (
+            Document(kind, "jsonl", str(number), text=text, fields=json_text({"text": text}))
+            for number, text in enumerate(given if kind == "texts" else [given], 1)
+        )
+    return items_of(documents, parser, _SETTINGS)

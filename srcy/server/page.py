@@ -12,7 +12,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.figure import figure_of, kinds_in
 from srcy.server.json_api import json_fields
 from srcy.server.models import Models
-from srcy.server.work import Reply, Request, Step, Work, slices
+from srcy.server.work import Reply, Request, Step, Work, length_of, slices
 
 DOUBTFUL = 0.8
 MOST_SENTENCES = 30
@@ -25,7 +25,7 @@ def trees(models: Models, request: Request) -> Work:
     parser = models.parser(name, [*layers, "confidence"] if {*layers} & {*KINDS} else None)
     sentences = segmenter_of(parser).stream([fields["text"]])
     views: list[dict[str, Any]] = []
-    for run in slices(islice(sentences, MOST_SENTENCES)):
+    for run in slices(islice(sentences, MOST_SENTENCES), length_of):
         yield Step(parser, False, run)
         views += map(_view, run)
     result = {"sentences": views, "more": any(sentences), "threshold": f"{DOUBTFUL:.0%}"}

@@ -4,13 +4,13 @@ import io
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from srcy.formats import error_handler
-from srcy.formats.records import CLOSING, opening_of_text
-from srcy.jobs.inputs import Item, Reader
+from srcy.formats.document import Document, Item, Source
+from srcy.formats.policy import stop
+from srcy.formats.source import documents_in
+from srcy.jobs.inputs import sentences_of
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, segmenter_of
-
-STOP = error_handler("stop")
+from srcy.sentence import Sentence
 
 
 def as_in_a_file(text: str) -> io.StringIO:
@@ -18,22 +18,16 @@ def as_in_a_file(text: str) -> io.StringIO:
     return io.StringIO(text.removeprefix("\ufeff"), newline=None)
 
 
-def items_in(
-    lines: Iterable[str], format: str, source: str, parser: Parser, settings: Settings
-) -> Iterator[Item]:
+def read(
+    text: str, format: str, source: str, parser: Parser, settings: Settings
+) -> Iterator[Sentence]:
     """`source` names the request's field in messages."""
-    reader = Reader(settings, partial(segmenter_of, parser))
-    return reader.from_lines(lines, format, source, "", STOP)
+    documents = documents_in([text], Source(source, format, settings, "text", stop))
+    return (sentence for _, sentence in items_of(documents, parser, settings) if sentence)
 
 
-def documents(texts: Iterable[str], parser: Parser, fields: bool) -> Iterator[Item]:
-    """As from JSON lines. With `fields`, each text's sentences come inside its record."""
-    segmenter = segmenter_of(parser)
-    for number, text in enumerate(texts, 1):
-        if fields:
-            yield opening_of_text(text)
-        for sentence in segmenter.lazily(text):
-            sentence.doc_id = str(number)
-            yield sentence
-        if fields:
-            yield CLOSING
+def items_of(documents: Iterable[Document], parser: Parser, settings: Settings) -> Iterator[Item]:
+    for document in documents:
+        for sentence in sentences_of(document, settings, partial(segmenter_of, parser), stop):
+            yield document, sentence
+        yield document, None

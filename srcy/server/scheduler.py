@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from srcy.parser import Parser, annotator_of
-from srcy.sentence import Sentence
 from srcy.server.work import Reply, Step, Work
 
 _SHORT_BYTES = 2048
@@ -102,8 +101,7 @@ class Scheduler:
 
 
 def _annotate(parser: Parser, keep_tags: bool, jobs: list[_Job]) -> None:
-    items = (item for job in jobs if job.step for item in job.step.items)
-    sentences = [item for item in items if isinstance(item, Sentence)]
+    sentences = [sentence for job in jobs if job.step for sentence in job.step.sentences]
     try:
         if parser.layers:
             annotator_of(parser).annotate(sentences, keep_tags)

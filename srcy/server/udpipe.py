@@ -1,19 +1,20 @@
 """UDPipe's REST protocol: `/models` and `/process`."""
 
+import io
 import json
 from collections.abc import Collection, Iterator
-from functools import partial
 from typing import Any
 
 from srcy.errors import InputError, SettingError, excerpt
-from srcy.formats.speller import Speller
+from srcy.formats.writer import Writer
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, model_of
+from srcy.sentence import Sentence
 from srcy.server import udpipe_formats as formats
 from srcy.server.forms import parameters
 from srcy.server.models import Models
-from srcy.server.reading import as_in_a_file, items_in
-from srcy.server.work import Reply, Request, Step, Work, slices
+from srcy.server.reading import as_in_a_file, read
+from srcy.server.work import Reply, Request, Step, Work, drained, length_of, slices
 
 PARAMETERS = ("data", "model", "tokenizer", "tagger", "parser", "input", "output")
 _LAYERS = {"tagger": ("tags", "morphology", "lemmas"), "parser": ("dependencies",)}
@@ -50,16 +51,21 @@ def process(models: Models, request: Request) -> Work:
 
     opening = {"model": name, "acknowledgements": _credits(parser), "result": ""}
     pieces = [json.dumps(opening)[:-2].encode()]
-    spell = Speller("conllu", complete=True)
-    for run in slices(sentences):
+    writer = Writer(stream := io.BytesIO(), "conllu")
+
+    def conllu(*sentences: Sentence) -> str:
+        writer.write(*sentences)
+        return drained(stream).decode()
+
+    for run in slices(sentences, length_of):
         # With no tagger, the parser goes by the input's own tags.
         yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, run)
         if output != "conllu":
             text = "".join(map(formats.WRITERS[output], run))
         elif ranges:
-            text = "".join(formats.with_ranges(spell([s]).decode(), s) for s in run)
+            text = "".join(formats.with_ranges(conllu(s), s) for s in run)
         else:
-            text = spell(run).decode()
+            text = conllu(*run)
         pieces.append(json.dumps(text, ensure_ascii=False)[1:-1].encode())
     pieces[-1] += b'"}\n'
     return Reply("application/json", pieces)
@@ -76,19 +82,18 @@ def _credits(parser: Parser) -> list[str]:
     return [line for line in lines if line.strip()]
 
 
-def _tokenized(data: str, options: set[str], parser: Parser) -> Iterator[Any]:
+def _tokenized(data: str, options: set[str], parser: Parser) -> Iterator[Sentence]:
     data = data.removeprefix("\ufeff")
     settings = Settings(keep_spaces="normalized_spaces" not in options)
-    read = partial(items_in, source="data", parser=parser, settings=settings)
     if "presegmented" in options:
-        return formats.presegmented(data, partial(read, format="lines"))
-    return read([data], "text")
+        return formats.presegmented(data, read(data, "lines", "data", parser, settings))
+    return read(data, "text", "data", parser, settings)
 
 
-def _given(data: str, format: str, parser: Parser) -> Iterator[Any]:
+def _given(data: str, format: str, parser: Parser) -> Iterator[Sentence]:
     try:
         if format == "conllu":
-            yield from items_in(as_in_a_file(data), format, "data", parser, Settings())
+            yield from read(as_in_a_file(data).read(), format, "data", parser, Settings())
         else:
             yield from formats.given_words(data, format)
     except InputError as error:

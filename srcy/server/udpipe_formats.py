@@ -4,13 +4,13 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, groupby
-from typing import Any
 
+from srcy.formats.policy import stop
 from srcy.parser.inputs import own_sentences
 from srcy.sentence import Sentence
 from srcy.sentence.conllu_cells import with_note
 from srcy.sentence.fields import fitting_surface, origin, set_surface
-from srcy.server.reading import STOP, as_in_a_file
+from srcy.server.reading import as_in_a_file
 
 _NO_BREAK = "\xa0"  # stands for a space inside a word
 _HORIZONTAL_WORD = re.compile(r"[^ \t\n]+")
@@ -25,14 +25,13 @@ def given_words(data: str, format: str) -> Iterator[Sentence]:
     else:
         cells = (line.partition("\t")[0].rstrip("\n") for line in as_in_a_file(data))
         words = (list(run) for filled, run in groupby(cells, lambda c: bool(c.strip())) if filled)
-    return own_sentences(words, STOP)
+    return own_sentences(words, stop)
 
 
-def presegmented(data: str, read: Callable[[list[str]], Iterable[Any]]) -> Iterator[Sentence]:
+def presegmented(data: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """The sentence of each line, with offsets into all of `data` and not into the line."""
-    own = list(io.StringIO(data, newline=""))
-    starts = [0, *accumulate(map(len, own))]
-    for sentence in read(own):
+    starts = [0, *accumulate(map(len, io.StringIO(data, newline="")))]
+    for sentence in sentences:
         if (surface := fitting_surface(sentence)) and (place := origin(sentence)):
             text, offset, spans = surface
             set_surface(sentence, text, starts[place[1] - 1] + offset, spans)

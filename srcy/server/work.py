@@ -1,9 +1,13 @@
 """A request's work, as a generator that hands over its sentences a slice at a time."""
 
-from collections.abc import Generator, Iterable, Iterator
-from typing import Any, NamedTuple
+import io
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from srcy.parser import Parser
+from srcy.sentence import Sentence
+
+_Item = TypeVar("_Item")
 
 # Enough to parse at full speed, and little enough that others do not wait long for their turn.
 SLICE_WORDS = 2048
@@ -20,7 +24,7 @@ class Step(NamedTuple):
 
     parser: Parser
     keep_tags: bool
-    items: list[Any]
+    sentences: list[Sentence]
 
 
 class Reply(NamedTuple):
@@ -31,12 +35,23 @@ class Reply(NamedTuple):
 Work = Generator[Step, None, Reply]
 
 
-def slices(items: Iterable[Any]) -> Iterator[list[Any]]:
-    """Runs of sentences, and of the records around them."""
+def drained(stream: io.BytesIO) -> bytes:
+    """What has been written to it since the last call."""
+    data = stream.getvalue()
+    stream.seek(0)
+    stream.truncate()
+    return data
+
+
+def length_of(sentence: Sentence) -> int:
+    return len(sentence.words)
+
+
+def slices(items: Iterable[_Item], n_words: Callable[[_Item], int]) -> Iterator[list[_Item]]:
     run, size = [], 0
     for item in items:
         run.append(item)
-        size += len(item.words) + 1
+        size += n_words(item) + 1
         if size >= SLICE_WORDS:
             yield run
             run, size = [], 0

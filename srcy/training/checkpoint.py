@@ -52,6 +52,11 @@ def saved_preset(path: Path, preset: Config) -> Config:
     return saved if saved.preset == preset.preset else preset
 
 
+def saved_run(path: Path) -> object:
+    """The `fingerprint` of the checkpoint's run."""
+    return container.read("checkpoint", path)[0].get("run")
+
+
 def saved_words(path: Path) -> list[str] | None:
     """The words that the rows of the checkpoint's embeddings stand for, if it says."""
     words = container.read("checkpoint", path)[0].get("words")

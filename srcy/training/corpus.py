@@ -18,9 +18,13 @@ from srcy.grammar.projective import projectivize
 from srcy.model.arrays import Ids
 from srcy.model.config import Config
 from srcy.model.container import checksum
+from srcy.model.model import Model
 from srcy.model.vocabulary import NO_TAG
+from srcy.parser.annotator import Annotator
+from srcy.parser.batching import sized_batches
 from srcy.parser.inputs import check_length
 from srcy.sentence import Sentence
+from srcy.sentence.building import unchecked
 from srcy.sentence.checks import check_tree, error_in
 from srcy.sentence.fields import spelled_text
 from srcy.training.evidence import Evidence
@@ -32,6 +36,7 @@ from srcy.training.tokenizer.text import has_text
 _Key = TypeVar("_Key", bound=Hashable)
 
 COLUMNS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents")
+_LAYER_COLUMNS = {"morphology" if name == "feats" else name: name for name in COLUMNS[1:]}
 
 
 class Numbering(dict[_Key, int]):
@@ -139,6 +144,41 @@ class Corpus:
                 *(name, n_lifted, len(examples), advice),
             )
 
+    def add_missing_layers(self, model: Model) -> list[str]:
+        """Give every example the model's own analysis in each layer that none of them has.
+
+        The layers share their vectors, so one that is not trained gets worse as the others learn.
+        Returns those layers.
+        """
+        layers = [
+            layer
+            for layer, column in _LAYER_COLUMNS.items()
+            if layer in model.layers and not getattr(self, column)
+        ]
+        forms, tags = self.forms.in_order, self.tags.in_order
+        if _tag_columns(model.vocabulary.tag_pairs) - _tag_columns(tags):
+            layers.insert(0, "tags")
+        if not layers:
+            return []
+        logging.getLogger("srcy").info("the starting model supplies %s", ", ".join(layers))
+        annotator = Annotator(model, ["tags", *layers])
+        known = set(model.vocabulary.constituents.pairs)
+        for batch in sized_batches(self.examples, lambda example: len(example.forms)):
+            sentences = [unchecked([forms[i] for i in example.forms]) for example in batch]
+            for example, sentence in zip(batch, sentences, strict=True):
+                sentence.upos, sentence.xpos = ([tags[i][k] for i in example.tags] for k in (0, 1))
+            annotator.annotate(sentences, keep_tags=True)
+            for example, sentence in zip(batch, sentences, strict=True):
+                # Binarised by the head rules, a tree may need an action that the model lacks.
+                if sentence.tree and not known >= {
+                    *shift_reduce_oracle(sentence.tree, self.head_rules)
+                }:
+                    sentence.tree = None
+                supplied, _ = self._example(sentence, example.weight)
+                for column in (_LAYER_COLUMNS[layer] for layer in layers):
+                    setattr(example, column, getattr(supplied, column))
+        return layers
+
     def joined(self, column: str) -> Ids:
         """One column of all the examples that have it, end to end."""
         parts = [ids for example in self.examples if (ids := getattr(example, column)) is not None]
@@ -215,6 +255,11 @@ class Corpus:
         partner.tags, partner.feats, partner.lemmas = tags, arcs.feats, arcs.lemmas
         partner.dependencies, partner.constituents = arcs.dependencies, tree.constituents
         return True
+
+
+def _tag_columns(pairs: Iterable[tuple[str, str]]) -> set[int]:
+    """0 if any pair has a UPOS, and 1 if any has an XPOS."""
+    return {column for pair in pairs for column in (0, 1) if pair[column] != NO_TAG}
 
 
 def _of_parts(sentence: Sentence) -> list[str]:

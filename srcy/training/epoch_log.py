@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from srcy.errors import SrcyError
-from srcy.formats import StrPath, atomic_file, read_lines
-from srcy.formats.streams import check_writable, is_stream
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import StrPath
+from srcy.formats.streams import atomic_file, check_writable, is_stream
 
 Record = dict[str, Any]
 

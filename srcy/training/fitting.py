@@ -10,7 +10,7 @@ from srcy.model.config import Config
 from srcy.model.model import Model
 from srcy.model.quantization import as_saved
 from srcy.training import checkpoint as checkpoints
-from srcy.training.batches import Batcher
+from srcy.training.batches import PARSERS, Batcher
 from srcy.training.calibration import calibrate
 from srcy.training.corpus import Corpus
 from srcy.training.development import Development
@@ -27,6 +27,8 @@ from srcy.training.tokenizer.word_list import read_word_list
 from srcy.training.treebanks import Treebank
 from srcy.training.word_vectors import assign_vectors, pretrained
 
+# Their share of the learning rate in fine-tuning, while a parser that reads them is not learning.
+_SHARED_VECTORS = {"tokens": 0.2, "encoder": 0.2}
 _log = logging.getLogger("srcy")
 
 
@@ -54,11 +56,18 @@ def fit(
     config = corpus.config
     word_list = read_word_list(config.word_list, encoding) if config.word_list else []
     resumed = checkpoint if resume and checkpoint and checkpoints.exists(checkpoint) else None
+    # A run from before version 0.2.0 goes on as it began, without the starting model's layers.
+    supplied: list[str] = []
+    if parent and not (resumed and checkpoints.saved_run(resumed) == identity(corpus, dev, parent)):
+        supplied = corpus.add_missing_layers(parent)
     # This takes seconds, so it comes first: a fault in its data then shows at once.
     functions = functions_of(corpus, parent.functions if parent else None, encoding)
     model = _starting_model(corpus, parent, encoding, resumed)
     development = Development(model, dev) if dev else None
     loop = Loop(Batcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
+    if kept := [layer for layer in supplied if layer in PARSERS]:
+        # A parser would only overfit to its own trees. They are there to hold the shared vectors.
+        loop.optimizer.shares = dict.fromkeys(kept, 0.0) | _SHARED_VECTORS
     if checkpoint:
         loop.keep_checkpoint(checkpoint, identity(corpus, dev, parent), preset or config, resume)
     if parent and development:
@@ -101,7 +110,7 @@ def fit(
         model,
         config=_with_credits(config, parent.config) if parent else config,
         tokenizer=tokenizer,
-        calibration=calibration,
+        calibration=(parent.calibration if parent else {}) | calibration,
         scores=measure(model, dev),
     )
     return model, loop.progress

@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 from srcy._core.text.casing import Case, recased, straightened
 from srcy.errors import InputError
-from srcy.formats import StrPath, read_lines
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import StrPath
 from srcy.model.lemma_lexicon import MAX_ENDINGS, Contraction, LemmaLexicon, packed, unpacked
 from srcy.model.lemmas import Change, find_change
 from srcy.model.lemmatizer import NAME_UPOS

@@ -33,6 +33,8 @@ class Optimizer:
         self.parameters = parameters
         self.state: dict[str, Array] = {}
         self.steps = 0
+        # For parts of the model, such as "encoder", their share of the learning rate.
+        self.shares: dict[str, float] = {}
 
     def step(self, gradients: Mapping[str, Gradient], progress: float) -> None:
         """`progress` runs from 0 to 1 over the whole training."""
@@ -48,7 +50,8 @@ class Optimizer:
 
         def update(_: int, names: Sequence[str]) -> None:
             for name in names:
-                self._update(name, gradients[name], shrink, rate)
+                if share := self.shares.get(name.partition(".")[0], 1):
+                    self._update(name, gradients[name], shrink, rate * share)
 
         with self.parameters.update():
             self.workers.split(update, list(gradients), lambda name: gradients[name].cost)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from srcy.errors import SettingError, SrcyError
-from srcy.formats import OnError, StrPath, error_handler
+from srcy.formats.paths import StrPath
+from srcy.formats.policy import OnError, error_handler
 from srcy.grammar.head_rules import HeadRules
 from srcy.model.config import Config
 from srcy.model.file import load_model

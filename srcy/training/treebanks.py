@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from srcy.errors import SettingError
-from srcy.formats import OnError, StrPath, error_handler, read
+from srcy.formats.paths import StrPath
+from srcy.formats.policy import OnError, error_handler
+from srcy.formats.reader import read
 from srcy.parser.inputs import within_limit
 from srcy.sentence import Sentence
 

@@ -11,7 +11,8 @@ import numpy as np
 from srcy._core.text.lexicon import Lexicon, word_key
 from srcy._core.text.subwords import FIRST, LATER
 from srcy.errors import InputError, SettingError
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
+from srcy.formats.streams import read_bytes
 from srcy.model.arrays import Floats
 from srcy.model.model import Model
 from srcy.model.vocabulary import Vocabulary
@@ -42,7 +43,7 @@ def pretrained(corpus: Corpus, vocabulary: Vocabulary, encoding: str) -> tuple[V
     try:
         found = _read(path, encoding, width, setting, known | seen, limit, spell)
     except InputError:
-        if _BINARY.match("".join(itertools.islice(read_lines(path, "latin-1", longest=999), 9))):
+        if _BINARY.match(next(read_bytes(path), b"")[:9000].decode("latin-1")):
             advice = "convert it to text, as gensim's save_word2vec_format(binary=False) does"
             raise InputError(f"this is word2vec's binary format: {advice}", path) from None
         raise

@@ -93,10 +93,12 @@ def test_a_model_draws_the_kind_that_it_has(cli, model):
 
 
 def test_svg_holds_every_sentence_of_a_folder_one_under_another(cli, tmp_path):
-    assert cli("draw", CONLLU.parent, *NO_MODEL, "-o", tmp_path / "all.SVG.gz")[:2] == (0, "")
+    assert cli("draw", CONLLU.parent, "--from", "conllu", *NO_MODEL, "-o", tmp_path / "all.SVG.gz")[
+        :2
+    ] == (0, "")
     root = ElementTree.fromstring(gzip.decompress((tmp_path / "all.SVG.gz").read_bytes()))
     rows = [sorted(int(e.get("y")) for e in g.findall("{*}text")) for g in root.findall("{*}g")]
-    assert len(rows) == len(list(srcy.read(CONLLU.parent)))
+    assert len(rows) == len(list(srcy.read(CONLLU.parent, "conllu")))
     ys = [y for row in rows for y in row]
     assert ys == sorted(ys) and ys[-1] < int(root.get("height"))
 
@@ -121,11 +123,10 @@ def test_to_overrules_the_name_and_other_extensions_are_refused(cli, tmp_path):
 
 
 def test_a_windows_file_draws_as_the_clean_one(cli, tmp_path):
-    saved = tmp_path / "trees.txt"
+    saved = tmp_path / "trees.conllu"
     saved.write_text(CONLLU.read_text(encoding="utf-8"), encoding="utf-16", newline="\r\n")
-    assert "--encoding" in cli("draw", saved).err
-    assert "UTF-16" in cli("draw", stdin="They sleep.".encode("utf-16-le")).err
-    assert cli("draw", saved, *NO_MODEL, "--encoding", "utf-16") == cli("draw", CONLLU)
+    assert "--encoding" in cli("draw", stdin="They sleep.".encode("utf-16-le")).err
+    assert cli("draw", saved, *NO_MODEL) == cli("draw", CONLLU)
 
 
 @pytest.mark.parametrize("bad", ["(S (X a)))", "(S " * 3000 + "(X a)" + ")" * 3000], ids=len)

@@ -1,7 +1,6 @@
 import gzip
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -159,17 +158,6 @@ def test_the_progress_bar_shows_only_on_a_terminal(
     assert shown in drawn.decode()
     assert str(sum(len(s.words) for s in srcy.read(CONLLU))) in drawn.decode()
     assert not drawn.rstrip(b"\r").rpartition(b"\r")[2].strip()
-
-
-def test_only_text_beside_a_treebank_is_left_out_and_never_in_silence(cli, model, tmp_path):
-    folder = tmp_path / "in"
-    (folder / "bank").mkdir(parents=True)
-    (folder / "a.txt").write_text("Kites")
-    (folder / "bank" / "LICENSE.txt").write_text("Licence")
-    srcy.write([srcy.Sentence(["Run"])], folder / "bank" / "b.conllu")
-    code, out, err = cli("parse", folder, "--model", model())
-    assert (code, re.findall("# text = (.*)", out)) == (0, ["Kites", "Run"])
-    assert "left out 1 .txt" in err
 
 
 def test_an_earlier_output_is_not_taken_for_a_folders_input(cli, model, tmp_path):

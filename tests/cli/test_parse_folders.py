@@ -50,7 +50,7 @@ def test_several_paths_are_mirrored_from_the_folder_that_holds_them_all(parse):
     make("in/x/a.txt", "in/y/a.txt", "in/y/wiki.00", "in/y/wiki.01")
     Path("out.jsonl").mkdir()
     paths = ("in/x", "in/x/../x/a.txt", "in/y/a.txt", "in/y/wiki.00", "in/y/wiki.01")
-    assert parse(*paths, "-o", "out.jsonl") == (0, "", "")
+    assert parse(*paths, "--from", "text", "-o", "out.jsonl") == (0, "", "")
     names = ("x/a.mrg", "y/a.mrg", "y/wiki.00.mrg", "y/wiki.01.mrg")
     assert contents("out.jsonl") == dict.fromkeys(names, DOGS.encode())
 
@@ -84,12 +84,12 @@ def test_a_rerun_parses_only_what_is_missing_or_has_changed(parse):
 
 
 def test_an_input_that_changes_while_it_is_parsed_is_not_finished(parse, monkeypatch):
-    def run_and_append(*arguments, run=Job.run):
-        run(*arguments)
+    def parse_and_append(*arguments, parsed=Job._parsed):
         make("in/a.txt", text="Dogs bark. More")
+        return parsed(*arguments)
 
     make("in/a.txt")
-    monkeypatch.setattr(Job, "run", run_and_append)
+    monkeypatch.setattr(Job, "_parsed", parse_and_append)
     result = parse("in", "-o", "out/")
     assert (result.code, contents("out")) == (1, {})
     assert "a.txt: it changed" in result.err
@@ -97,15 +97,21 @@ def test_an_input_that_changes_while_it_is_parsed_is_not_finished(parse, monkeyp
 
 def test_bad_files_are_named_and_the_rest_are_parsed(parse):
     make("in/a.tok", "in/blocked.tok", "in/z.tok", text="Dogs bark .")
-    make("in/bad.mrg", text=f"{DOGS}(S (NN a)))\n")
+    make("in/bad.jsonl", text='{"text": "Dogs bark."}\n{\n')
     Path("in/latin.tok").write_bytes(b"caf\xe9")
     Path("in/link.tok").symlink_to("nowhere")
     Path("out/blocked.mrg").mkdir(parents=True)
     result = parse("in", "-o", "out")
     assert (result.code, contents("out")) == (1, dict.fromkeys(("a.mrg", "z.mrg"), DOGS.encode()))
-    for part in ("bad.mrg:2:", "blocked.tok:", "latin.tok:1:", "link.tok:", "4 of 6 files failed"):
+    for part in (
+        "bad.jsonl:2:",
+        "blocked.tok:",
+        "latin.tok:1:",
+        "link.tok:",
+        "4 of 6 files failed",
+    ):
         assert part in result.err
-    skipping = parse("in/bad.mrg", "-o", "out", "--on-error", "skip")
+    skipping = parse("in/bad.jsonl", "-o", "out", "--on-error", "skip")
     assert (skipping.code, Path("out/bad.mrg").read_text()) == (0, DOGS)
     assert "skipped 1 item in all" in skipping.err
 

@@ -1,6 +1,6 @@
 import pytest
 
-from srcy.formats import read
+from srcy.formats.reader import read
 
 
 @pytest.fixture(scope="session")

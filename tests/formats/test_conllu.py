@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srcy.errors import InputError
-from srcy.formats import read
+from srcy.formats.reader import read
 from srcy.sentence import Sentence
 from srcy.sentence.fields import forget_old_arcs
 from srcy.tree import Tree

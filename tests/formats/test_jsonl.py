@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srcy.errors import InputError
-from srcy.formats import read, write
-from srcy.formats.jsonl import read_records
+from srcy.formats.document import Reading, Source
+from srcy.formats.reader import read
+from srcy.formats.records import read_json
+from srcy.formats.writer import write
 from srcy.sentence import Sentence
 from srcy.sentence.building import from_text
 from srcy.tree import Tree
@@ -74,6 +76,7 @@ def test_a_bad_sentence_is_an_input_error(read_text, change):
 def test_records_need_a_text_and_bad_ones_can_be_skipped():
     lines = ['{"text": "Go.", "id": 1}', "", "{", "[]", '{"id": 2}', '{"text": 3}', "[" * 100_000]
     errors = []
-    records = list(read_records([f"{line}\n" for line in lines], "a", errors.append))
-    assert [record[:3] for record in records] == [("Go.", "1", 1)]
+    source = Source("a", "jsonl", Reading(), "text", errors.append)
+    records = read_json((f"{line}\n" for line in lines), source)
+    assert [(record.text, record.id, record.number) for record in records] == [("Go.", "1", 1)]
     assert [error.line for error in errors] == [3, 4, 5, 6, 7]

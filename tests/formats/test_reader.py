@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 
 from srcy.errors import InputError, SettingError
-from srcy.formats import files, format_of, read, read_lines
+from srcy.formats.folders import files
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import format_of
+from srcy.formats.reader import read
 
 ROW = "1\tGo\t_\t_\t_\t_\t0\troot\t_\t_\n"
 
@@ -21,7 +24,7 @@ def test_a_folder_is_read_in_order_without_hidden_or_other_files(tmp_path):
         (tmp_path / name).write_text(f"(X {name})")
     assert [s.words[0] for s in read(tmp_path)] == ["a/1.MRG", "b/2.mrg", "c.mrg"]
     assert [Path(name).name for name in files(tmp_path, "lines")] == ["LICENSE.txt"]
-    assert [Path(name).name for name in files(tmp_path, without=tmp_path / "a")] == [
+    assert [Path(name).name for name in files(tmp_path, output=tmp_path / "a")] == [
         "2.mrg",
         "c.mrg",
     ]
@@ -86,16 +89,16 @@ def test_lines_end_only_at_line_feeds_and_carriage_returns(tmp_path):
     assert list(read_lines(tmp_path / "a", "UTF8")) == ["a\x0c\x85\u2028b\n", "c\n", "d"]
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 5001), ("utf-16", 1)])
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", ":5001"), ("utf-16-le", "")])
 def test_another_encoding_must_be_named(tmp_path, encoding, line):
     path = tmp_path / "a.mrg"
     path.write_text("(X a)\n" * 5000 + "(X café)\n", encoding)
-    with pytest.raises(InputError, match=rf"a\.mrg:{line}: .*--encoding"):
+    with pytest.raises(InputError, match=rf"a\.mrg{line}: .*--encoding"):
         list(read(path))
     assert list(read(path, encoding=encoding))[-1].words == ["café"]
 
 
-@pytest.mark.parametrize("suffix", [".gz", ".xz", ".bz2"])
+@pytest.mark.parametrize("suffix", [".gz", ".xz", ".bz2", ".zst"])
 def test_a_damaged_archive_is_named(read_text, suffix):
     with pytest.raises(InputError, match=f"not a whole {suffix} file"):
         read_text(f"a.conllu{suffix}", ROW)

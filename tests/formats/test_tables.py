@@ -66,7 +66,7 @@ def test_plain_tsv_keeps_its_quotes(parse_here):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("2,Dogs, cats", "3 cells"), ("2", "1 of the header's 2"), ('2,"Run', "quotes do not fit")],
+    [("2,Dogs, cats", "3 cells"), ("2", "1 of the header's 2"), ('2,"Run"x', "quotes do not fit")],
 )
 def test_a_bad_row_is_named_and_costs_only_itself(parse_here, row, cause):
     make({"a.csv": f'n,text\n1,"Run\nnow"\n{row}\n3,Dogs\n4,Tea\n'})
@@ -76,11 +76,17 @@ def test_a_bad_row_is_named_and_costs_only_itself(parse_here, row, cause):
     assert [x[-1] for x in out.splitlines() if "newdoc" in x] == ["1", "3", "4"]
 
 
+def test_a_quote_that_swallows_rows_is_never_skipped(parse_here):
+    make({"a.csv": 'n,text\n1,"Run\n2,Dogs\n3,Tea\n'})
+    code, _, err = parse_here("a.csv", "--on-error", "skip")
+    assert (code, "a.csv:2: the row's quotes do not fit" in err) == (1, True)
+    assert parse_here("a.csv", "--quotes", "none").out.count("newdoc") == 3
+
+
 def test_a_folders_tables_are_read_if_they_are_asked_for_or_are_all_that_it_has(parse_here):
     make({"in/a.csv": "text\nRun", "in/README.md": "Dogs"})
-    assert parse_here("in").out.count("newdoc") == 2
+    assert parse_here("in").out.count("newdoc") == 1
     make({"in/b.txt": "Tea"})
-    assert "a.csv" not in parse_here("in").out
     assert "a.csv#1" in parse_here("in", "--text-field", "text").out
 
 
@@ -148,7 +154,7 @@ def test_a_table_of_words_reads_back(request, tmp_path, name):
             assert getattr(new, layer) == getattr(old, layer)
 
 
-FORMULAS = ["=1+1", "+1", "-1", "@A1", "\t=1", "\r=1", " =1", "\n=1", "＝1", "\xa0=1"]
+FORMULAS = ["=1+1", "+A1", "-1+1", "@A1", "\t=1", "\r=1", " =1", "\n=1", "＝1", "\xa0=1"]
 
 
 @pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.tsv", "\t")])

@@ -6,7 +6,9 @@ import sys
 import pytest
 
 from srcy.errors import SettingError, SrcyError
-from srcy.formats import Writer, atomic_file, read, write
+from srcy.formats.reader import read
+from srcy.formats.streams import atomic_file
+from srcy.formats.writer import write
 from srcy.sentence import Sentence
 from srcy.tree import Tree
 
@@ -92,8 +94,7 @@ def test_standard_output_may_take_only_text(monkeypatch):
 def test_completion_gives_unique_ids_and_a_text(tmp_path):
     ids = [None, "1", "srcy-2", None, "1", "srcy-1", "1"]
     sentences = [Sentence(["Go", "!"], misc=["SpaceAfter=No", "_"], sent_id=i) for i in ids]
-    with Writer(tmp_path / "a.conllu", complete=True) as writer:
-        writer.write(*sentences)
+    write(sentences, tmp_path / "a.conllu")
     back = list(read(tmp_path / "a.conllu"))
     assert [s.sent_id for s in back] == [
         "srcy-1",

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import srcy
 from srcy.errors import InputError
-from srcy.formats import Writer, error_handler
-from srcy.formats.reader import READERS
+from srcy.formats.document import Reading, Source
+from srcy.formats.policy import stop
+from srcy.formats.source import documents_in
+from srcy.formats.writer import Writer
 from tests.fuzz.choices import Choices, change_json
 from tests.small import BRACKETS, CONLLU
 
@@ -127,13 +129,13 @@ def check_sentences(sentences: list[srcy.Sentence]) -> None:
 def _round_trip(sentences: list[srcy.Sentence], format: str) -> list[srcy.Sentence]:
     """In memory, because files would take most of a fuzzer's time."""
     data = _written(sentences, format)
-    lines = io.StringIO(data.decode(), newline=None)
-    return list(READERS[format](lines, "the output", error_handler("stop")))
+    text = io.StringIO(data.decode(), newline=None).read()
+    found = documents_in([text], Source("the output", format, Reading(), "sentences", stop))
+    return [sentence for document in found for sentence in document.sentences]
 
 
 def _written(sentences: list[srcy.Sentence], format: str) -> bytes:
-    with Writer(stream := io.BytesIO(), format) as writer:
-        writer.write(*sentences)
+    Writer(stream := io.BytesIO(), format).write(*sentences)
     return stream.getvalue()
 
 

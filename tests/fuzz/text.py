@@ -2,6 +2,7 @@
 
 import functools
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _check_conllu(sentence: srcy.Sentence) -> None:
             covered = last
     assert spelled.rstrip(" ") == text
     storable = "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in sentence.text)
-    assert visible(text) == visible(storable)
+    assert normalize("NFD", visible(text)) == normalize("NFD", visible(storable))
 
 
 @functools.cache

@@ -3,11 +3,12 @@ import json
 import pytest
 
 import srcy
-from srcy.formats import error_handler
+from srcy.formats.policy import error_handler
 from srcy.jobs.corpus import Corpus
 from srcy.jobs.settings import Settings
 from tests.small import BRACKETS, CONLLU
 
+GO = srcy.Sentence(["Go"], heads=[0]).to_dict()
 BOTH = ["tags", "dependencies", "constituents"]
 
 
@@ -40,8 +41,10 @@ def test_threads_keep_the_order(model):
     ("other", "words"),
     [
         ({"sentences": ["Dogs bark."], "words": [{"at": 0}]}, ["Dogs", "bark", "."]),
-        ({"sentences": [{"words": ["Go"], "heads": [0]}]}, ["Go"]),
-        ({"words": ["Go"], "heads": [0]}, ["Go"]),
+        ({"sentences": [{"words": ["Go"], "heads": [0]}]}, ["Dogs", "bark", "."]),
+        ({"words": ["Go"], "heads": [0]}, ["Dogs", "bark", "."]),
+        ({"sentences": [GO]}, ["Go"]),
+        (GO, ["Go"]),
     ],
 )
 def test_a_record_gives_its_own_sentences_only_if_they_are_ours(model, tmp_path, other, words):

@@ -25,7 +25,7 @@ def test_every_sentence_knows_its_document_and_reading_gives_it_back(parse_here,
             "in/y/d.mrg": "(X Run)",
         }
     )
-    assert parse_here("in/x", "in/y", "-o", output) == (0, "", "")
+    assert parse_here("in/x", *sorted(Path("in/y").iterdir()), "-o", output) == (0, "", "")
     back = list(srcy.read(output))
     assert [s.doc_id for s in back] == [
         *("x/a.txt", "x/a.txt", "7", "7", "y/b.jsonl#3", "=a b"),
@@ -66,8 +66,8 @@ def test_a_json_array_reads_as_its_lines_do(parse_here, name, indent):
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        ('[{"text": "a"},\n{"text": "b"', [], "a.json:2: this is not JSON (it is cut short)"),
-        ('[{"text": "a"},\n', [], "a.json:2: this is not JSON (it is cut short)"),
+        ('[{"text": "a"},\n{"text": "b"', [], "a.json:2: this is not JSON (Expecting"),
+        ('[{"text": "a"},\n', [], "a.json:1: this is not JSON (Expecting"),
         ('[\n{"text": a}, {"text": "Run along now"}]', [], "a.json:2: this is not JSON (Expecting"),
         ('{\n "data": [], "n": 1}', [], "name one of 'data', 'n' with --text-field"),
         ('{"text": "a"}', ["--id-field", "url"], "name one of 'text' with --id-field"),

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from srcy.formats import Writer, atomic_file
-from srcy.jobs.record import RECORD, FolderRecord
+from srcy.formats.streams import atomic_file
+from srcy.formats.writer import Writer
+from srcy.jobs import resume
+from srcy.jobs.record import RECORD
 from srcy.model import file
 from tests.reliability.files import MODEL, contents, make, records, texts
 
@@ -123,6 +125,7 @@ class History:
 
     def __init__(self, seed, models):
         self.random, self.models, self.options = random.Random(seed), models, {}
+        self.edits = {}
 
     def name(self):
         return Path("in", self.random.choice(["a.txt", "a.tok", "b.txt", "sub/a.txt", "c.jsonl"]))
@@ -165,7 +168,20 @@ class History:
 
     def lose_output(self):
         if outputs := sorted(Path("out").rglob("*.conllu")):
-            self.random.choice(outputs).unlink()
+            (output := self.random.choice(outputs)).unlink()
+            self.edits.pop(output, None)
+
+    def edit_output(self):
+        """Half of the edits change neither the size nor the time."""
+        if outputs := sorted(Path("out").rglob("*.conllu")):
+            before = (output := self.random.choice(outputs)).stat()
+            self.edits[output] = b"%06d" % self.random.randrange(10**6) + output.read_bytes()[6:]
+            output.write_bytes(self.edits[output])
+            if self.random.random() < 0.5:
+                os.utime(output, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def edits_survive(self):
+        return all(output.read_bytes() == edit for output, edit in self.edits.items())
 
     def call(self, output):
         options = [part for pair in self.options.items() for part in pair]
@@ -174,7 +190,9 @@ class History:
 
 def killed(parse, call, random, monkeypatch):
     """The process ends with no clean-up: while it writes, or just before or after it renames."""
-    owner, name = random.choice([(Writer, "_put"), (os, "fsync"), (FolderRecord, "finish")])
+    owner, name = random.choice(
+        [(Writer, "write_items"), (os, "fsync"), (os, "replace"), (resume, "add_entry")]
+    )
     real, calls = getattr(owner, name), iter(range(random.randrange(3)))
     if not (child := os.fork()):
         try:
@@ -192,19 +210,24 @@ def killed(parse, call, random, monkeypatch):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="kills a fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SRCY_HISTORIES", 8))))
-def test_any_history_ends_with_the_outputs_of_a_fresh_run(
+def test_any_history_keeps_its_edits_and_has_a_fresh_runs_other_outputs(
     parse_here, monkeypatch, other_model, seed
 ):
     history = History(seed, [MODEL.read_bytes(), other_model])
     changes = [history.add_or_replace, history.move, history.relink, history.swap_folder]
     changes += [history.change_model, history.change_option, history.lose_output]
+    changes += [history.edit_output] * 2
     history.change_model()
     history.add_or_replace()
     for round in range(4):
-        for _ in range(history.random.randrange(4)):
+        for _ in range(history.random.randrange(5)):
             history.random.choice(changes)()
             if history.random.random() < 0.4:
                 killed(parse_here, history.call("out/"), history.random, monkeypatch)
-        assert parse_here(*history.call("out/")).code == 0
+            assert history.edits_survive()
+        code, _, err = parse_here(*history.call("out/"))
+        assert history.edits_survive()
+        assert code == any(f"{output} was changed" in err for output in history.edits)
         assert parse_here(*history.call(f"fresh{round}/")).code == 0
-        assert contents("out").items() >= contents(f"fresh{round}").items() != set()
+        edited = {path.relative_to("out").as_posix(): edit for path, edit in history.edits.items()}
+        assert contents("out").items() >= (contents(f"fresh{round}") | edited).items() != set()

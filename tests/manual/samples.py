@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from srcy.formats import atomic_file, format_of
+from srcy.formats.paths import format_of
+from srcy.formats.streams import atomic_file
 from srcy.model.file import locate
 from tests.manual.pages import ROOT
 from tests.small import BRACKETS, CONLLU, SIZES

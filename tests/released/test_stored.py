@@ -88,6 +88,13 @@ def test_a_folder_job_goes_on_and_keeps_what_was_edited_since(parse_here):
         if "written" in entry:  # git keeps no times
             os.utime(entry["input"], ns=(entry["read"]["time"],) * 2)
             os.utime(Path("out", entry["output"]), ns=(entry["written"]["time"],) * 2)
-    assert parse_here("in", "-o", "out/").code == 0
-    assert parse_here("in", "-o", "out/", "--layers", "tags").code == 0
-    assert [s.heads for s in srcy.read("out")] == [None] * 6
+    with Path("out/b.conllu").open("a") as file:
+        file.write("# checked\n")
+    edited = Path("out/b.conllu").read_bytes()
+    code, _, err = parse_here("in", "-o", "out/", "--layers", "tags")
+    assert (code, "b.conllu was changed" in err, Path("out/b.conllu").read_bytes()) == (
+        1,
+        True,
+        edited,
+    )
+    assert [s.heads is None for s in srcy.read("out")] == [True, True, False, False, True, True]

@@ -7,7 +7,6 @@ output as text, and raise SrcyError for bad input.
 import json
 
 import srcy
-from srcy.formats import Writer
 from tests.small import BY_HEART, SIZES
 
 
@@ -59,9 +58,7 @@ class Python(_Route):
         return srcy.train(preset, path, path, on_error=on_error, **SIZES | BY_HEART | fields)
 
     def _written(self, sentences, format):
-        with Writer(self.folder / "written", format, complete=True) as writer:
-            for sentence in sentences:
-                writer.write(sentence)
+        srcy.write(sentences, self.folder / "written", format)
         return (self.folder / "written").read_bytes().decode()
 
 

@@ -5,12 +5,13 @@ import subprocess
 import sys
 import unicodedata
 from pathlib import Path
+from unicodedata import normalize
 
 import nltk
 import pytest
 
 import srcy
-from tests.reliability.routes import conllu, rows
+from tests.reliability.routes import rows
 from tests.small import BRACKETS, CONLLU
 
 HOSTILE = [
@@ -47,15 +48,17 @@ def test_every_visible_character_survives_in_every_format(route):
     assert [len(row) for row in rows(output)] == [10] * len(rows(output))
     parsed = route.read(output)
     assert [len(s.words) for s in parsed] == sizes
-    assert visible("".join(word for s in parsed for word in s.words)) == expected
+    assert [s.words for s in parsed] == [[normalize("NFC", w) for w in s.words] for s in parsed]
+    found = visible("".join(word for s in parsed for word in s.words))
+    assert normalize("NFD", found) == normalize("NFD", expected)
 
     trees = route.text(text, "brackets").splitlines()
     assert [len(nltk.Tree.fromstring(tree).leaves()) for tree in trees] == sizes
 
 
 def test_hostile_text_gives_valid_ud_at_level_2(route):
-    # The validator wants text in NFC with no U+FFFD, and srcy leaves text as it was given.
-    text = unicodedata.normalize("NFC", "\n\n".join(HOSTILE)).replace("\ufffd", "")
+    # The validator wants no U+FFFD, and srcy leaves that as it was given.
+    text = "\n\n".join(HOSTILE).replace("\ufffd", "")
     path = route.file("out.conllu", route.text(text))
     validator = Path(sys.executable).with_name("udvalidate")
     run = subprocess.run([validator, "--lang", "en", "--level", "2", path], capture_output=True)
@@ -104,19 +107,15 @@ def test_the_wrong_format_is_named(route, real):
 
 
 @pytest.mark.parametrize("source", ["text", "lines", "tokens"])
-def test_a_treebank_that_is_read_as_plain_text_gets_one_warning(cli, model, source):
+def test_a_treebank_is_read_as_plain_text_if_that_is_asked_for(cli, model, source):
     command = ("parse", "--model", model(), "--from", source)
-    for real, (name, contents) in CONTENTS.items():
+    for _, contents in CONTENTS.values():
         result = cli(*command, stdin="\n" + contents)
-        (warning,) = result.err.splitlines()
-        assert result.code == 0
-        assert f"<stdin>:2: this looks like {name}" in warning
-        assert f"--from {real}" in warning
+        assert (result.code, result.err, rows(result.out)[0][1][0]) == (0, "", contents[0])
     assert "--encoding" in cli(*command, stdin="Dogs bark.".encode("utf-16-be")).err
-    assert cli(*command, stdin="(Some) prose {here}.\n" + conllu("1 a 0 root")).err == ""
 
 
-@pytest.mark.parametrize("data", ["Café".encode("cp1252"), "Go".encode("utf-16"), b"\xef\xbb"])
+@pytest.mark.parametrize("data", ["Café".encode("cp1252"), b"\xef\xbb"])
 def test_running_text_in_another_encoding_names_the_file_and_the_option(cli, model, tmp_path, data):
     (tmp_path / "old.txt").write_bytes(data)
     result = cli("parse", tmp_path / "old.txt", "--model", model(), "--on-error", "skip")

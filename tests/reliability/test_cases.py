@@ -215,7 +215,7 @@ def test_13_files_as_windows_saves_them(route, name, clean):
     for change, saved in SAVED.items():
         found = route.treebank(route.file(name.upper(), saved(clean)))
         assert found.replace(name.upper(), name) == expected, change
-    for encoding in ("cp1252", "utf-16", "utf-16-le"):
+    for encoding in ("cp1252", "utf-16-le"):
         path = route.file(name, clean.encode(encoding))
         with pytest.raises(srcy.SrcyError, match=f"{name}:.*--encoding"):
             route.treebank(path)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import srcy
-from srcy.formats import reader
+from srcy.formats import source as sources
 from srcy.formats.limits import MAX_LINE
 from srcy.parser.inputs import MAX_WORDS
 from srcy.tree import reading
@@ -41,8 +41,8 @@ def test_given_tokens_past_a_limit_are_refused_or_skipped(
 
 @pytest.mark.parametrize("source", ["lines", "tokens", "jsonl"])
 def test_a_line_at_the_limit_is_read_and_a_longer_one_is_skipped(cli, model, monkeypatch, source):
-    monkeypatch.setattr(reader, "MAX_LINE", 20)
-    monkeypatch.setattr(reader, "MAX_DOCUMENT_LINE", 20 + len(json.dumps({"text": ""})))
+    monkeypatch.setattr(sources, "MAX_LINE", 20)
+    monkeypatch.setattr(sources, "MAX_DOCUMENT_LINE", 20 + len(json.dumps({"text": ""})))
     lines = ["a" * 20, "b" * 21, "c" * 200_000, "d" * 20]
     given = "\n".join(json.dumps({"text": x}) if source == "jsonl" else x for x in lines)
     result = cli("parse", "--model", model(), "--from", source, "--on-error", "skip", stdin=given)
@@ -51,7 +51,7 @@ def test_a_line_at_the_limit_is_read_and_a_longer_one_is_skipped(cli, model, mon
 
 
 def test_a_sentence_never_loses_a_row_to_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_LINE", 50)
+    monkeypatch.setattr(sources, "MAX_LINE", 50)
     (path := tmp_path / "a.conllu").write_text(conllu("1 a 0 root", f"2 {'b' * 50} 1 dep"))
     with pytest.raises(srcy.SrcyError, match=r"a\.conllu:2: the line is past the limit of 50"):
         list(srcy.read(path, on_error="skip"))

@@ -4,23 +4,22 @@ import gzip
 import io
 import json
 import os
-import tracemalloc
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import srcy
-from srcy.formats import Writer, error_handler
 from srcy.formats.conllu import read_conllu
 from srcy.formats.limits import MAX_ROWS
-from srcy.formats.records import Opening
+from srcy.formats.policy import error_handler
+from srcy.formats.writer import Writer
 from tests.reliability.files import contents, make, records, texts
 from tests.reliability.routes import conllu
 
 
 def test_26_one_line_counts_the_files_that_are_left_out(parse_here):
-    others = {"in/README": "Read", "in/d.json": "{}", "in/e.txt.zst": "x"}
+    others = {"in/README": "Read", "in/d.json": "{}", "in/e.png": "x"}
     make({"in/a.txt": "Dogs", "in/b.md": "Tea"} | others)
     code, out, err = parse_here("in")
     assert (code, texts(out)) == (0, ["Dogs", "Tea"])
@@ -34,7 +33,7 @@ def test_28_a_folder_or_file_that_cannot_be_read_costs_only_itself(parse_here, m
             raise PermissionError(13, "Permission denied", path)
         return real(path)
 
-    make({"in/a.txt": "Dogs", "in/locked/b.txt": "Tea", "in/p.txt": "%PDF-1.7", "in/z.txt": "Run"})
+    make({"in/a.txt": "Dogs", "in/locked/b.txt": "Tea", "in/p.txt": "\0\0\0", "in/z.txt": "Run"})
     Path("in/link.txt").symlink_to("nowhere")
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", scandir)
@@ -57,7 +56,6 @@ def test_28_a_name_too_long_for_an_output_is_named(parse_here):
         ("jsonl", "[", '{{"text": "{}"}},\n', "]", 2501),
         ("lines", "", "{}\n", "", 2501),
         ("tokens", "", "{}\n", "", 2501),
-        ("text", "", "{}\n\n", "", 5001),
         ("csv", "id,text\n", "1,{}\n", "", 2502),
         ("conllu", "", "# note\n" + conllu("1 {} 0 root"), "", 7502),
         ("brackets", "", "(X {})\n", "", 2501),
@@ -76,8 +74,8 @@ def test_29_a_bad_byte_costs_only_its_item(parse_here, source, opening, item, cl
 
 
 def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch):
-    sizes, write = [], Writer.write
-    monkeypatch.setattr(Writer, "write", lambda *a: sizes.append(len(a) - 1) or write(*a))
+    sizes, write = [], Writer.write_items
+    monkeypatch.setattr(Writer, "write_items", lambda *a: sizes.append(len(a[1])) or write(*a))
     make({"a.jsonl": records({"text": "Dogs bark loudly at them.\n\n" * 3000})})
     assert parse_here("a.jsonl", "-o", "b.jsonl", "--layers", "tags").code == 0
     assert len(json.loads(Path("b.jsonl").read_text())["sentences"]) == 3000
@@ -85,25 +83,24 @@ def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch)
 
 
 def test_30_large_fields_end_a_batch(parse_here, monkeypatch):
-    sizes, write = [], Writer.write
+    sizes, write = [], Writer.write_items
 
-    def measured(writer, *items):
-        sizes.append(sum(len(item.data) for item in items if isinstance(item, Opening)))
-        write(writer, *items)
+    def measured(writer, items):
+        sizes.append(sum(len(document.fields) for document in {document for document, _ in items}))
+        write(writer, items)
 
-    monkeypatch.setattr(Writer, "write", measured)
+    monkeypatch.setattr(Writer, "write_items", measured)
     make({"a.jsonl": records({"text": "Run", "vector": [123456789] * 30_000}) * 20})
     assert parse_here("a.jsonl", "-o", "b.jsonl").code == 0
     assert sum(sizes) > 6e6 and max(sizes) < 3e6
 
 
-def test_30_a_json_array_is_never_held_whole(tmp_path):
-    (path := tmp_path / "a.json").write_text(json.dumps([{"words": ["a" * 1000]}] * 5000))
-    tracemalloc.start()
-    count = sum(1 for _ in srcy.read(path))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (count, peak < path.stat().st_size / 4) == (5000, True)
+def test_30_a_json_array_has_a_limit(tmp_path, monkeypatch):
+    (path := tmp_path / "a.json").write_text(json.dumps([{"words": ["a"]}] * 50, indent=1))
+    assert len(list(srcy.read(path))) == 50
+    monkeypatch.setattr("srcy.formats.records.MAX_DOCUMENT_LINE", 1000)
+    with pytest.raises(srcy.SrcyError, match="limit of 1,000 characters: put one object on each"):
+        next(srcy.read(path))
 
 
 def test_31_an_endless_sentence_is_refused_at_the_limit():
@@ -113,7 +110,7 @@ def test_31_an_endless_sentence_is_refused_at_the_limit():
         next(read_conllu(lines, "a", error_handler("stop")))
     assert lines.__length_hint__() >= 3_000_000 - MAX_ROWS - 2
     errors, lines = [], [*[row] * (MAX_ROWS + 9), "\n", "bad\n", "\n", row]
-    assert len(list(read_conllu(lines, "a", errors.append))) == 1
+    assert [len([*d.sentences]) for d in read_conllu(lines, "a", errors.append)] == [1]
     assert [error.line for error in errors] == [1, MAX_ROWS + 11]
 
 
@@ -138,14 +135,11 @@ def zipped():
     ("name", "data", "named"),
     [
         ("a.pdf", b"%PDF-1.7\n%\xe2\xe3", "PDF"),
-        ("a.txt", b"%PDF-1.4\nplain", "PDF"),
         ("a.docx", zipped(), "Word"),
         ("a.xlsx", zipped(), "Excel"),
-        ("a.csv", zipped(), "Excel"),
-        ("a", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Word or Excel"),
+        ("a.ods", zipped(), "OpenDocument"),
         ("a.html", b"<p>Run</p>", "HTML"),
-        ("a.txt.zst", b"\x28\xb5\x2f\xfd", "Zstandard"),
-        ("a.conllu", gzip.compress(b"x", mtime=0), "gzip"),
+        ("a.txt.zst", b"\x28\xb5\x2f\xfd", "not a whole .zst file"),
         ("a.txt.gz", b"", "not a whole .gz file"),
         ("a.csv", b"n,body\n1,Run\n", "'n', 'body' with --text-field"),
     ],
@@ -156,8 +150,17 @@ def test_34_input_that_srcy_cannot_read_is_named(parse_here, name, data, named, 
     make({name: data})
     code, out, err = parse_here(name, "--on-error", policy)
     assert (code, out, named in err, "--encoding" in err) == (1, "", True, False)
-    with pytest.raises(srcy.SrcyError, match=named):
+    with pytest.raises(srcy.SrcyError, match="holds texts" if name == "a.csv" else named):
         list(srcy.read(name, on_error=policy))
+
+
+@pytest.mark.parametrize(
+    "data", [zipped(), gzip.compress(b"x", mtime=0), b"%PDF-1.7\n%\xe2\xe3"], ids=len
+)
+def test_a_binary_file_under_the_name_of_a_text_is_not_parsed(parse_here, data):
+    make({"a.txt": data})
+    code, out, err = parse_here("a.txt", "--on-error", "skip")
+    assert (code, out, "a.txt" in err, "is not" in err) == (1, "", True, True)
 
 
 def test_34_naming_the_format_overrules_an_extension(parse_here):

@@ -104,7 +104,7 @@ def test_23_a_run_that_skips_everything_fails_and_keeps_the_old_output(parse_her
         ("x.xlsx", "Excel"),
         ("x.DOCX --to conllu", "Word"),
         ("x.json.gz", "JSON"),
-        ("x.conllu.zst", "Zstandard"),
+        ("x.conllu.lz4", "an archive"),
         ("x.html", "HTML"),
         ("s3://bucket/out/", "s3://"),
         ("gs://bucket/a.conllu", "gs://"),

@@ -25,10 +25,12 @@ def test_a_pipe_that_claims_to_be_seekable_is_still_answered_at_a_pause(monkeypa
     os.write(writing, b"Run")
     os.close(writing)
     calls = []
-    monkeypatch.setattr(job, "between_pauses", lambda items, _: calls.append(len(list(items))))
+    monkeypatch.setattr(
+        job, "between_pauses", lambda items, _: calls.extend(s.text for _, s in items if s)
+    )
     with Pipe(os.fdopen(reading, "rb")) as pipe:
         monkeypatch.setattr(sys, "stdin", pipe)
-        assert (main(["parse", "--model", str(MODEL)]), calls) == (0, [1])
+        assert (main(["parse", "--model", str(MODEL)]), calls) == (0, ["Run"])
 
 
 @pytest.mark.parametrize("call", [["parse", CONLLU, "--model", MODEL], ["score", CONLLU, CONLLU]])

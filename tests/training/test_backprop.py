@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-import srcy.formats
+import srcy
 from srcy._core.linalg.threads import one_blas_thread
 from srcy.model.presets import PRESETS
 from srcy.training.backprop import backpropagate
@@ -27,7 +27,7 @@ def _as_in_training():
 def test_every_gradient_matches_finite_differences(monkeypatch, preset, fields):
     reference.stand_in(monkeypatch)
     # Some sentences have both trees and some only one, and those in brackets lack UPOS.
-    data = [list(srcy.formats.read(CONLLU))[:6], list(srcy.formats.read(BRACKETS))[3:]]
+    data = [list(srcy.read(CONLLU))[:6], list(srcy.read(BRACKETS))[3:]]
     corpus = small_corpus(preset, data, exploration=0, **fields)
     model = untrained(corpus, spread=0.03)
     batcher = Batcher(corpus, model)

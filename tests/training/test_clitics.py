@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srcy.formats import read
 from srcy.formats.raw_text import running_text
+from srcy.formats.reader import read
 from srcy.metrics import score
 from srcy.parser.segmenter import Segmenter
 from srcy.training.tokenizer.run import train_tokenizer

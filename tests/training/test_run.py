@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import srcy
+from srcy._core.pipeline.confidence import N_WEIGHTS
 from srcy.errors import SettingError
 from srcy.model.file import to_bytes
 from srcy.model.presets import PRESETS
+from srcy.parser import model_of
 from srcy.sentence.checks import check_tree
 from srcy.training import loop
+from srcy.training.corpus import Corpus
 from srcy.training.optimizers import Optimizer
 from tests.small import BRACKETS, CONLLU, SIZES, memorize, without
 
@@ -224,3 +229,33 @@ def test_fine_tuning_without_xpos_learns_the_users_lemmas(trained):
     sentences[5].lemmas[2] = "pursue"
     tuned = srcy.train(None, sentences, init=trained("fast"), epochs=1)
     assert tuned.parse(sentences[5].words).lemmas[2] == "pursue"
+
+
+def test_fine_tuning_keeps_the_layers_and_the_calibration_that_its_data_lacks(trained):
+    parent = replace(model_of(trained("accurate")), calibration={"constituents": [0.5] * N_WEIGHTS})
+    bare = [srcy.Sentence(s.words, heads=s.heads, deprels=s.deprels) for s in srcy.read(CONLLU)]
+    settings = {"epochs": 40, "learning_rate": 0.05, "input_dropout": 0, "hidden_dropout": 0}
+    tuned = srcy.train(None, [(bare, 3)], init=srcy.Parser(parent), **settings)
+    words = [sentence.words for sentence in bare]
+    before, after = (list(p.parse_many(words)) for p in (srcy.Parser(parent), tuned))
+    assert [(s.tree, s.feats, s.lemmas) for s in after] == [
+        (s.tree, s.feats, s.lemmas) for s in before
+    ]
+    assert model_of(tuned).calibration == parent.calibration
+    name = "constituents.actions.weights"
+    assert np.allclose(model_of(tuned).parameters[name], parent.parameters[name], atol=0.02)  # int8
+
+
+def test_a_fine_tuning_run_that_supplied_no_layers_resumes_without_them(
+    trained, tmp_path, monkeypatch
+):
+    settings = {"init": trained("fast"), "epochs": 2, "checkpoint": tmp_path / "run"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Corpus, "add_missing_layers", lambda *_: [])
+        old = srcy.train(None, CONLLU, **settings)
+    resumed = srcy.train(None, CONLLU, resume=True, **settings)
+    assert to_bytes(model_of(resumed)) == to_bytes(model_of(old))
+    new = srcy.train(None, CONLLU, **settings)
+    assert to_bytes(model_of(new)) != to_bytes(model_of(old))
+    resumed = srcy.train(None, CONLLU, resume=True, **settings)
+    assert to_bytes(model_of(resumed)) == to_bytes(model_of(new))

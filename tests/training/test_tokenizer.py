@@ -5,8 +5,8 @@ from importlib import resources
 import numpy as np
 import pytest
 
-from srcy.formats import read
 from srcy.formats.raw_text import running_text
+from srcy.formats.reader import read
 from srcy.metrics import score
 from srcy.model.tokenizer import TokenizerModel
 from srcy.parser import load, segmenter_of

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import srcy
 from srcy.errors import InputError
-from srcy.formats import read
 from srcy.formats.raw_text import running_text
+from srcy.formats.reader import read
 from srcy.metrics import score
 from srcy.parser.segmenter import Segmenter
 from srcy.training.tokenizer.crf import fit_chains

@@ -21,7 +21,7 @@ from srcy.cli.bench.timing import (
 )
 from srcy.cli.machine import describe_machine
 from srcy.cli.options import add_model, add_reading, counted_skips, settings_of
-from srcy.formats import source_name
+from srcy.formats.paths import source_name
 from srcy.jobs.overwrite import check_output
 from srcy.model.model import Model
 from srcy.parser import Parser

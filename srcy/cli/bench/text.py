@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from srcy.errors import InputError
-from srcy.formats import source_name
+from srcy.formats.paths import source_name
 from srcy.formats.policy import Handler
 from srcy.formats.raw_text import running_text
-from srcy.jobs.inputs import Reader
+from srcy.jobs.inputs import read_items
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import find_inputs
 from srcy.parser.segmenter import Segmenter
@@ -33,11 +33,12 @@ def opening(
     """The first sentences of a file or folder, until they hold `n_words`."""
     sentences = []
     settings, splitter = Settings(encoding=encoding), cache(lambda: segmenter or _AtSpaces(path))
-    for sentence in Reader(settings, splitter).read(find_inputs([path], settings, handle), handle):
-        if isinstance(sentence, Sentence) and sentence.words:
+    inputs = find_inputs([path], settings, handle)
+    for _, sentence in read_items(inputs, settings, "text", splitter, handle):
+        if sentence and sentence.words:
             sentences.append(sentence)
-        if (n_words := n_words - len(sentence.words)) <= 0:
-            break
+            if (n_words := n_words - len(sentence.words)) <= 0:
+                break
     if not sentences:
         raise InputError("there are no words to time: give another file", source_name(path))
     return sentences

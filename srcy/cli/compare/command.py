@@ -9,9 +9,8 @@ from srcy.cli.compare.tables import tables, text
 from srcy.cli.options import add_reading, counted_skips
 from srcy.cli.score import add_scoring, read_sides
 from srcy.errors import SettingError
-from srcy.formats import atomic_file, source_name
-from srcy.formats.paths import compression_of
-from srcy.formats.streams import check_writable
+from srcy.formats.paths import compression_of, source_name
+from srcy.formats.streams import atomic_file, check_writable
 from srcy.jobs.overwrite import check_output
 from srcy.metrics.comparison import System, summary
 

@@ -7,14 +7,16 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from srcy.cli.options import add_corpus, count, opened_corpus
-from srcy.cli.rows import DELIMITERS, ROW_FORMATS, format_named, lines_of_rows
+from srcy.cli.rows import ROW_FORMATS, format_named, lines_of_rows
 from srcy.cli.search.concordance import aligned_lines, whole_lines
 from srcy.cli.search.hits import Hit, Search
 from srcy.cli.search.tables import csv_lines, frequency_rows, json_lines
 from srcy.draw.figure import Figure
 from srcy.errors import InputError, SettingError
-from srcy.formats import Writer, atomic_file
 from srcy.formats.policy import Handler
+from srcy.formats.spreadsheet import DELIMITERS
+from srcy.formats.streams import atomic_file
+from srcy.formats.writer import output_format, writing
 from srcy.query import Pattern, semgrex, tregex
 from srcy.query.match import first_place
 from srcy.sentence.figure import figure_of
@@ -65,18 +67,18 @@ def run(options: argparse.Namespace) -> int:
 
     with opened_corpus(options) as corpus:
         search = Search(pattern, options.limit, corpus.handle)
-        sentences = corpus.sentences(list(dict.fromkeys(layers)))
-        hits = search.hits(sentences, by_node=target == "text" and not names)
+        items = corpus.items(list(dict.fromkeys(layers)))
+        hits = search.hits(items, by_node=target == "text" and not names)
         if target in _TREEBANKS:
-            with Writer(options.output, target, complete=True) as writer:
+            with writing(options.output, output_format(options.output, target) or target) as writer:
                 for hit in hits:
-                    writer.write(hit.sentence)
+                    writer.write_items([(hit.document, hit.sentence)])
             return 0 if search.found else _NOTHING_FOUND
         with atomic_file(options.output) as stream:
             on_screen = stream.isatty()
             pieces: Iterable[str]
             if options.count:
-                pieces = [f"{search.count(sentences)}\n"]
+                pieces = [f"{search.count(s for _, s in items if s)}\n"]
             elif names:
                 rows = frequency_rows(hits, names, options.lemmas)
                 pieces = lines_of_rows(rows, target)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from srcy.errors import InputError
+from srcy.formats.document import Document, Item
 from srcy.formats.policy import Handler
 from srcy.query import Match, Pattern
 from srcy.query.match import first_place
@@ -13,6 +14,7 @@ from srcy.sentence import Sentence
 class Hit(NamedTuple):
     """`sent_id` is the sentence's own, or else its number in its document."""
 
+    document: Document
     sentence: Sentence
     sent_id: str
     matches: list[Match]
@@ -40,12 +42,14 @@ class Search:
                 return self._limit
         return self.found
 
-    def hits(self, sentences: Iterable[Sentence], by_node: bool = False) -> Iterator[Hit]:
+    def hits(self, items: Iterable[Item], by_node: bool = False) -> Iterator[Hit]:
         """With `by_node`, a node has one match, however its names can be filled."""
-        doc_id, number = None, 0
-        for sentence in sentences:
-            number = number + 1 if sentence.doc_id == doc_id else 1
-            doc_id = sentence.doc_id
+        number = 0
+        for document, sentence in items:
+            if sentence is None:
+                number = 0
+                continue
+            number += 1
             try:
                 matches = list(self._pattern.finditer(sentence))
             except InputError as error:
@@ -56,6 +60,6 @@ class Search:
                     matches = list({first_place(match): match for match in matches}.values())
                 del matches[self._limit - self.found :]
                 self.found += len(matches)
-                yield Hit(sentence, sentence.sent_id or str(number), matches)
+                yield Hit(document, sentence, sentence.sent_id or str(number), matches)
                 if self.found == self._limit:
                     return

@@ -6,9 +6,9 @@ from itertools import chain
 from typing import Any
 
 from srcy.cli.search.hits import Hit
-from srcy.formats.jsonl import json_line
 from srcy.formats.spreadsheet import csv_row
 from srcy.query.match import Place, first_place, is_variable, place_of
+from srcy.sentence._json_writer import json_text
 from srcy.sentence.checks import error_in
 from srcy.sentence.span import word_places
 
@@ -24,7 +24,7 @@ def json_lines(hits: Iterable[Hit], names: Sequence[str]) -> Iterator[str]:
         for first, *others in rows:
             named = dict(zip(names, map(as_json, others), strict=True))
             place = {"doc_id": hit.sentence.doc_id, "sent_id": hit.sent_id}
-            yield json_line({**place, **as_json(first), "sentence": text, "names": named}) + "\n"
+            yield json_text({**place, **as_json(first), "sentence": text, "names": named}) + "\n"
 
 
 def csv_lines(hits: Iterable[Hit], names: Sequence[str], delimiter: str) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _described(hit: Hit, names: Sequence[str]) -> tuple[str, list[list[Any]]]:
 def frequency_rows(hits: Iterable[Hit], names: Sequence[str], lemmas: bool) -> Iterator[list[Any]]:
     """A header, and each combination of values, the commonest first."""
     counts: Counter[tuple[str, ...]] = Counter()
-    for sentence, _, matches in hits:
+    for _, sentence, _, matches in hits:
         words = sentence.lemmas if lemmas else sentence.words
         if words is None:
             raise error_in(sentence, "the sentence has no lemmas")

@@ -4,7 +4,7 @@ import numpy as np
 
 from srcy._core.functions.nodes import CLASS_BITS, N_CLASSES, word_key
 from srcy.errors import InputError
-from srcy.formats import read_lines
+from srcy.formats.lines import read_lines
 from srcy.model.arrays import Array
 
 

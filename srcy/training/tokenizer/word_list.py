@@ -3,7 +3,8 @@
 import os
 
 from srcy.errors import InputError
-from srcy.formats import StrPath, read_lines
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import StrPath
 from srcy.training.tokenizer.dictionary import CLASS_OF
 
 
