@@ -1,57 +1,86 @@
-"""Makes the stand-off files under labels/ with a labeller. labels/README.md has the commands.
+"""Trains the two teachers, and makes the stand-off files under labels/ with them.
 
-A file that is already there is kept, so a run that is stopped goes on with the next.
+    python tools/build_labels.py DATA [en] [de] ... [text/blogs] [de/tatoeba] ...
+
+A teacher or a file that is already there is kept, and training goes on from its checkpoint. So
+repeat the command to resume. labels/README.md says what it needs.
 """
 
 import argparse
-from collections.abc import Iterator
-from itertools import islice
+import functools
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from labeller import cli, standoff
-from labeller.english import LABELS, SOURCES, held_out_text, labels_file
-from labeller.sources import Passage, fit_to_label, is_running_text, sample
+from labeller import cli
+from teachers import english, multilingual
+from teachers.labels import LABELS, labels_file, sources
 
-import srcy
-
-# Sentences are batched by length within a chunk, so a larger one wastes less on padding.
-CHUNK = 20_000
-
-
-def build(options: argparse.Namespace) -> None:
+if TYPE_CHECKING:
     from labeller.model import Labeller
 
-    labeller = Labeller.load(options.labeller)
-    splitter = srcy.load("en-fast", layers=[])
-    held_out = held_out_text(options.data, options.exclude)
+LANGUAGES = ["en", *multilingual.LANGUAGES]
 
-    def labelled(source: Path) -> Iterator[Passage]:
-        passages = fit_to_label(source, splitter, held_out)
-        if options.words and is_running_text(source):
-            passages = iter(sample(passages, options.words))
-        while chunk := list(islice(passages, CHUNK)):
-            sentences = labeller.label([sentence.words for _, sentence in chunk])
-            yield from map(Passage, (start for start, _ in chunk), sentences)
 
-    for name in options.only:
-        source, path = options.data / SOURCES[name], labels_file(name, options.output)
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            n_unspelled = standoff.write(labelled(source), source, path)
-            print(f"wrote {path}, without {n_unspelled} sentences whose words are not the text's")
+@functools.cache
+def teacher_of(recipe: ModuleType, data: Path, folder: Path, score: bool) -> "Labeller":
+    from labeller.model import WEIGHTS, Labeller
+    from labeller.training import Settings, train
+
+    if (folder / WEIGHTS).exists():
+        teacher = Labeller.load(folder)
+    else:
+        folder.mkdir(parents=True, exist_ok=True)
+        teacher, score = train(recipe.treebanks(data), Settings(**recipe.SETTINGS), folder), True
+    for name, sentences, treebank in recipe.dev_sets(data) if score else ():
+        cli.report(name, teacher.score(sentences, treebank))
+    return teacher
+
+
+def build(options: argparse.Namespace, wanted: dict[str, list[str]]) -> None:
+    from teachers.labelling import English, OtherLanguage
+
+    data, exclude = options.data, options.exclude
+    for language, names in wanted.items():
+        missing = [name for name in names if not labels_file(name, options.output).exists()]
+        if not (missing or options.score):
+            continue
+        recipe = english if language == "en" else multilingual
+        folder = options.teachers / ("english" if language == "en" else "multilingual")
+        teacher = teacher_of(recipe, data, folder, options.score)
+        if not missing:
+            continue
+        if language == "en":
+            texts = English(teacher, data, exclude, options.sample)
+        else:
+            texts = OtherLanguage(language, teacher, data, exclude, folder, options.words)
+        for name in missing:
+            # Another process may have made it in the meantime.
+            if not (path := labels_file(name, options.output)).exists():
+                texts.write(name, path)
 
 
 def main() -> None:
-    arguments = argparse.ArgumentParser(description="Label the English texts, stand-off.")
+    arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     add = arguments.add_argument
     add("data", type=Path)
-    add("labeller", type=Path)
+    add("names", nargs="*", metavar="name", help="a language, or a file of labels/; default: all")
     add("-o", "--output", type=Path, default=LABELS, metavar="FOLDER")
-    add("--only", nargs="+", choices=SOURCES, default=list(SOURCES), metavar="NAME")
-    add("--words", type=cli.positive(int), metavar="N", help="label N words of each raw text")
+    add("--teachers", type=Path, default=Path("runs/teachers"), help="default: %(default)s")
+    number = {"type": cli.positive(int), "metavar": "N"}
+    add("--sample", **number, help="label only N words of each English text")
+    add("--words", **number, default=740_000, help="of each other language (%(default)s)")
     add("--exclude", nargs="+", type=Path, default=[], metavar="PATH", help="more held-out files")
-    options = arguments.parse_args()
-    cli.run(lambda: build(options))
+    add("--score", action="store_true", help="score teachers that are already trained")
+    options = arguments.parse_intermixed_args()
+    known = {language: list(sources(options.data, language)) for language in LANGUAGES}
+    wanted: dict[str, list[str]] = {}
+    for name in options.names or LANGUAGES:
+        language = next((key for key, names in known.items() if name in (key, *names)), None)
+        if language is None:
+            arguments.error(f"{name} is neither a language nor a text of {options.data}")
+        wanted.setdefault(language, []).extend(known.get(name, [name]))
+    cli.run(lambda: build(options, wanted))
 
 
 if __name__ == "__main__":

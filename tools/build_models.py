@@ -2,9 +2,9 @@
 
     python tools/build_models.py DATA [en-fast] [en-accurate] [--start FOLDER]
 
-DATA holds the folders ewt, gum, masc, craft, silver, text and bench. labels/README.md says where
-the model-labelled part gets its labels. The lexicon and the word classes need WordNet, which is
-Debian's `wordnet-base`.
+DATA holds the folders ewt, gum, masc, craft, silver, text and bench. The model-labelled part takes
+only its text from there, and its labels from labels/. The lexicon and the word classes need
+WordNet, which is Debian's `wordnet-base`.
 
 Networks are trained in two stages: on gold transitions, and then with exploration. `--start` names
 a folder of models that stand for the first stage. Each stage's result is kept in runs/, and a run
@@ -25,9 +25,10 @@ from describe_model import with_test_scores
 from english_lexicon import WORDNET, write_lexicon
 from english_word_classes import write_word_classes
 from labeller.alterations import altered_copies, with_altered_copies
-from labeller.english import LABELS, SOURCES, held_out_text, model_labelled
 from labeller.fragments import fragments
-from labeller.sources import HeldOut, paragraphs
+from labeller.sources import HeldOut, paragraphs, text_of
+from teachers.conventions import settle
+from teachers.labels import ENGLISH, LABELS, held_out_text, model_labelled
 
 import srcy
 from srcy import Parser, Sentence
@@ -128,17 +129,34 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield sentence
 
 
-def treebanks(data: Path, labels: Path, held_out: HeldOut, teacher: Parser | None) -> Weighted:
+@cache
+def gold_files(data: Path, runs: Path) -> dict[str, Path]:
+    """The files of GOLD. EWT and GUM are copies that agree in their conventions."""
+    files = {name: data / name for name in GOLD}
+    both = {name: list(srcy.read(files[name])) for name in GOLD if ".conllu" in name}
+    settle(*both.values())
+    for name, sentences in both.items():
+        files[name] = runs / name.replace("/", "-")
+        srcy.write(sentences, files[name])
+    return files
+
+
+def labelled_text(name: str, data: Path, labels: Path, held_out: HeldOut) -> Iterator[Sentence]:
+    sentences = model_labelled(name, data / ENGLISH[name], labels)
+    return (sentence for sentence in sentences if sentence.words not in held_out)
+
+
+def treebanks(data: Path, runs: Path, labels: Path, held_out: HeldOut) -> Weighted:
     """The training data, to be read once. The same arguments always give the same sentences."""
-    labelled = partial(model_labelled, data=data, held_out=held_out, teacher=teacher, labels=labels)
-    sets: Weighted = []
-    sets += [(data / name, weight) for name, weight in GOLD.items()]
+    labelled = partial(labelled_text, data=data, labels=labels, held_out=held_out)
+    gold = gold_files(data, runs)
+    sets: Weighted = [(gold[name], weight) for name, weight in GOLD.items()]
     # A merged sentence takes the greater weight, which is the gold file's.
     least = min(GOLD.values())
     sets += [(constituents(labelled(name)), least) for name in ADD_CONSTITUENTS]
     sets += [(dependencies(labelled(name)), least) for name in ADD_DEPENDENCIES]
     for name, weight in GOLD.items():
-        copies = altered_copies(srcy.read(data / name), ALTERED_GOLD, Random(name))
+        copies = altered_copies(srcy.read(gold[name]), ALTERED_GOLD, Random(name))
         sets.append((copies, min(weight, 1)))
     for name, weight in MODEL_LABELLED.items():
         sentences = with_altered_copies(labelled(name), ALTERED_MODEL_LABELLED, Random(name))
@@ -166,11 +184,10 @@ def networks(name: str, options: argparse.Namespace) -> Model:
     data, runs = options.data, options.runs
 
     def train(init: Path | None, settings: dict[str, Any], **more: Any) -> Parser:
-        held_out = held_out_text(data, options.exclude)
-        teacher = srcy.load("en-accurate") if name == "en-fast" else None
+        held_out = held_out_text(data, "en", options.exclude)
         return srcy.train(
             name.removeprefix("en-"),
-            treebanks(data, options.labels, held_out, teacher),
+            treebanks(data, runs, options.labels, held_out),
             [data / path for path in DEV],
             init=init,
             lexicon=lexicon_file(runs, options.wordnet),
@@ -196,14 +213,14 @@ def shared_parts(
     """The tokenizer and the function tags, which both models have."""
     write_word_classes(classes := runs / "classes.tsv", wordnet)
     config = find_preset("fast").with_fields({"functions": True, "word_classes": classes})
-    held_out = held_out_text(data, exclude)
-    gold = {name: list(srcy.read(data / name)) for name in GOLD}
+    held_out = held_out_text(data, "en", exclude)
+    gold = {name: list(srcy.read(path)) for name, path in gold_files(data, runs).items()}
     sets = [Treebank(name, gold[name], weight) for name, weight in GOLD.items()]
-    tagged = (s for name in RAW for s in model_labelled(name, data, held_out, None, labels))
+    tagged = (s for name in RAW for s in labelled_text(name, data, labels, held_out))
     sets.append(Treebank("labels", tagged, MODEL_LABELLED_FUNCTIONS))
     functions = functions_of(read_corpus(config, sets))
 
-    texts = (paragraph[0] for name in RAW for paragraph in paragraphs(data / SOURCES[name]))
+    texts = (found[0] for name in RAW for found in paragraphs(text_of(data / ENGLISH[name])))
     split = chain.from_iterable(srcy.load("en-fast", layers=["tags"]).pipe(texts))
     tokenizer = train_tokenizer(
         chain.from_iterable(gold.values()),
@@ -262,8 +279,7 @@ def main() -> None:
     options = arguments.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options.runs.mkdir(parents=True, exist_ok=True)
-    # en-accurate comes first, as it labels for en-fast the raw text that labels/ does not cover.
-    for name in sorted(options.models or BUNDLED):
+    for name in options.models or BUNDLED:
         container.write(locate(name), file.to_bytes(finished(networks(name, options), options)))
 
 

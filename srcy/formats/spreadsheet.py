@@ -46,8 +46,8 @@ def read_spreadsheet(lines: Iterator[str], source: Source) -> Iterator[Document]
             continue
         readings = ((_filled(next(csv.reader([line], delimiter=d))), d) for d in delimiters)
         cells, delimiter = max(readings, key=lambda reading: merit(reading[0]))
-        # Straight under a row as wide as itself, it is data that happens to be a field's name.
-        if merit(cells)[0] and not len(above.get(number - 1, ())) == len(cells) > 1:
+        # Straight under a full row of its width, it is data that happens to be a field's name.
+        if merit(cells)[0] and not sum(map(bool, above.get(number - 1, ()))) == len(cells) > 1:
             break
         if re.search(r"\w", line):
             above[number] = cells

@@ -219,8 +219,9 @@ def test_quotes_that_could_be_read_both_ways_need_the_option(run):
         )
 
 
-def test_a_title_above_the_header_is_passed_over_in_one_line(run):
-    make({"a.csv": "Survey 2026;;\n;;\nid;text;age\n1;Dogs bark.;30\n"})
+@pytest.mark.parametrize("title", ["Survey 2026;;\n;;\n", "Answer;;Person\n"])
+def test_a_title_above_the_header_is_passed_over_in_one_line(run, title):
+    make({"a.csv": f"{title}id;text;age\n1;Dogs bark.;30\n"})
     result = run("parse", "a.csv", "--to", "jsonl")
     assert [(r["id"], r["text"], r["age"]) for r in objects(result)] == [("1", "Dogs bark.", "30")]
     assert (result.err.count("\n"), "passed over" in result.err) == (1, True)

@@ -11,35 +11,17 @@ import pytest
 import srcy
 from srcy.parser import model_of
 from tests.small import BRACKETS, CONLLU, SIZES
-from tools.labeller import english, standoff
-from tools.labeller.sources import HeldOut, Passage
+from tools.labeller import standoff
+from tools.labeller.sources import Passage, passages, text_of
 
 LEXICON = "geese\tgoose\tNOUN\n"
 CLASSES = "dogs\tanimal\n"
 
 
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("data")
-    (folder / "flawed.mrg").write_text("(SBARQ (WHNP (WP Who)) (VP (VBD left)) (. ?))")
-    (question,) = srcy.read(folder / "flawed.mrg")
-    question.upos, question.feats = ["PRON", "VERB", "PUNCT"], ["PronType=Int", "_", "_"]
-    question.heads, question.deprels = [2, 0, 2], ["nsubj", "root", "punct"]
-    treebanks = [*english.HELD_OUT, "masc/train.mrg.gz", "craft/train-unwrapped.mrg.gz"]
-    for name in [*treebanks, *english.SOURCES.values()]:
-        (path := folder / name).parent.mkdir(exist_ok=True)
-        if name.startswith("text/"):
-            path.write_bytes(lzma.compress(b"Rivers flow south.\n\nDogs bark."))
-        elif name.startswith("silver/"):
-            srcy.write([question], str(path).replace("conllu", "mrg"))
-            srcy.write([question], path)
-        elif name.startswith("bench/"):
-            srcy.write([], path, "tokens")
-        else:
-            srcy.write(srcy.read(BRACKETS if "mrg" in name else CONLLU), path)
-    for name in "ewt", "gum":
-        srcy.write([question], folder / f"silver/{name}-train.mrg.gz")
-    return folder
+@pytest.fixture
+def build_models(monkeypatch):
+    monkeypatch.syspath_prepend(Path(standoff.__file__).parents[1])
+    return import_module("build_models")
 
 
 @pytest.fixture(scope="module")
@@ -48,48 +30,35 @@ def teacher():
 
 
 @pytest.fixture
-def labelled(data, teacher, tmp_path):
-    held_out = HeldOut([BRACKETS], teacher)
-    return lambda name, by=None: list(english.model_labelled(name, data, held_out, by, tmp_path))
+def data(build_models, teacher, tmp_path):
+    """Its `silver` has words and no labels. Those are in its folder `labels`."""
+    texts, folder = import_module("teachers.labels"), tmp_path / "data"
+    treebanks = [*texts.HELD_OUT, "masc/train.mrg.gz", "craft/train-unwrapped.mrg.gz"]
+    for name in [*treebanks, *texts.ENGLISH.values()]:
+        (path := folder / name).parent.mkdir(exist_ok=True, parents=True)
+        if name.startswith("text/"):
+            path.write_bytes(lzma.compress(b"Rivers flow south.\n\nDogs bark."))
+        elif name.startswith("silver/"):
+            srcy.write([srcy.Sentence(["Who", "left", "?"])], path)
+        elif name.startswith("bench/"):
+            srcy.write([], path, "tokens")
+        else:
+            srcy.write(srcy.read(BRACKETS if "mrg" in name else CONLLU), path)
+    for name, source in texts.sources(folder, "en").items():
+        (path := texts.labels_file(name, folder / "labels")).parent.mkdir(
+            exist_ok=True, parents=True
+        )
+        found = [Passage(start, teacher.parse(s.words)) for start, s in passages(source, teacher)]
+        standoff.write(found, text_of(source), path)
+    return folder
 
 
-def test_silver_is_repaired(labelled):
-    (question,) = labelled("silver/news")
-    assert str(question.tree) == "(SBARQ (WHNP (WP Who)) (SQ (VP (VBD left))) (. ?))"
-    assert question.heads == [2, 0, 2]
-
-
-def test_raw_text_needs_a_teacher_and_loses_held_out_sentences(labelled, teacher):
-    assert labelled("text/law") == []
-    (sentence,) = labelled("text/law", teacher)
-    assert sentence.tree.words == ["Rivers", "flow", "south", "."]
-    assert sentence.lemmas is sentence.text is None
-
-
-def test_stand_off_labels_come_first(labelled, data, teacher, tmp_path):
-    (sentence,) = labelled("text/law", teacher)
-    sentence.upos = ["X"] * 4
-    (path := english.labels_file("text/law", tmp_path)).parent.mkdir()
-    standoff.write([Passage(0, sentence)], data / "text/law.txt.xz", path)
-    assert labelled("text/law", teacher) == [sentence]
-
-
-def test_the_teacher_labels_what_a_stand_off_file_lacks(data, teacher, tmp_path):
-    source = data / "text/law.txt.xz"
-    sample = teacher.parse(["Dogs", "bark", "."])
-    (path := english.labels_file("text/law", tmp_path)).parent.mkdir()
-    standoff.write([Passage(len("Rivers flow south.\n\n"), sample)], source, path)
-    nothing = HeldOut([], teacher)
-    both = english.model_labelled("text/law", data, nothing, teacher, tmp_path)
-    assert [sentence.words[0] for sentence in both] == ["Dogs", "Rivers"]
-    (alone,) = english.model_labelled("text/law", data, nothing, None, tmp_path)
-    assert alone.tree == sample.tree
-
-
-@pytest.fixture
-def build_models(monkeypatch):
-    monkeypatch.syspath_prepend(Path(english.__file__).parents[1])
-    return import_module("build_models")
+def test_model_labelled_text_has_stand_off_labels_and_no_held_out_sentence(build_models, data):
+    held_out = build_models.held_out_text(data)
+    for name, words in ("text/law", "Rivers flow south ."), ("silver/news", "Who left ?"):
+        (sentence,) = build_models.labelled_text(name, data, data / "labels", held_out)
+        assert (sentence.tree.words, sentence.heads.count(0)) == (words.split(), 1)
+        assert sentence.lemmas is sentence.text is None
 
 
 def test_the_lexicon_overrules_only_a_lemma_that_it_lacks(build_models, teacher, tmp_path):
@@ -117,7 +86,7 @@ def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
     monkeypatch.setattr(build_models.logging, "basicConfig", lambda **_: None)
 
     def build(*options):
-        arguments = ["", data, "en-fast", "--labels", tmp_path, *options]
+        arguments = ["", data, "en-fast", "--labels", data / "labels", *options]
         monkeypatch.setattr(sys, "argv", list(map(str, arguments)))
         build_models.main()
         return (tmp_path / "en-fast").read_bytes()

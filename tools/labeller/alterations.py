@@ -9,7 +9,7 @@ from srcy import Sentence
 
 from .spans import kept_spans, leaf_tags, to_tree
 
-_COLUMNS = ("lemmas", "upos", "xpos", "feats", "deprels")
+_COLUMNS = ("lemmas", "upos", "xpos", "feats", "deprels", "misc")
 # Hyphens, slashes and brackets stay: people who leave out commas still type those.
 _PUNCTUATION = re.compile(r"""[.,;:!?…"“”]+|``|''""")
 # The second halves of "don't", "gonna" and the like follow no space, so they take no capital.
@@ -42,6 +42,13 @@ def no_punctuation(sentence: Sentence) -> Sentence:
     heads = set(sentence.heads or ())
     keep = [i in heads or not _PUNCTUATION.fullmatch(w) for i, w in enumerate(sentence.words, 1)]
     return kept_words(sentence, sentence.words, keep if any(keep) else [True] * len(keep))
+
+
+def no_stop(sentence: Sentence) -> Sentence:
+    """Treebanks end nearly every sentence with a stop, and other text often does not."""
+    size = len(sentence.words)
+    goes = size > 1 and sentence.words[-1] in (".", "。") and size not in (sentence.heads or ())
+    return kept_words(sentence, sentence.words, [True] * (size - 1) + [not goes])
 
 
 def as_chat(sentence: Sentence) -> Sentence:
@@ -77,6 +84,22 @@ def with_altered_copies(
     for sentence in sentences:
         yield sentence
         yield from altered_copies([sentence], share, chance)
+
+
+def with_multiword_tokens(copy: Sentence, sentence: Sentence) -> Sentence:
+    """An altered copy with the sentence's multiword tokens, in the case of their new words."""
+    tokens, start = [], 0
+    lower = [word.upper().lower() for word in copy.words]
+    for token in sentence.tokens:
+        end = start + len(token.words)
+        if lower[start:end] == [word.upper().lower() for word in token.words]:
+            if len(words := copy.words[start:end]) > 1:
+                form = token.text.upper() if "".join(words).isupper() else token.text.lower()
+                form = form[0].upper() + form[1:] if words[0][0].isupper() else form
+                tokens.append((token.text if words == token.words else form, start, end))
+            start = end
+    layers = {name: getattr(copy, name) for name in (*_COLUMNS, "heads", "tree")}
+    return Sentence(copy.words, multiword_tokens=tokens, **layers) if tokens else copy
 
 
 def kept_words(sentence: Sentence, words: Sequence[str], keep: Sequence[bool]) -> Sentence:

@@ -9,6 +9,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,9 @@ from typing import TYPE_CHECKING
 import srcy
 from srcy import Sentence, SrcyError
 
-from .sources import HeldOut, fit_to_label, read_treebank
+from . import bio
+from .inventory import Treebank
+from .sources import HeldOut, fit_to_label, passages, read_treebank
 
 if TYPE_CHECKING:
     from .model import Labeller
@@ -62,6 +65,7 @@ def _arguments() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, required=True, metavar="FOLDER")
     add("--dev", nargs="+", type=Path, default=[], metavar="PATH", help="to score at the end")
     add("--encoder", default=ENCODER, help="a name or a folder (%(default)s)")
+    add("--layers", type=positive(int), metavar="N", help="use only the encoder's first N")
     add("--epochs", type=positive(int), default=20, help="default: %(default)s")
     add("--batch-size", type=positive(int), default=1000, help="in words (%(default)s)")
     add("--learning-rate", type=positive(float), default=5e-5, help="the encoder's (%(default)s)")
@@ -100,10 +104,8 @@ def _train(options: argparse.Namespace) -> None:
     from .model import WEIGHTS, Labeller
     from .training import CHECKPOINT, Settings, train
 
-    settings = Settings(
-        options.encoder, options.epochs, options.batch_size, options.learning_rate, options.seed
-    )
-    treebanks = [(read_treebank(path), weight) for path, weight in options.treebanks]
+    settings = Settings(**{field.name: getattr(options, field.name) for field in fields(Settings)})
+    treebanks = [Treebank(read_treebank(path), weight) for path, weight in options.treebanks]
     dev = {path: read_treebank(path) for path in options.dev}
     data = [[_digest([path]), weight] for path, weight in options.treebanks]
     _claim(options.output, vars(settings) | {"treebanks": data})
@@ -131,12 +133,13 @@ def _label(options: argparse.Namespace) -> None:
     job = {"inputs": _digest(options.inputs), "exclude": _digest(options.exclude)}
     job |= {"labeller": _digest([options.labeller / WEIGHTS]), "splitter": options.splitter}
     _claim(options.output, job)
-    sentences = (s for path in options.inputs for _, s in fit_to_label(path, splitter, held_out))
+    found = (fit_to_label(passages(path, splitter), held_out, path) for path in options.inputs)
+    sentences = (sentence for kept in found for _, sentence in kept)
     for number in count(1):
         if not (part := list(islice(sentences, PART_SENTENCES))):
             break
         if not (path := options.output / f"part-{number:05}.conllu.gz").exists():
-            srcy.write(_completed(part, labeller.label([s.words for s in part])), path)
+            srcy.write(_completed(part, labeller.label(part)), path)
             log.info("wrote %s", path)
 
 
@@ -148,12 +151,18 @@ def _completed(given: list[Sentence], labelled: list[Sentence]) -> Iterator[Sent
         if sentence.heads is None:
             sentence.heads, sentence.deprels = guess.heads, guess.deprels
         sentence.xpos, sentence.tree = sentence.xpos or guess.xpos, sentence.tree or guess.tree
+        if not bio.tags_of(sentence) and (entities := bio.tags_of(guess)):
+            bio.set_tags(sentence, entities)
         yield sentence
 
 
 def _report(labeller: "Labeller", treebanks: dict[Path, list[Sentence]]) -> None:
     for path, treebank in treebanks.items():
-        print(f"{path}:", ", ".join(f"{k} {v:.2f}" for k, v in labeller.score(treebank).items()))
+        report(path, labeller.score(treebank))
+
+
+def report(name: object, scores: Mapping[str, float]) -> None:
+    print(f"{name}:", ", ".join(f"{key} {value:.2f}" for key, value in scores.items()), flush=True)
 
 
 def _digest(paths: Iterable[Path]) -> str:
@@ -173,6 +182,7 @@ def _claim(folder: Path, job: Mapping[str, object]) -> None:
         record.write_text(json.dumps(job))
     elif not record.exists():
         raise SrcyError(f"{folder} holds other files: give -o a new folder")
-    elif (old := json.loads(record.read_text())) != job:
-        changed = ", ".join(name for name in job if old.get(name) != job[name])
-        raise SrcyError(f"{folder} holds a run with other {changed}: give -o a new folder")
+    else:
+        old = json.loads(record.read_text())
+        if changed := ", ".join(name for name in job if old.get(name) != job[name]):
+            raise SrcyError(f"{folder} holds a run with other {changed}: give -o a new folder")

@@ -5,66 +5,78 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from os.path import commonprefix
 from pathlib import Path
+from typing import NamedTuple
 
 from srcy import Sentence, SrcyError, Tree
 
-from .sources import Passage, text_of
+from . import bio
+from .sources import Passage, from_tokens
 
 SUFFIX = ".labels.bz2"
 _RUN = re.compile(r"\s*(\S*)")
 
 
-def write(labelled: Iterable[Passage], source: Path, path: Path) -> int:
-    """Write sentences that have tags and both trees, in the text's order.
+class _Word(NamedTuple):
+    upos: str
+    xpos: str
+    feats: str
+    deprel: str
+    opened: list[str]
+    head_offset: int
+    closed: int
+    entity: str
+    length: int | None  # of its token, or None if it goes on with the token before
+    spelling: tuple[int, str] | None  # in a multiword token: characters kept, and then added
 
-    Returns the number left out because their words do not spell the text, as French "de le" does
-    not spell "du".
+
+def write(labelled: Iterable[Passage], text: str, path: Path) -> int:
+    """Write sentences that have UPOS and dependencies, in the text's order.
+
+    Returns the number left out because their tokens do not spell the text.
     """
-    text = text_of(source)
-    position = n_unspelled = 0
+    position = n_left_out = 0
     partial = path.with_suffix(".partial")
     with bz2.open(partial, "wt", encoding="utf-8", newline="\n") as file:
         file.write(_header(text))
         for start, sentence in labelled:
-            if located := _lengths(text, start, sentence.words):
-                lengths, end = located
-                file.write("\t".join([str(start - position), *_cells(sentence, lengths)]) + "\n")
+            if located := _places(text, start, sentence):
+                places, end = located
+                file.write("\t".join([str(start - position), *_cells(sentence, places)]) + "\n")
                 position = end
             else:
-                n_unspelled += 1
+                n_left_out += 1
     partial.replace(path)
-    return n_unspelled
+    return n_left_out
 
 
-def read(path: Path, source: Path) -> Iterator[Sentence]:
+def read(path: Path, text: str) -> Iterator[Sentence]:
     """Join the labels to their text again."""
-    return (sentence for _, sentence in passages(path, source))
+    return (sentence for _, sentence in passages(path, text))
 
 
-def passages(path: Path, source: Path) -> Iterator[Passage]:
+def passages(path: Path, text: str) -> Iterator[Passage]:
     """What `write` was given."""
-    text = text_of(source)
     position = 0
     with bz2.open(path, "rt", encoding="utf-8", newline="\n") as file:
         if file.readline() != _header(text):
-            raise SrcyError(f"{source} is not the text that {path} labels: its checksum differs")
+            raise SrcyError(f"{path} labels another text than this one: its checksum differs")
         for line in file:
             gap, *cells = line[:-1].split("\t")
             first = position = position + int(gap)
-            upos, xpos, feats, deprels, opened, offsets, closed, lengths = zip(
-                *map(_fields, cells), strict=True
-            )
-            words = []
-            for length in lengths:
-                start, position = _next_run(text, position)
-                if length:
-                    position = start + length
-                words.append(text[start:position])
-            sentence = Sentence(words, upos=upos, xpos=xpos, feats=feats, deprels=deprels)
-            sentence.heads = [offset and i + offset for i, offset in enumerate(offsets, 1)]
-            sentence.tree = _tree(words, xpos, opened, closed)
-            yield Passage(first, sentence)
+            words = list(map(_parsed, cells))
+            tokens: list[tuple[str, list[str]]] = []
+            for word in words:
+                if word.length is not None:
+                    start, position = _next_run(text, position)
+                    position = start + word.length if word.length else position
+                    tokens.append((text[start:position], []))
+                token, parts = tokens[-1]
+                parts.append(
+                    token[: word.spelling[0]] + word.spelling[1] if word.spelling else token
+                )
+            yield Passage(first, _labelled(from_tokens(tokens), words))
 
 
 def _header(text: str) -> str:
@@ -77,35 +89,63 @@ def _next_run(text: str, position: int) -> tuple[int, int]:
     return match.span(1)
 
 
-def _lengths(text: str, position: int, words: list[str]) -> tuple[list[int], int] | None:
-    lengths = []
-    for word in words:
+def _places(text: str, position: int, sentence: Sentence) -> tuple[list[str], int] | None:
+    """The last fields of each word's cell, and where the sentence ends."""
+    places = []
+    for token, _, _, words in sentence.tokens:
         start, end = _next_run(text, position)
-        if not word or not text.startswith(word, start):
+        if not token or not text.startswith(token, start):
             return None
-        position = start + len(word)
-        lengths.append(0 if position == end else len(word))
-    return lengths, position
+        position = start + len(token)
+        length = 0 if position == end else len(token)
+        if len(words) == 1:
+            places.append(str(length))
+        else:
+            kept = len(commonprefix([token, words[0]]))  # noqa: RUF071 - they are no paths
+            places += [f"{length} {kept}:{words[0][kept:]}", *(f"+ 0:{w}" for w in words[1:])]
+    return places, position
 
 
-def _cells(sentence: Sentence, lengths: list[int]) -> Iterator[str]:
-    upos, xpos, feats, deprels = sentence.upos, sentence.xpos, sentence.feats, sentence.deprels
-    assert upos and xpos and feats and deprels and sentence.heads and sentence.tree
-    opened: list[list[str]] = [[] for _ in lengths]
-    closed = [0] * len(lengths)
-    for phrase in sentence.tree.constituents():
+def _cells(sentence: Sentence, places: list[str]) -> Iterator[str]:
+    assert sentence.upos and sentence.heads and sentence.deprels
+    blank = ["_"] * len(places)
+    upos, xpos, feats = sentence.upos, sentence.xpos or blank, sentence.feats or blank
+    entities = bio.tags_of(sentence) or [bio.OUTSIDE] * len(places)
+    opened: list[list[str]] = [[] for _ in places]
+    closed = [0] * len(places)
+    for phrase in sentence.tree.constituents() if sentence.tree else ():
         opened[phrase.start].append(phrase.label)
         closed[phrase.end - 1] += 1
-    for i, head in enumerate(sentence.heads):
-        labels = f"{upos[i]} {xpos[i]} {feats[i]} {deprels[i]} {'+'.join(opened[i]) or '_'}"
-        yield f"{labels} {head and head - i - 1} {closed[i]} {lengths[i]}"
+    for i, (head, deprel) in enumerate(zip(sentence.heads, sentence.deprels, strict=True)):
+        labels = f"{upos[i]} {xpos[i]} {feats[i]} {deprel} {'+'.join(opened[i]) or '_'}"
+        yield f"{labels} {head and head - i - 1} {closed[i]} {entities[i]} {places[i]}"
 
 
-@lru_cache(maxsize=1 << 16)
-def _fields(cell: str) -> tuple[str, str, str, str, list[str], int, int, int]:
-    upos, xpos, feats, deprel, opened, offset, closed, length = cell.split(" ")
-    labels = [] if opened == "_" else opened.split("+")
-    return upos, xpos, feats, deprel, labels, int(offset), int(closed), int(length)
+@lru_cache(maxsize=1 << 17)
+def _parsed(cell: str) -> _Word:
+    *tags, opened, offset, closed, entity, length, spelling = [*cell.split(" ", 9), ""][:10]
+    kept, _, added = spelling.partition(":")
+    return _Word(
+        *tags,
+        [] if opened == "_" else opened.split("+"),
+        int(offset),
+        int(closed),
+        entity,
+        None if length == "+" else int(length),
+        (int(kept), added) if spelling else None,
+    )
+
+
+def _labelled(sentence: Sentence, words: list[_Word]) -> Sentence:
+    upos, xpos, feats, deprels, opened, offsets, closed, entities, *_ = zip(*words, strict=True)
+    sentence.upos, sentence.feats, sentence.deprels = list(upos), list(feats), list(deprels)
+    sentence.xpos = None if set(xpos) == {"_"} else list(xpos)
+    sentence.heads = [offset and i + offset for i, offset in enumerate(offsets, 1)]
+    if any(closed):
+        sentence.tree = _tree(sentence.words, xpos, opened, closed)
+    if set(entities) != {bio.OUTSIDE}:
+        bio.set_tags(sentence, entities)
+    return sentence
 
 
 def _tree(

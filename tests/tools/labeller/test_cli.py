@@ -8,12 +8,14 @@ import pytest
 import srcy
 from tests.small import BRACKETS, CONLLU
 from tools.labeller import cli
+from tools.labeller.inventory import Example, Treebank
+from tools.labeller.sources import from_tokens
 
 REASON = "the labeller needs `pip install -r tools/labeller/requirements.txt`"
 torch = pytest.importorskip("torch", reason=REASON)
 transformers = pytest.importorskip("transformers", reason=REASON)
 
-from tools.labeller import functions, training  # noqa: E402
+from tools.labeller import integers, training  # noqa: E402
 from tools.labeller.chart import best_spans  # noqa: E402
 from tools.labeller.model import WEIGHTS, Labeller  # noqa: E402
 
@@ -22,6 +24,7 @@ STRANDED = srcy.Sentence(
     upos=["PRON", "AUX", "PRON", "VERB", "ADP", "PUNCT"],
     heads=[4, 4, 4, 0, 1, 4],
     deprels=["obl", "aux", "nsubj", "root", "case", "punct"],
+    misc=["_", "_", "NER=B-PER", "_", "_", "_"],
 )
 
 
@@ -61,7 +64,10 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def labeller(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("labeller")
-    srcy.write([STRANDED], stranded := folder / "stranded.conllu")
+    srcy.write(
+        [STRANDED, srcy.Sentence(["Dogs", "bark", "."], upos=["NOUN", "VERB", "PUNCT"])],
+        stranded := folder / "stranded.conllu",
+    )
     settings = ["--encoder", encoder, "--epochs", 150, "--learning-rate", 0.01]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(training, "HEAD_LEARNING_RATE", 0.01)
@@ -74,7 +80,7 @@ def test_it_learns_every_layer_by_heart(labeller, capsys):
     lines = [line.split(": ")[1] for line in capsys.readouterr().out.splitlines()]
     arcs, brackets = (dict(s.rsplit(" ", 1) for s in line.split(", ")) for line in lines)
     assert all(float(arcs[name]) > 90 for name in ("upos", "xpos", "feats", "las")), arcs
-    assert float(brackets["f1"]) > 90
+    assert all(float(brackets[name]) > 90 for name in ("f1", "functions")), brackets
 
 
 def test_text_gets_both_trees_with_crossing_arcs_and_trains_a_parser(labeller, tmp_path):
@@ -85,6 +91,7 @@ def test_text_gets_both_trees_with_crossing_arcs_and_trains_a_parser(labeller, t
     run("label", labeller, tmp_path / "in.txt", "--exclude", tmp_path / "dev.tok", "-o", out)
     question, last = srcy.read(out)
     assert (question.heads, question.deprels) == (STRANDED.heads, STRANDED.deprels)
+    assert (question.misc, last.misc) == (STRANDED.misc, None)
     assert last.words == last.tree.words == ["Dogs", "bark", "."]
     parser = srcy.train("fast", out, epochs=1, hidden=8, affix_buckets=64)
     assert {"tags", "dependencies", "constituents"} <= set(parser.layers)
@@ -99,43 +106,68 @@ def test_a_treebank_keeps_its_own_layers(labeller, tmp_path):
     assert both.tree.words == odd.words
 
 
-def test_a_sentence_without_a_stop_gets_the_tree_that_it_has_with_one(labeller, monkeypatch):
-    fill = Labeller._fill
+def test_each_treebank_has_its_conventions_and_the_labeller_decides_on_multiword_tokens(
+    encoder, tmp_path, monkeypatch
+):
+    def sentence(verb, words, tag):
+        made = from_tokens([(verb, [verb]), ("des", words), ("kites", ["kites"])])
+        made.upos = ["VERB", *["ADP", "DET"][-len(words) :], "NOUN"]
+        made.xpos = tag and [tag] * len(made.words)
+        made.heads = [0, *[len(made.words)] * len(words), 1]
+        made.deprels = ["root", *["case", "det"][-len(words) :], "obj" if tag == "A" else "obl"]
+        return made
 
-    def fill_badly_without_a_stop(self, sentences):
-        fill(self, sentences)
-        for sentence in (s for s in sentences if s.words[-1] != "."):
-            sentence.tree.label = "WRONG"
+    sets = {
+        name: [sentence("sell", ["des"], tag), sentence("bark", ["de", "les"], tag)]
+        for name, tag in {"fr/a": "A", "fr/b": "B", "it/c": None}.items()
+    }
+    monkeypatch.setattr(training, "HEAD_LEARNING_RATE", 0.01)
+    treebanks = [Treebank(sentences, 2, name) for name, sentences in sets.items()]
+    training.train(treebanks, training.Settings(str(encoder), 150, 100, 0.01, 0), tmp_path)
+    labeller, tokens = Labeller.load(tmp_path), [[v, "des", "kites"] for v in ("sell", "bark")]
 
-    monkeypatch.setattr(Labeller, "_fill", fill_badly_without_a_stop)
-    (sentence,) = Labeller.load(labeller).label([["Dogs", "bark"]])
-    assert [(p.label, p.words) for p in sentence.tree.constituents()] == [
-        ("S", ["Dogs", "bark"]),
-        ("NP", ["Dogs"]),
-        ("VP", ["bark"]),
-    ]
+    def split(token, chances):
+        return ["de", "les"] if chances[1] > 0.5 else [token]
+
+    for name, expected in sets.items():
+        assert labeller.label(list(map(srcy.Sentence, tokens)), name, split) == expected
 
 
-def test_function_tags_are_learned_and_replace_any_that_were_there(encoder, monkeypatch):
-    monkeypatch.setattr(functions, "EPOCHS", 100)
-    gold, spoiled = list(srcy.read(BRACKETS)), list(srcy.read(BRACKETS))
-    for phrase in (phrase for sentence in spoiled for phrase in sentence.tree.constituents()):
-        phrase.label = phrase.label.partition("-")[0] + "-XYZ"
-    functions.FunctionTagger(str(encoder), gold).tag(spoiled)
-    assert [str(s.tree) for s in spoiled] == [str(s.tree) for s in gold]
+def test_int8_layers_give_the_states_and_gradients_of_the_encoders_own(encoder):
+    model = transformers.AutoModel.from_pretrained(encoder).eval()
+    pieces = torch.randint(5, 60, (6, 9), generator=torch.Generator().manual_seed(0))
+    mask = (torch.arange(9) < torch.arange(4, 10)[:, None]).long()
+    weights = [p for p in model.encoder.parameters() if p.dim() == 2]
+    with torch.no_grad():
+        for weight in weights:
+            weight *= 8  # so that the products, and not the residual, make the states
+    sizes = integers.calibrated_sizes(model, pieces, mask)
+    direction = torch.randn(int(mask.sum()), 48, generator=torch.Generator().manual_seed(1))
+
+    def results(states):
+        states = states[mask.bool()]
+        return [states, *torch.autograd.grad((states * direction).sum(), weights)]
+
+    with torch.compiler.set_stance("force_eager"):
+        found = results(integers.Layers(model, sizes)(model.embeddings(pieces), mask))
+        with torch.no_grad():
+            labelling = integers.Layers(model, sizes)(model.embeddings(pieces), mask)[mask.bool()]
+    expected = results(model(pieces, mask)[0])
+    for a, b in zip([labelling, *found], [expected[0], *expected], strict=True):
+        assert (a - b).norm() < 0.06 * b.norm()
 
 
 def test_words_beyond_the_encoders_positions_are_labelled(labeller):
     words = ["xq" * 20] * 148 + ["\u200b", "[SEP]"]
-    (sentence,) = Labeller.load(labeller).label([words])
+    (sentence,) = Labeller.load(labeller).label([srcy.Sentence(words)])
     assert sentence.tree.words == words and sentence.heads.count(0) == 1
 
 
 def test_sentences_are_batched_by_their_pieces_within_a_number_of_words(labeller):
     plain, split = ["dogs", "bark"], ["xqxqxq", "xqxqxq"]
     sentences = [srcy.Sentence(words) for words in (plain, split, plain * 2, plain, split)]
-    batches = Labeller.load(labeller).batcher.batches(sentences, 5)
-    assert [[s.words for s in b] for b in batches] == [[plain] * 2, [plain * 2], [split] * 2]
+    batches = Labeller.load(labeller).batcher.batches(list(map(Example, sentences)), 5)
+    assert list(batches) == [[0, 3], [2], [1], [4]]
 
 
 def test_labelling_resumes_at_the_missing_part(labeller, tmp_path, monkeypatch):
@@ -178,7 +210,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(encoder, tmp_path, monkeypatch):
 @pytest.mark.parametrize("treebank", [CONLLU, BRACKETS])
 def test_one_kind_of_treebank_gives_that_kind_of_tree(encoder, tmp_path, treebank):
     run("train", treebank, "--encoder", encoder, "--epochs", 1, "-o", tmp_path)
-    (sentence,) = Labeller.load(tmp_path).label([["Hello"]])
+    (sentence,) = Labeller.load(tmp_path).label([srcy.Sentence(["Hello"])])
     assert (sentence.heads == [0], sentence.tree is None) == (treebank == CONLLU,) * 2
     assert sentence.xpos
 
@@ -192,7 +224,7 @@ def test_bad_input_is_one_line_that_names_the_cause(labeller, tmp_path):
         (["train", CONLLU, "-o", tmp_path], "holds other files"),
         (["score", tmp_path, CONLLU], "holds no finished labeller"),
         (["label", labeller, tmp_path / "missing.txt", "-o", out], "missing.txt"),
-        (["label", labeller, tmp_path / "latin.txt", "-o", out], "latin.txt cannot be read as"),
+        (["label", labeller, tmp_path / "latin.txt", "-o", out], "latin.txt:1: byte 0xe9"),
     ]:
         with pytest.raises(SystemExit, match=message):
             run(*arguments)

@@ -1,0 +1,115 @@
+"""The words of a token. Treebanks and patterns offer a reading, and the teacher decides."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+from srcy import Sentence
+
+_ITALIAN = "(?:(me|te|ce|ve|se|glie)(l[oaie]|ne)|(mi|ti|ci|vi|si|gli|l[oaie]|ne))"
+_PORTUGUESE = "(?:me|te|se|lhes?|[nv]os|[ln]?[oa]s?|m[oa]s?|lh[oa]s?)"
+# The groups are a verb and its pronouns.
+_CLITICS = {
+    "es": re.compile(r"(\w{2,}?)(?:(me|te|se|nos|os)(l[oae]s?|me)|(me|te|se|nos|os|l[oae]s?))"),
+    "it": re.compile(rf"(\w{{2,}}?){_ITALIAN}"),
+    "pt": re.compile(rf"(\w+)-({_PORTUGUESE})(?:-({_PORTUGUESE}))?"),
+}
+# "Enviar-lhe-ei" is "enviarei lhe".
+_MESOCLISIS = re.compile(rf"(\w+)-({_PORTUGUESE})-(ei|ás?|emos|eis|ão|ias?|íamos|iam)")
+# "Sembravi" and "vinsi" are no verb with a pronoun: those two follow only some forms.
+_ITALIAN_HOST = re.compile(r"(?:r|ndo|te|ecco) |[aeio] (?![vs]i)")
+_MARKED = re.compile(r"\w+(?:[aei]r|ndo) \w+|\w{4,}a (?:mi|l[oa])")
+_LEAST_COUNT = 3
+# How sure the teacher must be of a split. Treebanks have so few commands that it underrates those,
+# so it takes little where the raw text has the verb, and less where the spelling shows a pronoun.
+_UNKNOWN_VERB, _KNOWN_VERB, _MARKED_VERB = 0.8, 0.02, 0.0005
+# Contractions that a small treebank lacks.
+_CONTRACTIONS = {
+    "de": "ans:an+das aufs:auf+das beim:bei+dem durchs:durch+das fürs:für+das ins:in+das "
+    "übers:über+das ums:um+das unterm:unter+dem vorm:vor+dem",
+    "fr": "desquels:de+lesquels desquelles:de+lesquelles",
+    "it": "coi:con+i sugli:su+gli sullo:su+lo dagli:da+gli glielo:glie+lo gliela:glie+la "
+    "glieli:glie+li gliele:glie+le gliene:glie+ne",
+}
+
+
+class Multiwords:
+    def __init__(
+        self, language: str, treebanks: Iterable[Iterable[Sentence]], counts: Mapping[str, int]
+    ) -> None:
+        """The main treebank comes first. `counts` has the words of the raw text."""
+        self.language, self.counts = language, counts
+        self.contractions: dict[str, list[str]] = {}
+        self.whole: Counter[str] = Counter()
+        self.split: Counter[str] = Counter()
+        for treebank in treebanks:
+            self._learn(treebank)
+        for entry in _CONTRACTIONS.get(language, "").split():
+            form, words = entry.split(":")
+            self.contractions.setdefault(form, words.split("+"))
+
+    def __call__(self, token: str, chances: list[float]) -> list[str]:
+        form = token.lower().replace("’", "'")
+        chance = 1 - chances[0]
+        if words := self.contractions.get(form):
+            always = self.whole[form] <= 0.02 * self.split[form]
+            return _in_case_of(token, words) if always or chance > 0.5 else [token]
+        words, least = self._clitics(form)
+        return _in_case_of(token, words) if chance >= least else [token]
+
+    def _learn(self, treebank: Iterable[Sentence]) -> None:
+        readings: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        known = set(self.contractions)
+        for sentence in treebank:
+            position = 0
+            for token in sentence.tokens:
+                form = token.text.lower().replace("’", "'")
+                if form not in known:
+                    (self.split if len(token.words) > 1 else self.whole)[form] += 1
+                    if len(token.words) > 1 and sentence.upos[position] == "ADP":
+                        readings[form][tuple(map(str.lower, token.words))] += 1
+                position += len(token.words)
+        for form, counts in readings.items():
+            ((words, count),) = counts.most_common(1)
+            # The others are typing errors, such as "da" for "de la".
+            if count >= 2 and count >= 0.05 * self.whole[form]:
+                self.contractions[form] = list(words)
+
+    def _clitics(self, form: str) -> tuple[list[str], float]:
+        """A verb and its pronouns, and how sure the teacher must be of them."""
+        if self.language == "pt" and (match := _MESOCLISIS.fullmatch(form)):
+            return [match[1] + match[3], match[2]], 0
+        if not (self.language in _CLITICS and (match := _CLITICS[self.language].fullmatch(form))):
+            return [form], 2
+        verb, *pronouns = filter(None, match.groups())
+        if self.language == "pt":
+            return [verb, *pronouns], 0
+        written = verb
+        if self.language == "es":
+            verb = _without_added_stress(verb)
+        elif re.fullmatch(f"(?:da|di|fa|sta|va){pronouns[0][0]}", verb):
+            verb = verb[:-1]  # "dammi" and "fallo" double the pronoun's consonant
+        infinitive = verb + "e" if self.language == "it" and verb.endswith("r") else verb
+        count = self.counts.get(infinitive, 0) + self.counts.get(infinitive.capitalize(), 0)
+        if self.language == "it" and not _ITALIAN_HOST.search(f"{verb} {pronouns[0]}"):
+            return [form], 2
+        if count < _LEAST_COUNT:
+            return [verb, *pronouns], _UNKNOWN_VERB
+        is_marked = (
+            verb != written or len(pronouns) > 1 or _MARKED.fullmatch(f"{verb} {pronouns[0]}")
+        )
+        return [verb, *pronouns], _MARKED_VERB if is_marked and form != "sólo" else _KNOWN_VERB
+
+
+def _without_added_stress(verb: str) -> str:
+    """The accent of "dámelo" is the pronouns' doing, unlike that of "oírlo"."""
+    if re.search("[aeo]ír$", verb):
+        return verb
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", verb).replace("\u0301", ""))
+
+
+def _in_case_of(token: str, words: list[str]) -> list[str]:
+    if token.isupper() and len(token) > 1:
+        return [word.upper() for word in words]
+    return [words[0].capitalize() if token[0].isupper() else words[0], *words[1:]]
