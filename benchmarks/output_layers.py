@@ -16,7 +16,7 @@ import srcy
 from benchmarks.report import table
 from srcy.model.file import load_model
 from srcy.parser.annotator import Annotator
-from srcy.parser.batching import BATCH_SIZE, sentence_batches
+from srcy.parser.batching import sized_batches
 
 # Table 4 of Zhou et al.: sentences a second.
 PAPER = {"flat": 133.6, "hierarchical": 320.2}
@@ -35,7 +35,7 @@ def measure(
         annotator.engine()
     gc.freeze()  # or a turn may be charged for a sweep of all the gold trees
     seconds = dict.fromkeys(annotators, 0.0)
-    for batch in sentence_batches(gold, BATCH_SIZE):
+    for batch in sized_batches(gold, lambda sentence: len(sentence.words)):
         for key, annotator in annotators.items():
             sentences = [srcy.Sentence(sentence.words) for sentence in batch]
             start = time.perf_counter()

@@ -22,8 +22,7 @@
 # not raise the number of BLAS threads in between. This holds the OpenBLAS of SciPy's wheels. It
 # may not reach MKL, Accelerate or an OpenBLAS built on OpenMP: limit those in the environment.
 #
-# Text. Give it in NFC. The Python interface composes accents itself, and this one cannot: it takes
-# a decomposed word for a word that it has never seen. For NFC, the trees are the Python ones.
+# Text. Accents may be composed or not. Forms come back as they were given, and lemmas in NFC.
 #
 # Stability. No signature, struct or enum value here ever changes, so a compiled module keeps
 # working with every later srcy. Releases only add, and then ABI_VERSION goes up.
@@ -31,13 +30,13 @@
 from libc.stdint cimport int32_t
 
 cdef enum:
-    ABI_VERSION = 2
+    ABI_VERSION = 3
 
 # Take any status but OK for a failure, as later functions may bring more.
 cdef enum Status:
     OK = 0
     NEEDS_ROOM = 1     # an array is too small: the counts are the capacities that the call needs
-    BAD_ARGUMENT = 2   # a NULL pointer, or a negative size, count or capacity
+    BAD_ARGUMENT = 2   # a NULL pointer; a negative size, count or capacity; a wrong role or id
     BAD_OFFSETS = 3    # a span or a sentence's end runs backwards, or out of range
     BAD_UTF8 = 4
     TOO_LONG = 5       # parse_words: a sentence has over 100,000 words, or a word over 1 MiB
@@ -54,6 +53,7 @@ cdef enum Inventory:
     DEPRELS = 2
     PHRASE_LABELS = 3
     FEATS = 4          # a word's whole FEATS column, such as `Number=Sing|Person=3`, or `_`
+    FUNCTION_TAGS = 5  # what follows a phrase's label, such as `-LOC-PRD`. Id 0 is the empty one.
 
 cdef struct Workspace
 
@@ -120,6 +120,18 @@ cdef struct Extras:
     # A call sets it, like Output's counts. It is 0 if `lemmas` and `lemma_spellings` are NULL.
     Py_ssize_t lemma_spelling_count
 
+# What an Array holds.
+cdef enum Role:
+    # Input, for parse_words: a tag that stands for each word, or -1 to have it predicted.
+    GIVEN_UPOS = 0
+    GIVEN_XPOS = 1
+    # Output, in FUNCTION_TAGS. Beside Output.phrases, which must be set, with as much room.
+    PHRASE_FUNCTIONS = 2
+
+cdef struct Array:
+    Role role
+    int32_t* ids
+
 
 # The ABI_VERSION of the srcy that is running.
 cdef int abi_version() noexcept nogil
@@ -153,6 +165,20 @@ cdef Status parse_words_with(
     Workspace* workspace, const char* data, Py_ssize_t size,
     const Span* words, Py_ssize_t word_count,
     const Py_ssize_t* sentence_ends, Py_ssize_t sentence_count, Output* out, Extras* extras,
+) noexcept nogil
+
+# The same two again, which also take `array_count` arrays. Since ABI_VERSION 3.
+cdef Status parse_texts_with_arrays(
+    Workspace* workspace, const char* data, Py_ssize_t size,
+    const Span* texts, Py_ssize_t text_count, Output* out, Extras* extras,
+    const Array* arrays, Py_ssize_t array_count,
+) noexcept nogil
+
+cdef Status parse_words_with_arrays(
+    Workspace* workspace, const char* data, Py_ssize_t size,
+    const Span* words, Py_ssize_t word_count,
+    const Py_ssize_t* sentence_ends, Py_ssize_t sentence_count, Output* out, Extras* extras,
+    const Array* arrays, Py_ssize_t array_count,
 ) noexcept nogil
 
 # Names are UTF-8 with a terminator. An id or a name that the inventory lacks gives NULL or -1,

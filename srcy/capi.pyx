@@ -12,15 +12,15 @@ from cpython.pythread cimport (
     PyThread_type_lock,
 )
 from libc.stdint cimport uint8_t
+from libc.string cimport memset, strcmp
 
-from srcy._capi.batch cimport Batch, wants_lemmas
-from srcy._capi.checks cimport Limits, check_texts, check_words
-from srcy._capi.names cimport Names
-from srcy._capi.splitter cimport Splitter
+from srcy._capi.call cimport Call, Request, wants_lemmas
+from srcy._capi.checks cimport Limits, check_texts, check_words, is_array
+from srcy._core.batch cimport batch as columns
+from srcy._core.batch.batch cimport Names
 
 import weakref
 
-from srcy._capi.names import inventories
 from srcy._core.linalg.threads import one_blas_thread
 from srcy.parser import Parser, annotator_of, model_of, segmenter_of
 from srcy.parser.inputs import MAX_TOKEN_BYTES, MAX_WORDS
@@ -28,17 +28,10 @@ from srcy.parser.inputs import MAX_TOKEN_BYTES, MAX_WORDS
 __all__ = ["WorkspaceOwner"]
 
 cdef Limits LIMITS = Limits(MAX_WORDS, MAX_TOKEN_BYTES)
-
-
-# The arguments of parse_texts or parse_words.
-cdef struct Request:
-    bint is_text
-    const uint8_t* data
-    Py_ssize_t size
-    const Span* spans
-    Py_ssize_t span_count
-    const Py_ssize_t* sentence_ends
-    Py_ssize_t sentence_count
+# Each Inventory's column in a batch.
+cdef int[6] COLUMNS = [
+    columns.UPOS, columns.XPOS, columns.DEPREL, columns.PHRASE, columns.FEATS, columns.FUNCTION
+]
 
 
 @cython.final
@@ -46,20 +39,17 @@ cdef struct Request:
 cdef class _Session:
     """What a Workspace* points to."""
 
-    cdef Names upos, xpos, deprels, phrase_labels, feats
-    cdef PyThread_type_lock lock    # guards the rest
-    cdef readonly Batch batch       # None once closed
-    cdef Splitter splitter          # None too if the model has no tokenizer
+    cdef Names names
+    cdef PyThread_type_lock lock    # guards the call
+    cdef readonly Call call         # None once closed
 
     def __cinit__(self, parser):
         self.lock = PyThread_allocate_lock()
         if self.lock == NULL:
             raise MemoryError()
-        names = inventories(model_of(parser).vocabulary, parser.layers)
-        self.upos, self.xpos, self.deprels, self.phrase_labels, self.feats = names
-        self.batch = Batch(annotator_of(parser).engine(), annotator_of(parser).readout(), names)
-        if model_of(parser).tokenizer is not None:
-            self.splitter = Splitter(segmenter_of(parser).tokenizer, self.batch)
+        tokenizer = model_of(parser).tokenizer and segmenter_of(parser).tokenizer
+        self.call = Call(tokenizer, annotator_of(parser).engine(), annotator_of(parser).worker())
+        self.names = self.call.worker.names
         one_blas_thread.hold()
 
     def __dealloc__(self):
@@ -69,33 +59,50 @@ cdef class _Session:
     def close(self):
         with nogil:
             PyThread_acquire_lock(self.lock, WAIT_LOCK)
-        was_open = self.batch is not None
-        self.batch = self.splitter = None
+        was_open = self.call is not None
+        self.call = None
         PyThread_release_lock(self.lock)
         if was_open:
             one_blas_thread.release()
 
-    cdef Status check(self, const Request* request, Output* out, Extras* extras) noexcept nogil:
-        if self.batch is None:
+    cdef inline bint lacks(self, int column, bint is_wanted) noexcept nogil:
+        return is_wanted and not self.call.worker.columns >> column & 1
+
+    cdef Status check(self, const Request* request) noexcept nogil:
+        cdef Output* out = request.out
+        cdef const Extras* extras = request.extras
+        cdef const int32_t* upos = request.arrays[<int> GIVEN_UPOS]
+        cdef const int32_t* xpos = request.arrays[<int> GIVEN_XPOS]
+        cdef const int32_t* functions = request.arrays[<int> PHRASE_FUNCTIONS]
+        cdef Py_ssize_t word
+        cdef int role
+        if self.call is None:
             return CLOSED
-        if request.is_text and self.splitter is None:
+        if request.is_text and self.call.tokenizer is None:
             return NO_TOKENIZER
         if (
-            (out.upos != NULL and self.upos.count == 0)
-            or (out.xpos != NULL and self.xpos.count == 0)
-            or ((out.heads != NULL or out.deprels != NULL) and self.deprels.count == 0)
-            or (out.phrases != NULL and self.phrase_labels.count == 0)
-            or (extras.feats != NULL and self.feats.count == 0)
-            or (wants_lemmas(extras) and self.batch.readout.lemmas is None)
-            or (extras.confidences != NULL and self.batch.readout.arcs is None)
-            or (extras.phrase_confidences != NULL and self.batch.readout.phrases is None)
+            self.lacks(columns.UPOS, out.upos != NULL or upos != NULL)
+            or self.lacks(columns.XPOS, out.xpos != NULL or xpos != NULL)
+            or self.lacks(columns.HEAD, out.heads != NULL or out.deprels != NULL)
+            or self.lacks(columns.PHRASE, out.phrases != NULL)
+            or self.lacks(columns.FEATS, extras.feats != NULL)
+            or self.lacks(columns.LEMMA, wants_lemmas(extras))
+            or self.lacks(columns.CONFIDENCE, extras.confidences != NULL)
+            or self.lacks(columns.FUNCTION, functions != NULL)
+            or (extras.phrase_confidences != NULL and self.call.worker.phrases is None)
         ):
             return NO_LAYER
         if min(
             out.sentence_capacity, out.word_capacity, out.spelling_capacity, out.phrase_capacity,
             extras.lemma_spelling_capacity,
-        ) < 0 or (extras.phrase_confidences != NULL and out.phrases == NULL):
+        ) < 0 or ((extras.phrase_confidences != NULL or functions != NULL) and out.phrases == NULL):
             return BAD_ARGUMENT
+        for role in range(<int> GIVEN_UPOS, <int> GIVEN_XPOS + 1):
+            if request.arrays[role] != NULL and request.is_text:
+                return BAD_ARGUMENT
+            for word in range(request.span_count if request.arrays[role] != NULL else 0):
+                if not -1 <= request.arrays[role][word] < self.names.counts[COLUMNS[role]]:
+                    return BAD_ARGUMENT
         if request.is_text:
             return check_texts(request.data, request.size, request.spans, request.span_count, out)
         return check_words(
@@ -146,16 +153,23 @@ cdef Status parse_texts(
     Workspace* workspace, const char* data, Py_ssize_t size,
     const Span* texts, Py_ssize_t text_count, Output* out,
 ) noexcept nogil:
-    cdef Request request = Request(True, <const uint8_t*> data, size, texts, text_count, NULL, 0)
-    return serve(workspace, &request, out, NULL)
+    return serve(workspace, of_texts(data, size, texts, text_count), out, NULL, NULL, 0)
 
 
 cdef Status parse_texts_with(
     Workspace* workspace, const char* data, Py_ssize_t size,
     const Span* texts, Py_ssize_t text_count, Output* out, Extras* extras,
 ) noexcept nogil:
-    cdef Request request = Request(True, <const uint8_t*> data, size, texts, text_count, NULL, 0)
-    return serve(workspace, &request, out, extras)
+    return serve(workspace, of_texts(data, size, texts, text_count), out, extras, NULL, 0)
+
+
+cdef Status parse_texts_with_arrays(
+    Workspace* workspace, const char* data, Py_ssize_t size,
+    const Span* texts, Py_ssize_t text_count, Output* out, Extras* extras,
+    const Array* arrays, Py_ssize_t array_count,
+) noexcept nogil:
+    cdef Request request = of_texts(data, size, texts, text_count)
+    return serve(workspace, request, out, extras, arrays, array_count)
 
 
 cdef Status parse_words(
@@ -163,10 +177,8 @@ cdef Status parse_words(
     const Span* words, Py_ssize_t word_count,
     const Py_ssize_t* sentence_ends, Py_ssize_t sentence_count, Output* out,
 ) noexcept nogil:
-    cdef Request request = Request(
-        False, <const uint8_t*> data, size, words, word_count, sentence_ends, sentence_count
-    )
-    return serve(workspace, &request, out, NULL)
+    cdef Request request = of_words(data, size, words, word_count, sentence_ends, sentence_count)
+    return serve(workspace, request, out, NULL, NULL, 0)
 
 
 cdef Status parse_words_with(
@@ -174,36 +186,63 @@ cdef Status parse_words_with(
     const Span* words, Py_ssize_t word_count,
     const Py_ssize_t* sentence_ends, Py_ssize_t sentence_count, Output* out, Extras* extras,
 ) noexcept nogil:
-    cdef Request request = Request(
-        False, <const uint8_t*> data, size, words, word_count, sentence_ends, sentence_count
-    )
-    return serve(workspace, &request, out, extras)
+    cdef Request request = of_words(data, size, words, word_count, sentence_ends, sentence_count)
+    return serve(workspace, request, out, extras, NULL, 0)
+
+
+cdef Status parse_words_with_arrays(
+    Workspace* workspace, const char* data, Py_ssize_t size,
+    const Span* words, Py_ssize_t word_count,
+    const Py_ssize_t* sentence_ends, Py_ssize_t sentence_count, Output* out, Extras* extras,
+    const Array* arrays, Py_ssize_t array_count,
+) noexcept nogil:
+    cdef Request request = of_words(data, size, words, word_count, sentence_ends, sentence_count)
+    return serve(workspace, request, out, extras, arrays, array_count)
+
+
+cdef inline Request of_texts(
+    const char* data, Py_ssize_t size, const Span* texts, Py_ssize_t count
+) noexcept nogil:
+    return Request(True, <const uint8_t*> data, size, texts, count, NULL, 0, NULL, NULL, NULL)
+
+
+cdef inline Request of_words(
+    const char* data, Py_ssize_t size, const Span* words, Py_ssize_t count,
+    const Py_ssize_t* ends, Py_ssize_t n_ends,
+) noexcept nogil:
+    return Request(False, <const uint8_t*> data, size, words, count, ends, n_ends, NULL, NULL, NULL)
 
 
 cdef Status serve(
-    void* session, const Request* request, Output* out, Extras* extras
+    void* session, Request own, Output* out, Extras* extras, const Array* arrays,
+    Py_ssize_t array_count,
 ) noexcept nogil:
+    cdef Request* request = &own
     cdef Extras none = Extras(NULL, NULL, NULL, NULL, NULL, 0, 0)
-    if extras == NULL:
-        extras = &none
-    extras.lemma_spelling_count = 0
-    if out == NULL:
+    cdef int32_t* by_role[<int> PHRASE_FUNCTIONS + 1]
+    cdef Py_ssize_t i
+    request.out, request.extras = out, &none if extras == NULL else extras
+    request.extras.lemma_spelling_count = 0
+    if request.out == NULL:
         return BAD_ARGUMENT
-    clear_counts(out)
-    out.bad_item = out.bad_byte = -1
-    if session == NULL:
+    clear_counts(request)
+    request.out.bad_item = request.out.bad_byte = -1
+    if session == NULL or not is_array(arrays, array_count):
         return BAD_ARGUMENT
+    request.arrays = <int32_t**> memset(by_role, 0, sizeof(by_role))
+    for i in range(array_count):
+        if not 0 <= <int> arrays[i].role <= PHRASE_FUNCTIONS:
+            return BAD_ARGUMENT
+        request.arrays[<int> arrays[i].role] = arrays[i].ids
     if not PyThread_acquire_lock((<_Session> session).lock, NOWAIT_LOCK):
         return BUSY
-    cdef Status status = (<_Session> session).check(request, out, extras)
+    cdef Status status = (<_Session> session).check(request)
     if status == OK:
-        (<_Session> session).batch.start(out, extras)
         if (<Unchecked> <void*> parse)(<_Session> session, request) == -1:
             forget_error()
-            clear_counts(out)
-            extras.lemma_spelling_count = 0
+            clear_counts(request)
             status = OUT_OF_MEMORY
-        elif (<_Session> session).batch.overflowed():
+        elif (<_Session> session).call.overflowed():
             status = NEEDS_ROOM
     PyThread_release_lock((<_Session> session).lock)
     return status
@@ -214,56 +253,42 @@ ctypedef int (*Unchecked)(_Session, const Request*) noexcept nogil
 
 
 cdef int parse(_Session session, const Request* request) except -1 nogil:
-    cdef const Span* word = request.spans
-    cdef Py_ssize_t item
-    if request.is_text:
-        session.splitter.add_texts(request.data, request.spans, request.span_count)
-    for item in range(request.sentence_count):
-        while word < request.spans + request.sentence_ends[item]:
-            session.batch.add_word(request.data + word.start, word.end - word.start, word[0])
-            word += 1
-        session.batch.end_sentence(item)
-    return session.batch.flush()
+    return session.call.answer(request)
 
 
 cdef void forget_error() noexcept with gil:
     PyErr_Clear()
 
 
-cdef inline void clear_counts(Output* out) noexcept nogil:
+cdef inline void clear_counts(const Request* request) noexcept nogil:
+    cdef Output* out = request.out
     out.sentence_count = out.word_count = out.spelling_count = out.phrase_count = 0
+    request.extras.lemma_spelling_count = 0
 
 
-cdef void* names_in(const void* session, Inventory inventory) noexcept nogil:
-    if session == NULL:
+cdef const char* name_in(const void* session, int inventory, int32_t id) noexcept nogil:
+    if session == NULL or not 0 <= inventory <= FUNCTION_TAGS:
         return NULL
-    if inventory == UPOS:
-        return <void*> (<_Session> session).upos
-    if inventory == XPOS:
-        return <void*> (<_Session> session).xpos
-    if inventory == DEPRELS:
-        return <void*> (<_Session> session).deprels
-    if inventory == PHRASE_LABELS:
-        return <void*> (<_Session> session).phrase_labels
-    if inventory == FEATS:
-        return <void*> (<_Session> session).feats
-    return NULL
+    if not 0 <= id < (<_Session> session).names.counts[COLUMNS[inventory]]:
+        return NULL
+    return <const char*> (<_Session> session).names.texts[COLUMNS[inventory]][id].data
 
 
 cdef const char* name_of(
     const Workspace* workspace, Inventory inventory, int32_t id
 ) noexcept nogil:
-    cdef void* names = names_in(workspace, inventory)
-    if names == NULL:
-        return NULL
-    return (<Names> names).name_of(id)
+    return name_in(workspace, inventory, id)
 
 
 cdef int32_t id_of(
     const Workspace* workspace, Inventory inventory, const char* name
 ) noexcept nogil:
-    cdef void* names = names_in(workspace, inventory)
-    return -1 if names == NULL or name == NULL else (<Names> names).id_of(name)
+    cdef int32_t id = 0
+    while name != NULL and name_in(workspace, inventory, id) != NULL:
+        if strcmp(name_in(workspace, inventory, id), name) == 0:
+            return id
+        id += 1
+    return -1
 
 
 cdef const char* status_message(Status status) noexcept nogil:
@@ -272,7 +297,7 @@ cdef const char* status_message(Status status) noexcept nogil:
     if status == NEEDS_ROOM:
         return "an output array is too small: the counts give the capacities needed"
     if status == BAD_ARGUMENT:
-        return "a pointer is NULL, or a size, count or capacity is negative"
+        return "a pointer is NULL, a size, count or capacity is negative, or a role or id is wrong"
     if status == BAD_OFFSETS:
         return "a span or a sentence's end runs backwards, or out of range"
     if status == BAD_UTF8:

@@ -79,7 +79,7 @@ def _drawn(
 ) -> Iterator[_Drawn]:
     kinds = [options.tree] if options.tree else KINDS
     details = ["lemmas"] * options.lemmas + ["morphology"] * options.feats
-    for sentence in corpus.sentences(["tags", *details, *kinds], any_tree=True):
+    for _, sentence in corpus.sentences(["tags", *details, *kinds], any_tree=True):
         try:
             yield draw(figure_of(sentence, kinds, lemmas=options.lemmas, feats=options.feats))
         except InputError as error:

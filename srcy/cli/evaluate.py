@@ -9,6 +9,7 @@ from srcy.errors import SettingError
 from srcy.formats.raw_text import running_text
 from srcy.formats.reader import read
 from srcy.jobs.overwrite import check_output
+from srcy.jobs.processors import usable_processors
 from srcy.parser import load, model_of, with_layers
 from srcy.parser.inputs import within_limit
 
@@ -35,6 +36,8 @@ def run(options: argparse.Namespace) -> None:
         sentences = read(options.gold, None, options.encoding, handle)
         gold, inputs = itertools.tee(within_limit(sentences, handle))
         if options.raw:
-            report(gold, parser(running_text(inputs)), options, raw=True)
+            (found,) = parser.pipe([running_text(inputs)], threads=usable_processors())
+            report(gold, found, options, raw=True)
         else:
-            report(gold, parser.parse_many(sentence.words for sentence in inputs), options)
+            words = (sentence.words for sentence in inputs)
+            report(gold, parser.parse_many(words, threads=usable_processors()), options)

@@ -4,7 +4,7 @@ import argparse
 import logging
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
@@ -56,12 +56,9 @@ def run(options: argparse.Namespace) -> None:
 def _rows(corpus: Corpus, measures: Measures) -> Iterator[list[Any]]:
     yield ["doc_id", *measures.columns]
     written = skipped = False
-    for document, items in groupby(corpus.items(measures.layers), itemgetter(0)):
-        sentences = (sentence for _, sentence in items if sentence)
-        if (first := next(sentences, None)) is None:
-            continue
+    for document, items in groupby(corpus.sentences(measures.layers), itemgetter(0)):
         try:
-            values = measures.of(chain([first], sentences))
+            values = measures.of(sentence for _, sentence in items)
         except InputError as error:
             corpus.handle(error)
             document.whole = False

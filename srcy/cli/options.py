@@ -10,6 +10,7 @@ from srcy.formats.paths import STANDARD_STREAM, TABLES
 from srcy.formats.policy import Handler, error_handler
 from srcy.jobs.corpus import Corpus
 from srcy.jobs.overwrite import check_output
+from srcy.jobs.processors import usable_processors
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import PassedOverError
 from srcy.model.file import BUNDLED, DEFAULT_MODEL
@@ -18,6 +19,7 @@ from srcy.model.tokenizer import NEWLINES
 
 _INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", *TABLES)
 MODEL_HELP = f"{', '.join(BUNDLED)}, an installed model or a file (default: {DEFAULT_MODEL})"
+THREADS_HELP = "that parse (default: as many as the processors that srcy may use)"
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +67,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
         choices=("csv", "none"),
         help="whether a table's quotes enclose cells or are text (default: as the table shows)",
     )
-    parser.add_argument("--threads", type=count, default=1, metavar="N", help="default: 1")
+    parser.add_argument("--threads", type=count, metavar="N", help=THREADS_HELP)
     add_reading(parser)
 
 
@@ -73,6 +75,10 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("must be a whole number, at least 1")
     return int(text)
+
+
+def threads_of(options: argparse.Namespace) -> int:
+    return options.threads or usable_processors()
 
 
 def settings_of(options: argparse.Namespace) -> Settings:
@@ -87,7 +93,7 @@ def opened_corpus(options: argparse.Namespace) -> Iterator[Corpus]:
     paths, output = options.paths or ["-"], getattr(options, "output", STANDARD_STREAM)
     check_output(output, paths, source=options.source, model=options.model)
     with counted_skips(options) as handle:
-        yield Corpus(paths, settings_of(options), handle, options.threads)
+        yield Corpus(paths, settings_of(options), handle, threads_of(options))
 
 
 @contextmanager

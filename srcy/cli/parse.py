@@ -7,7 +7,9 @@ from functools import partial
 
 from tqdm import tqdm
 
-from srcy.cli.options import add_corpus, counted_skips, settings_of
+from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import LAYERS
+from srcy.cli.options import add_corpus, counted_skips, settings_of, threads_of
 from srcy.errors import SettingError, require
 from srcy.formats.paths import TABLES
 from srcy.formats.policy import Handler
@@ -16,12 +18,11 @@ from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
 from srcy.jobs.language import LanguageCheck
 from srcy.jobs.overwrite import check_output, without_skips
-from srcy.jobs.resume import Outcomes, complete
+from srcy.jobs.resume import complete
 from srcy.jobs.sources import find_inputs
-from srcy.jobs.tasks import Task
-from srcy.model.model import LAYERS, Model
+from srcy.jobs.tasks import Outcomes, Task, run_here
+from srcy.model.model import Model
 from srcy.parser import Parser, model_of
-from srcy.sentence import Sentence
 from srcy.tree import TOP
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
@@ -93,10 +94,10 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
     mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in paths and sys.stdin.isatty())
     language = LanguageCheck(model_of(job.parser))
 
-    def progress(sentences: list[Sentence], count: int) -> None:
-        language.read(sentences)
+    def progress(batch: Batch) -> None:
+        language.read(batch)
         language.warn()
-        bar.update(count)
+        bar.update(batch.n_words)
 
     with tqdm(
         unit=" words", unit_scale=True, delay=_BAR_DELAY, leave=False, disable=mixed or None
@@ -117,21 +118,24 @@ def _run_tasks(
 ) -> Outcomes:
     words, language = 0, LanguageCheck(model_of(job.parser))
 
-    def progress(sentences: list[Sentence], count: int) -> None:
+    def progress(batch: Batch) -> None:
+        language.read(batch)
+        count_words(batch.n_words)
+
+    def count_words(count: int) -> None:
         nonlocal words
-        language.read(sentences)
         language.warn()
         words += count
         bar.set_postfix_str(f"{words:,} words", refresh=False)
         bar.update(0)
 
     if options.cluster is None:
-        results = ((task, task.run(job, handle, progress)) for task in tasks)
+        results = run_here(job, tasks, handle, progress)
     else:
         from srcy.cluster.files import run_tasks
 
         on_skip = handle if options.on_error == "skip" else None
-        results = run_tasks(options.cluster, job, tasks, on_skip, progress, language.tally)
+        results = run_tasks(options.cluster, job, tasks, on_skip, count_words, language.tally)
 
     with (
         tqdm(
@@ -154,7 +158,8 @@ def _job(options: argparse.Namespace, named: str | None) -> Job:
     parser = Parser(model, _layers(options.layers, target, model))
     if settings.keep_heads and "dependencies" not in parser.layers:
         raise SettingError("--keep-heads needs the layer dependencies: add it")
-    return Job(parser, target, settings, options.threads)
+    # A cluster has a worker for each processor.
+    return Job(parser, target, settings, options.threads or 1 if options.cluster else threads_of(options))
 
 
 def _layers(listed: str | None, target: str, model: Model) -> list[str] | None:

@@ -6,7 +6,8 @@ from typing import Any
 from srcy.draw.glyphs import visible
 from srcy.errors import SettingError
 from srcy.formats.paths import extension_of, format_of
-from srcy.formats.spreadsheet import DELIMITERS, csv_row
+from srcy.formats.spreadsheet import DELIMITERS
+from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import json_text
 
 ROW_FORMATS = (*DELIMITERS, "jsonl")

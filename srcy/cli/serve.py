@@ -7,7 +7,7 @@ import os
 import re
 
 from srcy.cli.console import tell
-from srcy.cli.options import MODEL_HELP, count, settings_of
+from srcy.cli.options import MODEL_HELP, THREADS_HELP, count, settings_of, threads_of
 from srcy.errors import SettingError, require
 from srcy.model.file import DEFAULT_MODEL
 from srcy.model.model import PRECISIONS
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ORIGIN",
         help="another site whose pages may call this server, or * for all",
     )
-    add("--threads", type=count, default=1, metavar="N", help="that parse (default: 1)")
+    add("--threads", type=count, metavar="N", help=THREADS_HELP)
     add("--max-body", type=count, default=1 << 20, metavar="BYTES", help="default: %(default)s")
     add("--max-queue", type=count, default=256, metavar="N", help="requests (default: %(default)s)")
 
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> None:
     logging.getLogger("srcy").setLevel(logging.ERROR)  # its warnings quote the input
     with (
         listening.listen(options.host, options.port) as listener,
-        Scheduler(options.threads) as scheduler,
+        Scheduler(threads_of(options)) as scheduler,
     ):
         local = listening.on_loopback(listener)
         if not local and token is None:

@@ -6,7 +6,7 @@ import logging
 import pickle
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,9 +20,8 @@ from srcy.cluster.worker import JobPlugin, Report, run_task, version
 from srcy.errors import SrcyError
 from srcy.formats.policy import Handler
 from srcy.formats.temporaries import held_temporary
-from srcy.jobs.job import Job, Progress
-from srcy.jobs.resume import Outcomes
-from srcy.jobs.tasks import Task
+from srcy.jobs.job import Job
+from srcy.jobs.tasks import Outcomes, Task
 
 
 def run_tasks(
@@ -30,7 +29,7 @@ def run_tasks(
     job: Job,
     tasks: Sequence[Task],
     on_skip: Handler | None,
-    progress: Progress,
+    count_words: Callable[[int], object],
     language: Counter[str],
 ) -> Outcomes:
     """Do the tasks, in any order. With `on_skip`, a bad item of input does not fail its file.
@@ -65,7 +64,7 @@ def run_tasks(
                     for item in skipped:
                         on_skip(item)
                 language.update(tally)
-                progress([], words)
+                count_words(words)
                 yield task, outcome
     except (CancelledError, CommClosedError):
         raise SrcyError(

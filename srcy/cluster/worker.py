@@ -11,6 +11,7 @@ from typing import NamedTuple
 from distributed import Worker, WorkerPlugin, get_worker
 
 import srcy
+from srcy._core.batch.batch import Batch
 from srcy.errors import InputError, SrcyError
 from srcy.formats.policy import error_handler
 from srcy.jobs.job import Job
@@ -18,7 +19,6 @@ from srcy.jobs.language import LanguageCheck
 from srcy.jobs.record import Entry
 from srcy.jobs.tasks import Task
 from srcy.parser import model_of
-from srcy.sentence import Sentence
 
 _STOPPED = "the run was stopped"
 _SHARE = "every worker needs the input and output folders at the same paths as this machine"
@@ -73,10 +73,10 @@ class JobPlugin(WorkerPlugin):
         skipped: list[InputError] = []
         words, language = 0, LanguageCheck(model_of(job.parser))
 
-        def progress(sentences: list[Sentence], count: int) -> None:
+        def progress(batch: Batch) -> None:
             nonlocal words
-            language.read(sentences)
-            words += count
+            language.read(batch)
+            words += batch.n_words
             if self._withdrawn:  # Dask cannot stop a task that is running
                 raise SrcyError(_STOPPED)
 

@@ -45,8 +45,9 @@ class Document:
     whole: bool = True  # false once a part of it has been skipped
 
 
-# Documents flow as each of their sentences in turn, and then None.
-Item = tuple[Document, Sentence | None]
+# Documents flow as their parts in turn, and then None. A part is a sentence, a piece of running
+# text, or a line's number and the line, which is one sentence.
+Item = tuple[Document, Sentence | str | tuple[int, str] | None]
 
 
 @dataclass

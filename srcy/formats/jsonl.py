@@ -3,6 +3,7 @@
 from operator import index
 from typing import Any
 
+from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
 from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu import checked_extra_rows
@@ -11,10 +12,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.fields import set_extra_columns, set_layout, set_origin, set_surface
 from srcy.tokens import Token
 
-_FIELDS = (
-    *("lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc", "confidences"),
-    *("text", "sent_id", "doc_id", "comments"),
-)
+_FIELDS = (*(column.name for column in ANNOTATION), "text", "sent_id", "doc_id", "comments")
 SENTENCE_KEYS = frozenset(Sentence(["a"]).to_dict())
 
 

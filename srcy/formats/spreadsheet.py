@@ -10,7 +10,7 @@ from srcy.formats.document import Document, Source
 from srcy.formats.limits import MAX_CELL
 from srcy.formats.lines import check_decoded
 from srcy.formats.tables import Rows, has_words, places_of, table_documents
-from srcy.sentence.spreadsheet_cells import cell_text, spreadsheet_cell
+from srcy.sentence._csv_cells import cell_text
 
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 _HEADER_LINES = 100  # among which the header is looked for
@@ -20,15 +20,6 @@ _QUOTED_TSV = re.compile(rf'(?:(?:{_QUOTED_CELL.pattern}|[^"\t\r\n]*+)(?:[\t\r\n
 _QUOTES = 'inside a quoted cell write " as "", or give --quotes none if every quote is text'
 
 _Split = Iterator[tuple[list[str] | csv.Error, int]]  # a row's cells or its fault, and its lines
-
-
-def csv_row(cells: Iterable[object], delimiter: str = ",") -> str:
-    """One line, with its line break. None is an empty cell, and no text can run as a formula."""
-    texts = (
-        spreadsheet_cell(cell, delimiter) if isinstance(cell, str) else "" if cell is None else cell
-        for cell in cells
-    )
-    return delimiter.join(map(str, texts)) + "\n"
 
 
 def read_spreadsheet(lines: Iterator[str], source: Source) -> Iterator[Document]:

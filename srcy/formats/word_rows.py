@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
+from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
 from srcy.formats.brackets import attach_tree
 from srcy.formats.limits import MAX_ROWS
@@ -13,10 +14,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.fields import set_origin
 from srcy.tree.spelling import escape
 
-_LAYERS = {
-    **{"lemma": "lemmas", "upos": "upos", "xpos": "xpos", "feats": "feats", "deprel": "deprels"},
-    **{"deps": "deps", "misc": "misc"},
-}
+_LAYERS = {column.header: column.name for column in ANNOTATION if column.kind == "string"}
 
 
 def is_word_table(header: Sequence[str]) -> bool:

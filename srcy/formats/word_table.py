@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
+from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import TABLE
 from srcy.errors import require
+from srcy.formats.document import Document
 from srcy.formats.ids import Ids
-from srcy.formats.spreadsheet import DELIMITERS, csv_row
 from srcy.sentence import Sentence
-from srcy.sentence._table_writer import COLUMNS, Rows
+from srcy.sentence._table_writer import Rows
+from srcy.sentence._to_batch import batch_of
 from srcy.tree import TOP
 
 # The size of a Parquet row group, and of a chunk in Arrow.
 _GROUP_ROWS, _GROUP_BYTES = 1 << 16, 1 << 25
 # Snappy does as well on the other columns, which would only fill their dictionaries.
-_DICTIONARIES = [name for name in COLUMNS if name not in ("start", "end", "confidence")]
+_DICTIONARIES = [name for name in TABLE if name not in ("start", "end", "confidence")]
 
 
 def table(sentences: Iterable[Sentence | list[Sentence]]) -> Any:
@@ -56,10 +59,13 @@ def table_of(documents: Iterable[tuple[str | None, Iterable[Sentence]]], ids: Id
     arrow, chunks = require("pyarrow", "tables"), list[Any]()
     groups = RowGroups(lambda rows: chunks.append(_record_batch(rows)))
     for doc_id, sentences in documents:
+        document = Document("", "", doc_id)
         for sentence in sentences:
             if not isinstance(sentence, Sentence):
                 raise TypeError(f"expected a Sentence, not {type(sentence).__name__}")
-            groups.add(sentence, sentence.doc_id or doc_id, ids.unique(sentence.sent_id))
+            batch = batch_of([sentence], document)
+            batch.head(0, ids.unique(sentence.sent_id), "")
+            groups.add(batch)
     groups.flush()
     return arrow.Table.from_batches(chunks, _schema())
 
@@ -70,10 +76,12 @@ class RowGroups:
     def __init__(self, emit: Callable[[Rows], object], root_label: str = TOP) -> None:
         self._emit, self._root_label, self._rows = emit, root_label, Rows(root_label)
 
-    def add(self, sentence: Sentence, doc_id: str | None, sent_id: str) -> None:
-        self._rows.add(sentence, doc_id, sent_id)
-        if self._rows.count >= _GROUP_ROWS or self._rows.size() >= _GROUP_BYTES:
-            self.flush()
+    def add(self, batch: Batch) -> None:
+        done = 0
+        while done < batch.n_rows:
+            done = self._rows.add(batch, done, _GROUP_ROWS, _GROUP_BYTES)
+            if self._rows.is_full:
+                self.flush()
 
     def flush(self) -> None:
         rows, self._rows = self._rows, Rows(self._root_label)
@@ -82,13 +90,7 @@ class RowGroups:
 
 
 @contextmanager
-def table_file(stream: BinaryIO, format: str, root_label: str) -> Iterator[RowGroups]:
-    if format in DELIMITERS:
-        stream.write(csv_row(COLUMNS, DELIMITERS[format]).encode())
-        groups = RowGroups(lambda rows: stream.write(rows.text(DELIMITERS[format])), root_label)
-        yield groups
-        groups.flush()
-        return
+def parquet_file(stream: BinaryIO, root_label: str) -> Iterator[RowGroups]:
     file = require("pyarrow.parquet", "tables").ParquetWriter(
         stream, _schema(), use_dictionary=_DICTIONARIES, write_statistics=["doc_id"]
     )
@@ -105,7 +107,7 @@ def table_file(stream: BinaryIO, format: str, root_label: str) -> Iterator[RowGr
 
 def _schema() -> Any:
     arrow = require("pyarrow", "tables")
-    return arrow.schema([(name, arrow.type_for_alias(kind)) for name, kind in COLUMNS.items()])
+    return arrow.schema([(name, arrow.type_for_alias(kind)) for name, kind in TABLE.items()])
 
 
 def _record_batch(rows: Rows) -> Any:

@@ -8,22 +8,31 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from srcy.errors import SettingError
+from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import TABLE
+from srcy.errors import InputError, SettingError
 from srcy.formats import paths
 from srcy.formats.conllu_plus import columns_comment
-from srcy.formats.document import Document, Item
+from srcy.formats.document import Document
 from srcy.formats.ids import Ids
-from srcy.formats.paths import FORMATS, TABLES, StrPath
+from srcy.formats.paths import FORMATS, StrPath
+from srcy.formats.spreadsheet import DELIMITERS
 from srcy.formats.streams import atomic_file
 from srcy.formats.tokenized import tokens_line
-from srcy.formats.word_table import RowGroups, table_file
+from srcy.formats.word_table import RowGroups, parquet_file
 from srcy.sentence import Sentence
-from srcy.sentence._conllu_writer import conllu
-from srcy.sentence._json_writer import sentence_json
+from srcy.sentence._conllu_writer import Conllu
+from srcy.sentence._csv_cells import csv_row
+from srcy.sentence._json_writer import Json
+from srcy.sentence._speller import Speller
+from srcy.sentence._table_writer import Rows
+from srcy.sentence._to_batch import batch_of
 from srcy.sentence.checks import error_in
-from srcy.sentence.conllu_cells import COLUMNS_COMMENT
-from srcy.sentence.fields import extra_columns, spelled_text
+from srcy.sentence.conllu_cells import COLUMNS_COMMENT, with_document
+from srcy.sentence.fields import extra_columns
 from srcy.tree.spelling import TOP, checked_root_label
+
+_SPELLERS = {"conllu": Conllu, "jsonl": Json, "brackets": Speller}
 
 
 def write(
@@ -85,8 +94,10 @@ def writing(
         if not in_notebook:
             stream = stack.enter_context(atomic_file(path, approve=approve))
         writer = Writer(stream, format, root_label)
-        if format in TABLES:
-            writer.table = stack.enter_context(table_file(stream, format, root_label))
+        if format == "parquet":
+            writer.table = stack.enter_context(parquet_file(stream, root_label))
+        elif format in DELIMITERS:
+            stream.write(csv_row(TABLE, DELIMITERS[format]).encode())
         yield writer
     if in_notebook:  # its standard output takes only text
         sys.stdout.write(stream.getvalue().decode())
@@ -95,7 +106,10 @@ def writing(
 class Writer:
     """Writes one output. Each sentence gets a `text`, and a `sent_id` that is unique there.
 
-    In JSON, only a document's sentences get them. The sentences themselves are not changed.
+    In JSON, only a document's sentences get them, and a record's line has its fields and then the
+    list of its sentences. The sentences themselves are not changed.
+
+    Batches go through `plan` in order, through `spelled` on any thread, and through `emit` in order.
     """
 
     def __init__(self, stream: BinaryIO, format: str, root_label: str = TOP) -> None:
@@ -106,25 +120,59 @@ class Writer:
         self._document: Document | None = None  # the one that is open
         self._opens = self._in_record = False
 
-    def write(self, *sentences: Sentence) -> None:
-        self._stream.write(b"".join(map(self._encoded, sentences)))
+    def write(self, sentence: Sentence, document: Document | None = None) -> None:
+        if not isinstance(sentence, Sentence):
+            cure = "flatten lists of sentences, and make one from words with Sentence(words)"
+            raise TypeError(f"expected a Sentence, not {type(sentence).__name__}: {cure}")
+        if self._format == "tokens":
+            self._stream.write(f"{tokens_line(sentence)}\n".encode())
+        else:
+            self.write_batch(batch_of([sentence], document))
 
-    def write_items(self, items: Iterable[Item]) -> None:
-        """In JSON, a record's line has its fields and then the list of its sentences."""
-        parts = []
-        for document, sentence in items:
+    def write_batch(self, batch: Batch) -> None:
+        self.emit(self.spelled(batch, self.plan(batch)))
+
+    def plan(self, batch: Batch) -> str:
+        """Give each row its id and what comes before it, and return what comes after the last."""
+        start, waiting, is_json = 0, "", self._format == "jsonl"
+        for document, end, closes in batch.runs:
             if document is not self._document:
-                self._document, self._opens = document, True
-                self._in_record = document.fields is not None and self._format == "jsonl"
-                if self._in_record and (fields := document.fields):
-                    opening = fields[:-1] + ("" if fields == "{}" else ", ") + '"sentences": ['
-                    parts.append(opening.encode(errors="backslashreplace"))
-            if sentence is not None:
-                parts.append(self._encoded(sentence))
-                self._opens = False
-            elif self._in_record:
-                parts.append(b"]}\n")
-        self._stream.write(b"".join(parts))
+                self._document, self._opens = document, document is not None
+                self._in_record = is_json and document is not None and document.fields is not None
+                if self._in_record:
+                    fields = document.fields.encode(errors="backslashreplace").decode()
+                    waiting += fields[:-1] + ("" if fields == "{}" else ", ") + '"sentences": ['
+            for row in range(start, end if self._format != "brackets" else 0):
+                sentence, opens = batch.objects.get(row), False
+                sent_id = sentence and sentence.sent_id
+                if document or not is_json:
+                    sent_id = self._ids.unique(sent_id)
+                if self._format == "conllu" and (sentence is None or sentence.words):
+                    waiting, opens = self._conllu_opening(sentence, document)
+                elif self._in_record and not self._opens:
+                    waiting += ", "
+                batch.head(row, sent_id, waiting, opens)
+                waiting, self._opens = "\n" if is_json and not self._in_record else "", False
+            if closes and self._in_record:
+                waiting += "]}\n"
+            start = end
+        return waiting
+
+    def spelled(self, batch: Batch, ending: str) -> bytes | Batch:
+        if self.table:
+            return batch
+        if self._format in DELIMITERS:
+            (rows := Rows(self._root_label)).add(batch, 0, sys.maxsize, sys.maxsize)
+            return rows.text(DELIMITERS[self._format])
+        spells_text = self._format == "conllu" or any(document for document, *_ in batch.runs)
+        speller = _SPELLERS[self._format](self._root_label)
+        return speller.spelled(batch, spells_text, ending)
+
+    def emit(self, spelled: bytes | Batch) -> None:
+        if isinstance(spelled, bytes):
+            self._stream.write(spelled)
+        elif self.table:
+            self.table.add(spelled)
 
     def flush(self) -> None:
         """Hand what has been written to a reader at the other end of a pipe."""
@@ -132,41 +180,25 @@ class Writer:
             self.table.flush()
         self._stream.flush()
 
-    def _encoded(self, sentence: Sentence) -> bytes:
-        if not isinstance(sentence, Sentence):
-            cure = "flatten lists of sentences, and make one from words with Sentence(words)"
-            raise TypeError(f"expected a Sentence, not {type(sentence).__name__}: {cure}")
-        if self.table:
-            self.table.add(sentence, sentence.doc_id, self._ids.unique(sentence.sent_id))
-            return b""
-        if self._format == "brackets":
-            return f"{sentence.to_brackets(self._root_label)}\n".encode()
-        if self._format == "tokens":
-            return f"{tokens_line(sentence)}\n".encode()
-        sent_id, text = sentence.sent_id, sentence.text
-        if self._format == "conllu" or self._document:
-            sent_id, text = self._ids.unique(sent_id), text or spelled_text(sentence)
-        if self._format == "conllu":
-            return self._conllu(sentence, sent_id, text).encode()
-        line = sentence_json(sentence, sent_id, text, self._root_label)
-        return (
-            f"{line}\n" if not self._in_record else line if self._opens else f", {line}"
-        ).encode()
-
-    def _conllu(self, sentence: Sentence, sent_id: str | None, text: str | None) -> str:
-        opens = sentence.doc_id != self._doc_id or (self._opens and sentence.doc_id is not None)
-        if not (block := conllu(sentence, sent_id, text, opens, self._root_label)):
-            return block
+    def _conllu_opening(self, sentence: Sentence | None, document: Any) -> tuple[str, bool]:
+        """The lines before a sentence, and whether its own comments must open a document."""
+        doc_id = sentence.doc_id if sentence else document and document.id
+        opens = doc_id != self._doc_id or (self._opens and doc_id is not None)
         # A file has one set of columns, which its first line names if they are not the ten.
-        self._doc_id, others = sentence.doc_id, list(extra_columns(sentence) or ())
+        self._doc_id, others = doc_id, list(extra_columns(sentence) or ()) if sentence else []
+        if not opens and others == self._columns:
+            return "", False
+        lines, comments = [], sentence.comments if sentence else []
         if self._columns is None:
             self._columns = others
-            if others and not COLUMNS_COMMENT.match(block):
-                return f"{columns_comment(others)}\n{block}"
+            if others and not (comments and COLUMNS_COMMENT.match(comments[0])):
+                lines.append(columns_comment(others))
         elif others != self._columns:
-            raise error_in(
-                sentence,
+            cause = (
                 "the sentence has other columns than those before it, and one file of CoNLL-U "
-                "cannot hold both: write each input to a file of its own, as with -o FOLDER/",
+                "cannot hold both: write each input to a file of its own, as with -o FOLDER/"
             )
-        return block
+            raise error_in(sentence, cause) if sentence else InputError(cause, document.source)
+        if not comments:
+            lines += with_document([], doc_id, opens)
+        return "\n".join([*lines, ""]), opens and bool(comments)

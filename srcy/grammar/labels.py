@@ -20,3 +20,9 @@ def base_label(label: str) -> str:
 def function_tags(label: str) -> tuple[str, ...]:
     """LOC and PRD for `PP-LOC-PRD-2`."""
     return tuple(dict.fromkeys(_FUNCTION.findall(label, len(base_label(label)))))
+
+
+@lru_cache(maxsize=16)
+def with_functions(labels: tuple[str, ...], classes: tuple[str, ...]) -> tuple[str, ...]:
+    """All the labels once for each class of function tags. One that has some stays as it is."""
+    return tuple(own if function_tags(own) else own + tags for tags in classes for own in labels)

@@ -1,4 +1,4 @@
-"""From a command's inputs to their documents' sentences."""
+"""From a command's inputs to the parts of their documents."""
 
 import logging
 import os
@@ -15,12 +15,13 @@ from srcy.jobs.settings import Settings
 from srcy.jobs.sources import Input, PassedOverError
 from srcy.parser.given import Given
 from srcy.parser.inputs import check_length
-from srcy.parser.segmenter import Segmenter
+from srcy.parser.segmenter import Segmenter, pieces_of
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
 from srcy.sentence.fields import set_origin
 
 _REMEMBERED_IDS = 500_000
+_SHORT_LINE = 10_000  # characters, which cannot make a sentence that is past a limit
 
 
 def read_items(
@@ -54,9 +55,9 @@ def read_items(
                     parts = os.fsencode(name).decode(errors="replace"), str(document.number or "")
                     document.id = "#".join(filter(None, parts)) or None
                 before = skipped
-                for sentence in sentences_of(document, settings, segmenter, counting):
-                    anything = True
-                    yield document, sentence
+                for part in parts_of(document, settings, segmenter, counting):
+                    anything = anything or not isinstance(part, str) or bool(part.strip())
+                    yield document, part
                 document.whole = skipped == before
                 anything |= document.whole and document.format in RECORDS
                 yield document, None
@@ -81,41 +82,40 @@ def _note_id(document: Document, seen: set[int]) -> None:
     seen.add(key)
 
 
-def sentences_of(
+def parts_of(
     document: Document, settings: Settings, segmenter: Callable[[], Segmenter], handle: Handler
-) -> Iterator[Sentence]:
-    """Its own sentences, or those of its text. `segmenter` is called only if there is text."""
-    text, sentences = document.text, document.sentences
-    if document.format == "lines":
-        lines = _one_a_line(text, segmenter(), document.source)
-        sentences = (
-            lines_with_spacing(lines) if settings.keep_spaces else (s for _, s in lines if s)
-        )
+) -> Iterator[Sentence | str | tuple[int, str]]:
+    """Its own sentences, or its text. `segmenter` is called only if there is text."""
+    text, is_lines = document.text, document.format == "lines"
+    pieces = [text] if isinstance(text, str) else text
+    parts: Iterable[Sentence | tuple[int, str]] = document.sentences
+
+    def whole(number: int, line: str) -> Sentence | None:
+        if (sentence := segmenter().sentence(line)) is not None:
+            set_origin(sentence, document.source, number)
+        return sentence
+
+    if is_lines and settings.keep_spaces:
+        parts = lines_with_spacing((line, whole(n, line)) for n, line in enumerate(text, 1))
+    elif is_lines:
+        lines = (item for item in enumerate(text, 1) if not item[1].isspace())
+        parts = filter(None, (x if len(x[1]) < _SHORT_LINE else whole(*x) for x in lines))
     elif text and settings.keep_spaces:
-        sentences = with_spacing(segmenter().stream, [text] if isinstance(text, str) else text)
+        parts = with_spacing(segmenter().stream, pieces)
     elif text:
-        sentences = segmenter().lazily(text) if isinstance(text, str) else segmenter().stream(text)
-    is_given = not text or document.format == "lines"
-    for sentence in sentences:
+        for piece in pieces:
+            yield from pieces_of(piece)
+    for part in parts:
         try:
-            if is_given:
-                check_length(sentence)
-            if settings.keep_heads:
-                given_heads(sentence)
+            if isinstance(part, Sentence):
+                check_length(part)
+                part.doc_id = document.id
+                if settings.keep_heads:
+                    given_heads(part)
         except InputError as error:
             handle(error)
         else:
-            sentence.doc_id = document.id
-            yield sentence
-
-
-def _one_a_line(
-    lines: Iterable[str], segmenter: Segmenter, source: str
-) -> Iterator[tuple[str, Sentence | None]]:
-    for number, line in enumerate(lines, 1):
-        if (sentence := segmenter.sentence(line)) is not None:
-            set_origin(sentence, source, number)
-        yield line, sentence
+            yield part
 
 
 def given_heads(sentence: Sentence) -> Given:
@@ -128,9 +128,3 @@ def given_heads(sentence: Sentence) -> Given:
         raise error_in(
             sentence, f"--keep-heads, which counts words from 0: {error.cause}"
         ) from None
-
-
-def size_of(item: Item) -> int:
-    """In words. A record's fields count too, so that a batch holds a few megabytes of them."""
-    document, sentence = item
-    return len(sentence.words) if sentence else len(document.fields or "") >> 8

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from srcy._core.batch.batch import Batch
 from srcy.formats.document import Item, Need
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
 from srcy.formats.streams import is_regular
-from srcy.formats.writer import writing
-from srcy.jobs.inputs import given_heads, read_items, size_of
+from srcy.formats.writer import Writer, writing
+from srcy.jobs.inputs import given_heads, read_items
 from srcy.jobs.pauses import between_pauses
+from srcy.jobs.run import run
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import Input
 from srcy.parser import Parser, annotator_of, segmenter_of
-from srcy.parser.batching import in_order, sized_batches
-from srcy.sentence import Sentence
+from srcy.parser._batcher import Batcher
+from srcy.sentence._from_batch import sentences_of
 
-# Is given the sentences of each batch that has been written, and their number of words.
-Progress = Callable[[list[Sentence], int], object]
+# Is given each batch that has been written.
+Progress = Callable[[Batch], object]
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,16 @@ class Job:
         need: Need = "fields" if self.target == "jsonl" else "text"
         segmenter = partial(segmenter_of, self.parser)
         items = read_items(inputs, self.settings, need, segmenter, handle, keep_ids)
+        batcher = Batcher(segmenter)
         with writing(output, self.target, self.settings.root_label, approve) as writer:
 
-            def write(run: Iterable[Item]) -> None:
-                for batch, sentences in in_order(
-                    self._parsed, sized_batches(run, size_of), self.threads
-                ):
-                    writer.write_items(batch)
-                    progress(sentences, sum([len(sentence.words) for sentence in sentences]))
+            def plan(batch: Batch) -> Callable[[], tuple[Batch, bytes | Batch]]:
+                return partial(self._parsed, batch, writer, writer.plan(batch))
+
+            def write(some: Iterable[Item]) -> None:
+                for batch, spelled in run(some, batcher, plan, self.threads):
+                    writer.emit(spelled)
+                    progress(batch)
                 writer.flush()
 
             piped = any(input.path == STANDARD_STREAM for input in inputs)
@@ -62,8 +66,11 @@ class Job:
             else:
                 write(items)
 
-    def _parsed(self, batch: list[Item]) -> tuple[list[Item], list[Sentence]]:
-        sentences = [sentence for _, sentence in batch if sentence]
-        given = list(map(given_heads, sentences)) if self.settings.keep_heads else None
-        annotator_of(self.parser).annotate(sentences, self.settings.keep_tags, given)
-        return batch, sentences
+    def _parsed(self, batch: Batch, writer: Writer, ending: str) -> tuple[Batch, bytes | Batch]:
+        annotator, keep_tags = annotator_of(self.parser), self.settings.keep_tags
+        if self.settings.keep_heads:
+            sentences = sentences_of(batch)
+            annotator.annotate(sentences, keep_tags, list(map(given_heads, sentences)))
+        else:
+            annotator.run(batch, keep_tags=keep_tags)
+        return batch, writer.spelled(batch, ending)

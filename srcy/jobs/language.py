@@ -2,11 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import compress
 
+from srcy._core.batch.batch import Batch
 from srcy.model.model import Model
-from srcy.sentence import Sentence
 
 _PASSAGE_LETTERS = 1000
 _LONGEST_WORD = 12  # a URL or a gene's sequence counts for no more letters than this
@@ -34,12 +34,12 @@ class LanguageCheck:
         # The "passages" judged, the "sentences" that they stand for, and the "foreign" of those.
         self.tally: Counter[str] = Counter()
 
-    def read(self, sentences: Sequence[Sentence]) -> None:
+    def read(self, batch: Batch) -> None:
         """Add the next sentences of the input to the tally."""
-        start, self._seen = self._seen, self._seen + len(sentences)
+        start, self._seen = self._seen, self._seen + batch.n_rows
         at = max(start, self._first)
         while self._open and at < self._seen:
-            words = [word for word in sentences[at - start].words if word[:1].isalpha()]
+            words = [word for word in batch.words(at - start) if word[:1].isalpha()]
             self._passage += words
             self._letters += _letters(words)
             at += 1

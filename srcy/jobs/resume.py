@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import fields
 
@@ -11,11 +11,9 @@ from srcy.errors import SrcyError
 from srcy.formats.temporaries import remove_abandoned
 from srcy.jobs.job import Job
 from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
-from srcy.jobs.tasks import CHECKED_BYTES, EDITED, Task
+from srcy.jobs.tasks import CHECKED_BYTES, EDITED, Outcomes, Task
 from srcy.model.file import checksum
 from srcy.parser import model_of
-
-Outcomes = Generator[tuple[Task, Entry | str], None, None]
 
 _IN_CHECKSUM = ("model", "precision")
 _log = logging.getLogger("srcy")

@@ -1,16 +1,24 @@
 """One input to one output of its own."""
 
+import threading
+from collections.abc import Generator, Iterable
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from srcy._core.batch.batch import Batch
 from srcy.errors import InputError, SrcyError
 from srcy.formats.policy import Handler
 from srcy.jobs.job import Job, Progress
 from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
 from srcy.jobs.sources import Input
+from srcy.parser.batching import in_order, stop_if_abandoned
 
 # Size and time can collide, and all of a corpus is too much to read.
 CHECKED_BYTES = 1 << 20
+# A file of fewer bytes has too few batches to share out.
+_SMALL = 1 << 19
 EDITED = "was changed after srcy wrote it, so it is kept: move or delete it to have it made again"
 
 
@@ -49,3 +57,29 @@ class Task(NamedTuple):
             named = isinstance(error, InputError) and error.source == path
             return str(error) if named else f"{path}: {str(error) or 'out of memory'}"
         return result
+
+
+Outcomes = Generator[tuple[Task, Entry | str], None, None]
+
+
+def run_here(job: Job, tasks: Iterable[Task], handle: Handler, progress: Progress) -> Outcomes:
+    """Do the tasks in order. Threads share a large file's batches, and take small files whole."""
+    lock, alone = threading.Lock(), replace(job, threads=1)
+
+    def skipped(error: InputError) -> None:
+        with lock:
+            handle(error)
+
+    def written(batch: Batch) -> None:
+        stop_if_abandoned()
+        with lock:
+            progress(batch)
+
+    def is_small(task: Task) -> bool:
+        return (stamp(task.input.path) or {"size": _SMALL})["size"] < _SMALL
+
+    for small, run in groupby(tasks, is_small):
+        if len(some := list(run)) > 1 and small:
+            yield from in_order(lambda t: (t, t.run(alone, skipped, written)), some, job.threads)
+        else:
+            yield from ((task, task.run(job, handle, progress)) for task in some)

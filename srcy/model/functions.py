@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from srcy._core.functions.classifier import MAX_HIDDEN, NEVER, Classifier
 from srcy._core.functions.features import MAX_FEATURES, MAX_PATHS, PhraseFeatures
 from srcy._core.functions.nodes import LINKS, VALUES
-from srcy.grammar.labels import function_tags
+from srcy.grammar.labels import with_functions
 from srcy.model.arrays import Array, Ids
 from srcy.tree._flat import FlatTree
 
@@ -57,7 +57,7 @@ class FunctionModel:
             raise ValueError("the biases of the function tags are out of range")
 
     @cached_property
-    def _classifier(self) -> Classifier:
+    def classifier(self) -> Classifier:
         settings, arrays = self.settings, self.arrays
         templates = compiled_templates(settings["features"])
         features = PhraseFeatures(settings["labels"], settings["tags"], arrays, *templates)
@@ -66,12 +66,7 @@ class FunctionModel:
     def relabel(self, trees: list[FlatTree]) -> None:
         """Add function tags to the trees' labels. A label that has some already stays as it is."""
         classes = tuple(self.settings["classes"])
-        self._classifier.relabel(trees, lambda labels: _tagged(labels, classes))
-
-
-@lru_cache(maxsize=16)
-def _tagged(labels: tuple[str, ...], classes: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(own if function_tags(own) else own + tags for tags in classes for own in labels)
+        self.classifier.relabel(trees, lambda labels: with_functions(labels, classes))
 
 
 def compiled_templates(features: Sequence[str]) -> tuple[Ids, Ids]:

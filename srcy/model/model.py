@@ -4,6 +4,7 @@ import operator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from srcy._core.batch.layers import LAYERS
 from srcy._core.text.lexicon import Lexicon
 from srcy._core.transitions.features import FeatureExtractor
 from srcy._core.transitions.system import TransitionSystem
@@ -19,9 +20,7 @@ from srcy.model.scores import Scores
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
 
-_DEFAULT_LAYERS = ("tags", "morphology", "lemmas", "dependencies", "constituents")
-OPTIONAL_LAYERS = ("confidence", "functions")  # computed only if they are named
-LAYERS = (*_DEFAULT_LAYERS, *OPTIONAL_LAYERS)
+OPTIONAL_LAYERS = tuple(name for name, layer in LAYERS.items() if not layer.by_default)
 PRECISIONS = ("int8", "float32")
 MAX_BEAM = 10_000
 

@@ -1,26 +1,27 @@
-"""Runs the engine on one batch of sentences, and turns its numbers into their layers."""
+"""Runs the engine on batches, for Python, the commands and the server alike."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 
-import numpy as np
-
+from srcy._core.batch.batch import Batch, Column, Names
 from srcy._core.linalg.threads import one_blas_thread
 from srcy._core.pipeline.engine import Engine
-from srcy._core.pipeline.readout import Readout
-from srcy._core.pipeline.results import Results
+from srcy._core.pipeline.worker import Worker
 from srcy._core.workspace import Workspace
+from srcy.grammar.actions import ArcStandard
 from srcy.grammar.head_rules import unless_english
-from srcy.model.arrays import Array, Ids
+from srcy.model.arrays import Array
 from srcy.model.assembly import Assembly
 from srcy.model.lemmatizer import lemmatizer_of
 from srcy.model.model import Model
-from srcy.model.vocabulary import NO_TAG, Vocabulary
-from srcy.parser.batching import BATCH_SIZE, BATCH_WORDS, sentence_batches, stop_if_abandoned
+from srcy.model.vocabulary import NO_TAG
+from srcy.parser.batching import BATCH_WORDS, stop_if_abandoned
 from srcy.parser.constraints import add_labels, compiled
 from srcy.parser.given import Given
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
+from srcy.sentence._to_batch import add_tags, batch_of
 from srcy.sentence.fields import flat_tree, forget_old_arcs
 
 # A bracket needs a label over each word, even from a model that was given no tags.
@@ -37,10 +38,8 @@ class Annotator:
         self._tables = tables
         self._built: tuple[int, Assembly, Engine] | None = None
         self._blas_limit = one_blas_thread if model.precision == "float32" else nullcontext()
-        self._idle: list[tuple[Workspace, Readout]] = []
-        self._lemmatizer = lemmatizer_of(model) if "lemmas" in self._layers else None
-        self._results = _results(model.vocabulary, self._layers)
-        self._head_rules = unless_english(model.vocabulary.head_rules)
+        self._idle: list[Worker] = []
+        self._names = _names(model, self._layers)
 
     def engine(self) -> Engine:
         """The engine, with tables of the weights as they are now."""
@@ -52,12 +51,15 @@ class Annotator:
             self._built = version, assembly, assembly.engine(self._layers)
         return self._built[2]
 
-    def readout(self) -> Readout:
-        """One thread's stages for the lemmas and the confidence."""
-        parsers = self._layers & {"dependencies", "constituents"}
-        wanted = parsers if "confidence" in self._layers else ()
-        return Readout(
-            self._lemmatizer, {name: self._model.calibration.get(name) for name in wanted}
+    def worker(self) -> Worker:
+        model, layers = self._model, self._layers
+        parsers = layers & {"dependencies", "constituents"} if "confidence" in layers else ()
+        return Worker(
+            self._names,
+            model.vocabulary,
+            lemmatizer_of(model) if "lemmas" in layers else None,
+            {name: model.calibration.get(name) for name in parsers},
+            model.functions.classifier if "functions" in layers and model.functions else None,
         )
 
     def sharing_tables(self, layers: Collection[str]) -> "Annotator":
@@ -77,24 +79,54 @@ class Annotator:
             self._built[1].engine([layer], width, k_best=True).parse(workspace, [words])
         return workspace
 
-    def annotate(
-        self,
-        sentences: Sequence[Sentence],
-        keep_tags: bool = False,
-        given: Sequence[Given] | None = None,
-    ) -> dict[str, Array]:
-        """Replace the layers of these sentences. With `keep_tags`, their own tags stand.
+    def surprisals(self, sentences: Sequence[Sentence], layer: str) -> Array:
+        """Annotate them, and return what the confidence in that parser's items is made from."""
+        worker, batch = self.worker(), batch_of(sentences)
+        with self._blas_limit:
+            worker.parse(self.engine(), (batch,), (None, None), True)
+        sentences_of(batch)
+        return worker.surprisals(layer)
 
-        `given` has each one's spans and arcs.
-        Under the layer "confidence", returns each parser's surprisals about its arcs or phrases.
+    def run(self, *batches: Batch, keep_tags: bool = False, given: Sequence[Given] = ()) -> None:
+        """Annotate the batches together. With `keep_tags`, their sentences' own tags stand."""
+        if not (self._layers and (n_words := sum([batch.n_words for batch in batches]))):
+            return
+        for batch in batches:
+            if keep_tags:
+                add_tags(batch)
+            if batch.objects and "dependencies" in self._layers:
+                forget_old_arcs(batch.objects.values())
+        engine = self._searching_engine if given else self.engine()
+        constraints = compiled(given, self._model.vocabulary, self._layers)
+        try:
+            worker = self._idle.pop()
+        except IndexError:
+            worker = self.worker()
+        if huge := n_words > 2 * BATCH_WORDS:
+            # Any call back into Python also lets Ctrl-C through.
+            worker.work.observer, worker.work.interval = lambda *_: stop_if_abandoned(), 1024
+        with self._blas_limit:
+            # Given labels must be in a tree before it gets its function tags.
+            worker.parse(engine, batches, constraints, not given)
+        if not huge:  # or its memory would stay for good
+            self._idle.append(worker)
+
+    def annotate(
+        self, sentences: Sequence[Sentence], keep_tags: bool = False, given: Sequence[Given] = ()
+    ) -> None:
+        """Replace the layers of these sentences, as one batch. `given` has each one's spans and
+        arcs, if any has.
         """
-        if given is None:
-            return self._run(self.engine(), [s for s in sentences if s.words], keep_tags, ())
-        pairs = list(zip(sentences, given, strict=True))
+        pairs = list(zip(sentences, given, strict=False))
         if bound := [(sentence, own) for sentence, own in pairs if own.arcs or own.spans]:
-            sentences, given = zip(*bound, strict=True)
-            self._run(self._searching_engine, list(sentences), keep_tags, given)
-        return self.annotate([s for s, own in pairs if not (own.arcs or own.spans)], keep_tags)
+            constrained, given = zip(*bound, strict=True)
+            self.run(batch := batch_of(constrained), keep_tags=keep_tags, given=given)
+            for sentence, own in zip(sentences_of(batch), given, strict=True):
+                add_labels(sentence, own, self._layers)
+            self.add_functions(constrained)
+            sentences = [sentence for sentence, own in pairs if not (own.arcs or own.spans)]
+        self.run(batch := batch_of(sentences), keep_tags=keep_tags)
+        sentences_of(batch)
 
     @cached_property
     def _searching_engine(self) -> Engine:
@@ -103,77 +135,31 @@ class Annotator:
         assert self._built is not None
         return self._built[1].engine(self._layers, _CONSTRAINED_BEAM)
 
-    def _run(
-        self, engine: Engine, sentences: list[Sentence], keep_tags: bool, given: Sequence[Given]
-    ) -> dict[str, Array]:
-        if not sentences:
-            return {}
-        words = [sentence.words for sentence in sentences]
-        tag_sets, allowed = self._given_tags(sentences) if keep_tags else (None, None)
-        constraints = compiled(given, self._model.vocabulary, self._layers)
-        try:
-            workspace, readout = self._idle.pop()
-        except IndexError:
-            workspace, readout = Workspace(), self.readout()
-        if huge := sum(map(len, words)) > 2 * BATCH_WORDS:
-            # Any call back into Python also lets Ctrl-C through.
-            workspace.observer, workspace.interval = lambda *_: stop_if_abandoned(), 1024
-        with self._blas_limit:
-            engine.parse(workspace, words, tag_sets, allowed, constraints, readout)
-        if "dependencies" in self._layers:
-            forget_old_arcs(sentences)
-        self._results.fill(workspace, readout, sentences, keep_tags)
-        if self._head_rules and "constituents" in self._layers:
-            for sentence in sentences:
-                flat_tree(sentence).rules = self._head_rules
-        for sentence, own in zip(sentences, given, strict=False):
-            add_labels(sentence, own, self._layers)
-        self.add_functions(sentences)
-        surprisals = readout.surprisals()
-        if not huge:  # or its memory would stay for good
-            self._idle.append((workspace, readout))
-        return surprisals
-
     def add_functions(self, sentences: Iterable[Sentence]) -> None:
-        """Under the layer "functions", relabel trees that this parser has just made."""
+        """Under the layer "functions", relabel trees that have no function tags yet."""
         if "functions" in self._layers and self._model.functions:
             self._model.functions.relabel([flat_tree(sentence) for sentence in sentences])
 
-    def in_batches(
-        self, groups: list[list[Sentence]], batch_size: int = BATCH_SIZE
-    ) -> list[list[Sentence]]:
-        """`annotate` for groups of any size: one long text can be many batches."""
-        for batch in sentence_batches((s for group in groups for s in group), batch_size):
-            stop_if_abandoned()
-            self.annotate(batch)
-        return groups
 
-    def _given_tags(self, sentences: list[Sentence]) -> tuple[Ids, Array]:
-        """For each token, its row in a matrix of the model's tags that agree with the caller's."""
-        rows = {(NO_TAG, NO_TAG): -1}
-        sets = []
-        for sentence in sentences:
-            blank = [NO_TAG] * len(sentence.words)
-            for pair in zip(sentence.upos or blank, sentence.xpos or blank, strict=True):
-                sets.append(rows.setdefault(pair, len(rows) - 1))
-        allowed = np.array([self._model.vocabulary.matching_tags(*pair) for pair in rows], np.uint8)
-        return np.array(sets, np.int32), allowed[1:]
-
-
-def _results(vocabulary: Vocabulary, layers: Collection[str]) -> Results:
-    # The tagger's choices count from 1.
-    pairs = [(NO_TAG, NO_TAG), *vocabulary.tag_pairs]
-    upos, xpos = (
-        names if "tags" in layers and set(names) != {NO_TAG} else None
-        for names in zip(*pairs, strict=True)
-    )
-    return Results(
-        upos=upos,
-        xpos=xpos,
-        preterminals=tuple(
+def _names(model: Model, layers: Collection[str]) -> Names:
+    vocabulary, pairs = model.vocabulary, model.vocabulary.tag_pairs
+    names: dict[Column, Sequence[str | None]] = {}
+    for column, tags in zip((Column.UPOS, Column.XPOS), zip(*pairs, strict=True), strict=True):
+        if "tags" in layers and set(tags) != {NO_TAG}:
+            names[column] = tags
+    if "morphology" in layers:
+        names[Column.FEATS] = vocabulary.feats.labels
+    if "lemmas" in layers:
+        names[Column.LEMMA] = lemmatizer_of(model).stored
+    if "dependencies" in layers:
+        moves = ArcStandard.SHIFT, ArcStandard.SWAP
+        on_arcs = {label for kind, label in vocabulary.dependencies.pairs if kind not in moves}
+        names[Column.DEPREL] = [x if x in on_arcs else None for x in vocabulary.dependency_labels]
+    if "constituents" in layers:
+        names[Column.PHRASE] = vocabulary.phrase_labels
+        names[Column.PRETERMINAL] = [
             x if x != NO_TAG else u if u != NO_TAG else _UNKNOWN_PRETERMINAL for u, x in pairs
-        ),
-        feats=tuple(vocabulary.feats.labels) if "morphology" in layers else None,
-        deprels=tuple(vocabulary.dependency_labels) if "dependencies" in layers else None,
-        phrase_labels=vocabulary.phrase_labels if "constituents" in layers else None,
-    )
+        ]
+    if "functions" in layers and model.functions:
+        names[Column.FUNCTION] = model.functions.settings["classes"]
+    return Names(names, unless_english(vocabulary.head_rules))

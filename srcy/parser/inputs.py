@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
 from srcy.parser._words import longest, plain_copy
 from srcy.sentence import Sentence
@@ -14,11 +15,9 @@ from srcy.sentence.checks import error_in
 MAX_WORDS = 100_000
 MAX_TOKEN_BYTES = 1 << 20
 
-_LAYERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc"), as_string),
-    "heads": operator.index,
-    "confidences": float,
-}
+_KINDS: dict[str, Callable[[Any], Any]]
+_KINDS = {"string": as_string, "int64": operator.index, "double": float}
+_LAYERS = {column.name: _KINDS[column.kind] for column in ANNOTATION}
 
 
 def check_length(sentence: Sentence) -> None:

@@ -3,28 +3,25 @@
 import operator
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
+from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import LAYERS
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats.policy import OnError, error_handler
 from srcy.model import container, file
-from srcy.model.model import LAYERS, MAX_BEAM, OPTIONAL_LAYERS, Model, with_beam
+from srcy.model.model import MAX_BEAM, OPTIONAL_LAYERS, Model, with_beam
 from srcy.model.vocabulary import NO_TAG
+from srcy.parser._batcher import Batcher
 from srcy.parser.annotator import Annotator
-from srcy.parser.batching import (
-    BATCH_SIZE,
-    batches,
-    in_order,
-    one_by_one,
-    sentence_batches,
-)
+from srcy.parser.batching import BATCH_SIZE, in_order, one_by_one
 from srcy.parser.given import Arcs, Given, Spans
 from srcy.parser.inputs import own_sentence, own_sentences
 from srcy.parser.k_best import k_best
-from srcy.parser.segmenter import Segmenter
+from srcy.parser.segmenter import Segmenter, pieces_of
 from srcy.sentence import Sentence
-from srcy.sentence.arguments import as_string
+from srcy.sentence._from_batch import sentences_of
 
 _Item = TypeVar("_Item")
 
@@ -80,7 +77,11 @@ class Parser:
                 f"a parser takes a str, not a {type(text).__name__}: call parser.parse(words) "
                 "for one sentence's words, or parser.pipe(texts) for many texts"
             )
-        return self._annotator.in_batches([segmenter_of(self).split(as_string(text))])[0]
+        sentences = []
+        for batch in Batcher(segmenter_of(self)).batches([(None, text), (None, None)]):
+            self._annotator.run(batch)
+            sentences += sentences_of(batch)
+        return sentences
 
     @overload
     def pipe(
@@ -136,21 +137,19 @@ class Parser:
             options: _Options = {"threads": threads, "batch_size": batch_size, "on_error": on_error}
             parsed = self.pipe(_texts(texts, contexts), **options)
             return ((sentences, contexts.popleft()) for sentences in parsed)
-        splitter, handle = segmenter_of(self), error_handler(on_error)
+        handle = error_handler(on_error)
 
-        def split(number: int, text: object) -> list[Sentence]:
-            if isinstance(text, str):
-                return splitter.split(as_string(text))
-            handle(InputError(f"it is {type(text).__name__}, not str", f"text {number}"))
-            return []
+        def items() -> Iterator[tuple[None, str | None]]:
+            for number, text in enumerate(texts, 1):
+                if isinstance(text, str):
+                    for piece in pieces_of(text):
+                        yield None, piece
+                else:
+                    handle(InputError(f"it is {type(text).__name__}, not str", f"text {number}"))
+                yield None, None
 
-        groups = (split(*item) for item in enumerate(texts, 1))
-        return _run(
-            lambda batch: self._annotator.in_batches(batch, batch_size),
-            batches(groups, batch_size),
-            threads,
-            batch_size,
-        )
+        batches = Batcher(segmenter_of(self), batch_size).batches(items())
+        return one_by_one(_by_text(self._parsed(batches, False, threads, batch_size)))
 
     def parse(
         self,
@@ -186,7 +185,7 @@ class Parser:
             ['root', 'dep']
         """
         sentence = own_sentence(words)
-        constraints = None
+        constraints = []
         if spans is not None or arcs is not None:
             constraints = [Given(sentence.words, spans, arcs)]
         if upos is None and xpos is None:
@@ -263,12 +262,21 @@ class Parser:
                 "or parser(text) for running text"
             )
 
-        def annotate(batch: list[Sentence]) -> list[Sentence]:
-            self._annotator.annotate(batch, keep_tags)
+        items = ((None, own) for own in own_sentences(sentences, error_handler(on_error)))
+        batches = Batcher(None, batch_size).batches(items)
+        return one_by_one(map(sentences_of, self._parsed(batches, keep_tags, threads, batch_size)))
+
+    def _parsed(
+        self, batches: Iterable[Batch], keep_tags: bool, threads: int, batch_size: int
+    ) -> Iterator[Batch]:
+        if threads < 1 or batch_size < 1:
+            raise SettingError("threads and batch_size must be at least 1")
+
+        def annotated(batch: Batch) -> Batch:
+            self._annotator.run(batch, keep_tags=keep_tags)
             return batch
 
-        fitting = own_sentences(sentences, error_handler(on_error))
-        return _run(annotate, sentence_batches(fitting, batch_size), threads, batch_size)
+        return in_order(annotated, batches, threads)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole model, whichever layers this parser computes.
@@ -322,15 +330,19 @@ def segmenter_of(parser: Parser) -> Segmenter:
     return parser._segmenter
 
 
-def _run(
-    work: Callable[[list[_Item]], list[_Item]],
-    waiting: Iterable[list[_Item]],
-    threads: int,
-    batch_size: int,
-) -> Iterator[_Item]:
-    if threads < 1 or batch_size < 1:
-        raise SettingError("threads and batch_size must be at least 1")
-    return one_by_one(in_order(work, waiting, threads))
+def _by_text(batches: Iterable[Batch]) -> Iterator[list[list[Sentence]]]:
+    """For each batch, the sentences of the texts that end in it."""
+    found: list[Sentence] = []
+    for batch in batches:
+        sentences, texts, start = sentences_of(batch), [], 0
+        for _, end, closes in batch.runs:
+            found += sentences[start:end]
+            start = end
+            if closes:
+                texts.append(found)
+                found = []
+        del sentences, batch
+        yield texts
 
 
 def _texts(pairs: Iterable[Any], contexts: deque[Any]) -> Iterator[str]:
@@ -356,18 +368,15 @@ def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...
     if isinstance(layers, str):
         raise TypeError(f"layers is a list: write layers={layers.split(',')}")
     wanted = list(layers)
-    parsers = [layer for layer in model.layers if layer in ("dependencies", "constituents")]
     available = (*model.layers, *model.optional_layers)
     for layer in wanted:
         if layer not in available:
             fault = "this model has no layer" if layer in LAYERS else "there is no layer"
             raise SettingError(f"{fault} {layer!r}: choose from {', '.join(available)}")
-    if "confidence" in wanted and not set(parsers) & set(wanted):
-        raise SettingError(
-            f"confidence is in arcs or brackets: add the layer {' or '.join(parsers)}"
-        )
-    if "functions" in wanted and "constituents" not in wanted:
-        raise SettingError("function tags are in the labels of phrases: add the layer constituents")
+    for _, needs, reason in map(LAYERS.__getitem__, wanted):
+        if needs and not set(needs) & set(wanted):
+            choices = " or ".join(layer for layer in needs if layer in available)
+            raise SettingError(f"{reason}: add the layer {choices}")
     return tuple(layer for layer in available if layer in wanted)
 
 

@@ -1,14 +1,24 @@
 """Cuts running text into sentences, tokens and words."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from srcy._core.tokenizer.tokenizer import Tokenizer
 from srcy.model.tokenizer import TokenizerModel
-from srcy.parser._splitting import Reader, one_sentence
+from srcy.parser._batcher import Batcher
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
 
-_BLOCK = 1 << 16  # characters
+_PIECE = 1 << 14  # characters
+_BLANK_LINE = re.compile(r"(?:\A|\n)[^\S\n]*+\n")
+
+
+def pieces_of(text: str) -> Iterable[str]:
+    """A long text in parts, so that its sentences need not all be in memory at once."""
+    if len(text) <= _PIECE:
+        return (text,)
+    return (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
 
 
 class Segmenter:
@@ -29,15 +39,11 @@ class Segmenter:
 
     def split(self, text: str) -> list[Sentence]:
         """Return the sentences of `text`."""
-        return list(self.lazily(text))
-
-    def lazily(self, text: str) -> Iterable[Sentence]:
-        """The same, but a long text's sentences are not all in memory at once."""
-        return self.stream([text]) if len(text) > _BLOCK else Reader(self.tokenizer).finish(text)
+        return list(_sentences(Batcher(self), [text, None]))
 
     def sentence(self, line: str) -> Sentence | None:
         """Return all of `line` as one sentence, or None if it has no visible character."""
-        return one_sentence(self.tokenizer, line)
+        return next(_sentences(Batcher(self), [(0, line)]), None)
 
     def stream(self, pieces: Iterable[str]) -> Iterator[Sentence]:
         """Yield what `split` returns for the pieces run together, in constant memory.
@@ -46,11 +52,17 @@ class Segmenter:
         """
         if isinstance(pieces, str):
             raise TypeError("stream takes pieces of text, such as lines: call split on one str")
-        reader = Reader(self.tokenizer)
+        batcher, waiting, size = Batcher(self), list[str](), 0
+        by_line = self._model.settings.get("newlines") == "sentence"
         for piece in pieces:
-            if len(piece) <= _BLOCK:
-                yield from reader.add(piece, _BLOCK)
-            else:
-                for start in range(0, len(piece), _BLOCK):
-                    yield from reader.add(piece[start : start + _BLOCK], _BLOCK)
-        yield from reader.finish("")
+            waiting += pieces_of(piece)
+            size += len(piece)
+            if size > 4 * _PIECE or ("\n" in piece and (by_line or _BLANK_LINE.search(piece))):
+                yield from _sentences(batcher, waiting)
+                waiting, size = [], 0
+        yield from _sentences(batcher, [*waiting, None])
+
+
+def _sentences(batcher: Batcher, items: Iterable[object]) -> Iterator[Sentence]:
+    for batch in batcher.batches([(None, item) for item in items]):
+        yield from sentences_of(batch)

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
+from srcy._core.batch.batch cimport Batch, Row
 from srcy.query._labels cimport NONE, UNKNOWN, Labels
 from srcy.tree._flat cimport FlatTree
 
@@ -31,6 +32,8 @@ cdef class Graph:
     cdef tuple initials     # of each test
 
     cdef int load(self, sentence) except -1
+    # Returns whether the row has all that the pattern reads.
+    cdef int load_row(self, Batch batch, const Row* row) except -1
     cdef int link(self) except -1
     cdef tuple place(self, int32_t node)
     cdef int32_t head(self, int32_t node) except -2
@@ -40,6 +43,7 @@ cdef class Graph:
     cdef int32_t add(self, int32_t parent, int32_t label) except -1
     cdef void attach(self, int32_t node, int32_t parent) noexcept
     cdef int add_word(self, int32_t parent, tag) except -1
+    cdef int add_words(self, Py_ssize_t size) except -1
     cdef int load_tree(self, tree) except -1
     cdef int load_flat_tree(self, FlatTree tree) except -1
     cdef int load_heads(self, list heads) except -1

@@ -1,7 +1,6 @@
 from srcy.sentence import Sentence
 
 OUTER: str
-LAYERS: dict[str, str]
 
 class Graph:
     def __init__(self, layer: str | None) -> None: ...

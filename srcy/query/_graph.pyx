@@ -4,9 +4,11 @@ cimport cython
 from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
 from libc.stdlib cimport free, realloc
 
+from srcy._core.batch.batch cimport HEAD, PHRASE, has, length
 from srcy.query._slots cimport Slots, in_slot, prefetch_tree, slot_of
-from srcy.tree._flat cimport Phrase
+from srcy.tree._flat cimport Phrase, tree_in
 
+from srcy._core.batch.layers import COLUMNS
 from srcy.grammar.head_rules import carried
 from srcy.grammar.labels import base_label
 from srcy.sentence import Sentence
@@ -23,14 +25,8 @@ cdef Slots slots = Slots(
 # The outer node's label. It has two names, TOP and ROOT, and a word spelled so has only one.
 OUTER = "\0outer"
 cdef str outer = OUTER
-# The layer that fills each of a sentence's columns.
-LAYERS = {
-    "upos": "tags",
-    "xpos": "tags",
-    "feats": "morphology",
-    "lemmas": "lemmas",
-    "deprels": "dependencies",
-}
+cdef dict layers = {column.name: column.layer for column in COLUMNS}
+cdef dict numbers = {column.name: number for number, column in enumerate(COLUMNS)}
 
 
 cdef int32_t following(const Node* nodes, int32_t node, int32_t top, int32_t* depth) noexcept:
@@ -110,18 +106,40 @@ cdef class Graph:
         if self.needs_heads and sentence.heads is None:
             checked_heads(sentence)
         self.unlinked = sentence if self.needs_heads else None
-        while self.room < size:
-            self.grow()
-        for i in range(size):
-            self.nodes[i] = Node(NONE, NONE, NONE, NONE, NONE, i, i + 1, NONE, UNKNOWN)
-        self.size = self.n_words = size
+        self.add_words(size)
         for i, name in enumerate(self.column_names):
             column = list(map(str, range(1, size + 1))) if name == "id" else getattr(sentence, name)
             if column is None and (name == "misc" or (name == "feats" and featureless(sentence))):
                 column = ["_"] * size
             if column is None or len(column) != size:
-                raise lacking(sentence, f"`{name}`, one for each word", LAYERS.get(name))
+                raise lacking(sentence, f"`{name}`, one for each word", layers.get(name))
             self.columns[i] = as_list(column)
+        return 0
+
+    cdef int load_row(self, Batch batch, const Row* row) except -1:
+        cdef Py_ssize_t i
+        self.size, self.n_words, self.has_trees, self.unlinked = 0, 0, False, None
+        self.labels.trim()
+        if self.of_phrases and not has(row, PHRASE) or self.needs_heads and not has(row, HEAD):
+            return False
+        for i, name in enumerate(("words",) if self.of_phrases else self.column_names):
+            if name not in numbers or not has(row, numbers[name]):
+                return False
+            self.columns[i] = batch.values(row, numbers[name])
+        if self.of_phrases:
+            self.tree, self.find_head = tree_in(batch, row, tuple(self.columns[0])), None
+            self.load_flat_tree(self.tree)
+            return True
+        self.add_words(length(row.words))
+        return not self.needs_heads or self.load_heads(batch.values(row, HEAD))
+
+    cdef int add_words(self, Py_ssize_t size) except -1:
+        cdef Py_ssize_t i
+        while self.room < size:
+            self.grow()
+        for i in range(size):
+            self.nodes[i] = Node(NONE, NONE, NONE, NONE, NONE, i, i + 1, NONE, UNKNOWN)
+        self.size = self.n_words = size
         return 0
 
     cdef tuple place(self, int32_t node):

@@ -9,6 +9,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memset
 
+from srcy._core.batch.batch cimport Batch
 from srcy._runtime.memory cimport Buffer, release, reserve
 from srcy.query cimport _moves as moves
 from srcy.query._graph cimport Graph, Node, after, is_word
@@ -84,9 +85,22 @@ cdef class Matcher:
 
     def count(self, sentence):
         """How many nodes match."""
+        self.graph.load(sentence)
+        return self.count_nodes()
+
+    def counts(self, Batch batch not None):
+        """The same for each row, or None where it takes the sentence as an object."""
+        cdef Py_ssize_t i
+        return [
+            self.count_nodes()
+            if not batch.objects and self.graph.load_row(batch, batch.row(i)) else None
+            for i in range(batch.n_rows)
+        ]
+
+    cdef Py_ssize_t count_nodes(self) except -1:
         cdef Py_ssize_t count = 0
         cdef int32_t node
-        self.load(sentence)
+        self.start()
         for node in range(self.graph.size):
             count += self.visit(self.program, node, node)
         return count
@@ -100,7 +114,8 @@ cdef class Matcher:
         """Each distinct match, as its node and then each reported slot. None if over `most`."""
         cdef list rows = []
         cdef int32_t node
-        self.load(sentence)
+        self.graph.load(sentence)
+        self.start()
         self.found.clear()
         self.most_matches = most
         for node in range(self.graph.size):
@@ -114,9 +129,8 @@ cdef class Matcher:
                 return None
         return rows
 
-    cdef int load(self, sentence) except -1:
+    cdef int start(self) except -1:
         PyErr_CheckSignals()
-        self.graph.load(sentence)
         cdef size_t used = <size_t> self.n_rows * self.graph.size
         self.scratch = <uint8_t*> memset(reserve(&self.scratch_memory, used), UNTRIED, used)
         memset(self.slots, NONE, self.n_slots * sizeof(int32_t))

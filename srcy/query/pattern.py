@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from srcy.query._graph import LAYERS
+from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import COLUMNS, LAYERS
 from srcy.query._matcher import Matcher
 from srcy.query._moves import Move
 from srcy.query.conditions import Condition, Label, Step, within
@@ -163,6 +164,14 @@ class Pattern:
             return Matcher(program)
 
 
+def counts_in(pattern: Pattern, batch: Batch) -> list[int | None]:
+    """`Pattern.count` of each row, or None where it takes the sentence as an object."""
+    matcher = pattern._matcher(pattern._counting)
+    counts = matcher.counts(batch)
+    pattern._idle[pattern._counting].append(matcher)
+    return counts
+
+
 def _text(pattern: object) -> str:
     if not isinstance(pattern, str):
         raise TypeError(f"a pattern is a str, not a {type(pattern).__name__}")
@@ -174,10 +183,10 @@ def _many(sentences: Sentence | Iterable[Sentence]) -> Iterable[Sentence]:
 
 
 def _layers(condition: Condition) -> tuple[str, ...]:
-    needed = set()
+    needed = set[str | None]()
     for part in within(condition):
         if isinstance(part, Label):
-            needed.add(LAYERS.get(part.column))
+            needed.update(column.layer for column in COLUMNS if column.name == part.column)
         elif isinstance(part, Step) and part.move != Move.ANYWHERE:
             needed.add("dependencies")
-    return tuple(layer for layer in dict.fromkeys(LAYERS.values()) if layer in needed)
+    return tuple(layer for layer in LAYERS if layer in needed)

@@ -1,9 +1,3 @@
-from .fields import Fields
+from ._speller import Speller
 
-def conllu(
-    sentence: Fields,
-    sent_id: str | None,
-    text: str | None,
-    opens_document: bool = False,
-    root_label: str = "TOP",
-) -> str: ...
+class Conllu(Speller): ...

@@ -1,229 +1,228 @@
-"""Writes a sentence in CoNLL-U. Whatever is not plain goes to conllu_cells to be made safe."""
+"""Writes CoNLL-U, in NFC. Whatever is not plain goes to conllu_cells to be made safe."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t
+from libc.stdlib cimport free
 
-from srcy._runtime.string_builder cimport StringBuilder, utf8
-
-from unicodedata import normalize
-
-from srcy.errors import InputError
-
-from .conllu_cells import (
-    comment_field,
-    multiword_row,
-    one_cell,
-    one_line,
-    spaced,
-    token_notes,
-    updated_comments,
-    with_document,
-    with_extra_columns,
-    with_note,
-    word_cell,
+from srcy._core.batch.batch cimport (
+    CONFIDENCE,
+    FORM,
+    HEAD,
+    LEMMA,
+    MISC,
+    NOTHING,
+    Batch,
+    Row,
+    Token,
+    has,
+    length,
 )
-from .escapes import without_escapes
-from .fields import brackets_of
+from srcy._core.text.nfc cimport Composer
+from srcy._core.text.spaces cimport is_plain
+from srcy._runtime.vector cimport (
+    Text,
+    Vector,
+    add,
+    add_number,
+    add_str,
+    decoded,
+    is_blank,
+    put,
+    since,
+)
 
-cdef enum:
-    N_COLUMNS = 9
+from ._speller cimport Speller
+from ._to_batch cimport complete
 
-cdef object BLANK = "_"
+from . import conllu_cells as cells
 
-
-cdef inline bint ascii_from(const uint8_t* text, Py_ssize_t size, uint8_t lowest) noexcept:
-    # Whether all of 8 or more bytes are ASCII, and none is under `lowest`. Such a byte would have
-    # its top bit set, either as it is or after the subtraction.
-    cdef uint64_t ones = 0x0101010101010101, eight, found = 0
-    cdef Py_ssize_t i
-    for i in range(0, size, 8):
-        memcpy(&eight, text + min(i, size - 8), 8)
-        found |= eight | (eight - lowest * ones)
-    return found & (0x80 * ones) == 0
-
-
-cdef inline bint plain(const char* data, Py_ssize_t size, uint8_t lowest) noexcept:
-    # Whether the text is not empty, and has no byte under `lowest`, and none of Unicode's other
-    # spaces and line breaks. It errs towards no, near U+00A0, 1680, 2000 and 3000.
-    cdef const uint8_t* text = <const uint8_t*> data
-    cdef Py_ssize_t i
-    if size >= 8 and ascii_from(text, size, lowest):
-        return True
-    for i in range(size):
-        if text[i] < lowest:
-            return False
-        if text[i] >= 0xC2 and (
-            text[i] == 0xC2 and text[i + 1] <= 0xA0
-            or text[i] == 0xE1 and text[i + 1] == 0x9A
-            or text[i] == 0xE2 and text[i + 1] <= 0x81 and not 0x90 <= text[i + 2] <= 0x9E
-            or text[i] == 0xE2 and text[i + 1] == 0x81
-            or text[i] == 0xE3 and text[i + 1] == 0x80
-        ):
-            return False
-    return size > 0
+cdef object one_cell = cells.one_cell, word_cell = cells.word_cell, spaced = cells.spaced
 
 
-cdef inline int add_text(StringBuilder out, value, uint8_t lowest, make_safe) except -1:
-    cdef Py_ssize_t size
-    cdef const char* data
-    if type(value) is str:
-        data = utf8(<str> value, &size)
-        if plain(data, size, lowest):
-            return out.add(data, size)
-    return out.add_str("_" if value is None else make_safe(str(value)))
+cdef int add_made_safe(Vector* out, Text text, make_safe) except -1 with gil:
+    return add_str(out, make_safe(decoded(text)) if text.size else "_")
 
 
-cdef inline int add_cell(StringBuilder out, value, make_safe) except -1:
-    cdef Py_ssize_t number
-    if type(value) is int:
-        number = value
-        if number >= 0:
-            return out.add_number(number)
-    if value is BLANK:
-        return out.add(b"_", 1)
-    return add_text(out, value, c"!", make_safe)
+cdef inline int add_cell(Vector* out, Text text, make_safe) except -1 nogil:
+    return add(out, text) if is_plain(text, c"!") else add_made_safe(out, text, make_safe)
 
 
-def conllu(sentence, sent_id, text, bint opens_document=False, str root_label not None="TOP"):
-    """The sentence in NFC with this id and text, and its closing blank line; "" with no words."""
-    cdef StringBuilder out = StringBuilder.__new__(StringBuilder)
-    forms, misc, extra_rows = sentence.words, sentence.misc, sentence._extra_rows
-    if not forms:
-        return ""
-    surface = sentence._surface
-    if surface is not None and count_words(surface[2]) == len(forms):
-        own_text, spans = surface[0], surface[2]
-        if "\x1b" in <str> own_text:
-            own_text, spans = without_escapes(own_text, spans)
-        line, forms, misc, extra_rows = surface_layout(
-            own_text, spans, forms, misc, sentence._space_after
-        )
-        text = line if text == surface[0] else text
-    if sentence.confidences is not None:
-        pairs = zip(misc or ["_"] * len(forms), sentence.confidences, strict=True)
-        misc = [with_note(notes, "Confidence", f"{value:.3f}") for notes, value in pairs]
-    add_comments(out, sentence, sent_id, text, opens_document, root_label)
-    columns = (
-        forms, sentence.lemmas, sentence.upos, sentence.xpos, sentence.feats,
-        sentence.heads, sentence.deprels, sentence.deps, misc,
-    )
-    add_rows(out, columns, extra_rows)
-    block = out.since(0)
-    if sentence._extra_columns:
-        block = with_extra_columns(block, sentence._extra_columns)
-    return normalize("NFC", block)
-
-
-@cython.boundscheck(True)
-cdef Py_ssize_t count_words(list spans) except -1:
-    cdef Py_ssize_t total = 0, i
-    for i in range(2, len(spans), 3):
-        total += <Py_ssize_t> spans[i]
-    return total
-
-
-cdef int add_comments(
-    StringBuilder out, sentence, sent_id, text, bint opens_document, str root_label
-) except -1:
-    comments = sentence.comments
-    brackets = None if sentence._tree is None else brackets_of(sentence, root_label)
-    if opens_document or (comments and sentence.doc_id):
-        comments = with_document(comments, sentence.doc_id, opens_document)
-    if comments:
-        fields = {"sent_id": sent_id, "text": text, "constituency": brackets}
-        unchanged = brackets is not None and brackets == sentence._tree_as_read
-        if unchanged and "constituency" in dict(filter(None, map(comment_field, comments))):
-            del fields["constituency"]
-        lines, fields = updated_comments(comments, fields)
-        sent_id, text, brackets = map(fields.get, ("sent_id", "text", "constituency"))
-        for line in lines:
-            out.add_str(line)
-            out.add(b"\n", 1)
-    if sentence._new_paragraph:
-        out.add(b"# newpar\n", 9)
-    add_comment(out, b"# sent_id = ", sent_id)
-    add_comment(out, b"# text = ", text)
-    return add_comment(out, b"# constituency = ", brackets)
-
-
-cdef inline int add_comment(StringBuilder out, bytes opening, value) except -1:
-    if value is not None:
-        out.add(opening, len(opening))
-        add_text(out, value, c" ", one_cell)
-        out.add(b"\n", 1)
+cdef int add_comment(Vector* out, const char* opening, Text value) except -1 nogil:
+    if value.data != NULL:
+        put(out, opening)
+        add(out, value) if is_plain(value, c" ") else add_made_safe(out, value, one_cell)
+        put(out, b"\n")
     return 0
 
 
-@cython.boundscheck(True)
-cdef int add_rows(StringBuilder out, tuple columns, extra_rows) except -1:
-    # The columns run from FORM to MISC. The extra rows go in their places, and a blank line last.
-    make_safe = word_cell
-    cdef Py_ssize_t size = len(columns[0]), n_extra = len(extra_rows), extra = 0, word, i
-    cdef list column
-    for values in columns:
-        if values is not None and len(values) != size:
-            raise InputError(f"a layer has {len(values)} values for {size} words: give one a word")
-        if values is not None and type(values) is not list:
-            return add_rows(out, tuple([v if v is None else list(v) for v in columns]), extra_rows)
-    for word in range(size + 1):
-        while extra < n_extra and (word == size or extra_rows[extra][0] <= word):
-            out.add_str(one_line(extra_rows[extra][1]))
-            out.add(b"\n", 1)
-            extra += 1
-        if word < size:
-            out.add_number(word + 1)
-            for i in range(N_COLUMNS):
-                column = <list> columns[i]
-                if column is None:
-                    out.add(b"\t_", 2)
+cdef inline bint has_space_after(Batch batch, const Row* row, Py_ssize_t token) noexcept nogil:
+    if token + 1 == row.tokens.end:
+        return row.space_after
+    return batch.token(token + 1).characters.start > batch.token(token).characters.end
+
+
+def has_remarks(sentence):
+    return "" if sentence.comments or sentence._extra_rows or sentence._extra_columns else None
+
+
+@cython.final
+cdef class Conllu(Speller):
+    cdef Vector line
+    cdef Composer composer
+
+    def __cinit__(self):
+        self.composer = Composer()
+
+    def __dealloc__(self):
+        free(self.line.data)
+
+    def take(self, Batch batch not None, bint spells_text):
+        complete(batch, False, spells_text, has_remarks)
+
+    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+        cdef const Row* row = self.batch.row(number)
+        cdef Py_ssize_t start = self.out.size - self.batch.text(FORM, row.before).size
+        cdef Text fields[3]
+        if not length(row.words):
+            return 0
+        fields[0], fields[1] = self.batch.text(FORM, row.sent_id), self.batch.text(FORM, row.text)
+        if row.surface != NOTHING and row.text == row.surface:
+            self.join_tokens(row)
+            fields[1] = since(&self.line, 0)
+        self.brackets(row, &fields[2])
+        if row.remarks != NOTHING:
+            self.add_own_comments(number, fields)
+        if row.new_paragraph:
+            put(&self.out, b"# newpar\n")
+        add_comment(&self.out, b"# sent_id = ", fields[0])
+        add_comment(&self.out, b"# text = ", fields[1])
+        add_comment(&self.out, b"# constituency = ", fields[2])
+        if row.surface != NOTHING:
+            self.add_tokens(row)
+        if row.surface == NOTHING or row.remarks != NOTHING:
+            self.add_own_rows(number, start)
+        put(&self.out, b"\n")
+        return self.composer.compose(&self.out, start)
+
+    cdef int join_tokens(self, const Row* row) except -1 nogil:
+        # The text is put together from the forms, so the two agree whatever lay between the tokens.
+        cdef Py_ssize_t word = row.words.start, number
+        cdef const Token* token
+        self.line.size = 0
+        for number in range(row.tokens.start, row.tokens.end):
+            token = self.batch.token(number)
+            add_cell(
+                &self.line,
+                self.batch.part(token.bytes) if token.n_words > 1 else self.batch.cell(FORM, word),
+                spaced,
+            )
+            if number + 1 < row.tokens.end and has_space_after(self.batch, row, number):
+                put(&self.line, b" ")
+            word += token.n_words
+        return 0
+
+    cdef int add_tokens(self, const Row* row) except -1 nogil:
+        cdef Py_ssize_t word = row.words.start, number, i
+        cdef const Token* token
+        cdef bint joined
+        for number in range(row.tokens.start, row.tokens.end):
+            token, joined = self.batch.token(number), not has_space_after(self.batch, row, number)
+            if token.n_words > 1:
+                add_number(&self.out, word - row.words.start + 1)
+                add_number(&self.out, row.words.start - word - token.n_words)
+                put(&self.out, b"\t")
+                add_cell(&self.out, self.batch.part(token.bytes), spaced)
+                put(&self.out, b"\t_\t_\t_\t_\t_\t_\t_\t")
+                if has(row, MISC):
+                    self.add_token_notes(word, token.n_words, joined)
                 else:
-                    out.add(b"\t", 1)
-                    add_cell(out, column[word], make_safe)
-        out.add(b"\n", 1)
-    return 0
+                    put(&self.out, b"SpaceAfter=No" if joined else b"_")
+                put(&self.out, b"\n")
+            for i in range(word, word + token.n_words):
+                self.add_word(row, i, joined and token.n_words == 1, token.n_words > 1)
+            word += token.n_words
+        return 0
 
-
-cdef inline str tidy(form):
-    cdef Py_ssize_t size
-    cdef const char* data
-    if type(form) is str:
-        data = utf8(<str> form, &size)
-        if plain(data, size, c"!"):
-            return form
-    return "_" if form is None else spaced(str.__str__(str(form)))
-
-
-@cython.boundscheck(True)
-cdef tuple surface_layout(str text, list spans, words, misc, bint space_after):
-    # `# text`, FORM, MISC and the multiword-token rows for a tokenizer's sentence. The text is put
-    # together from the forms, so the two agree whatever lay between the tokens.
-    cdef list forms = [tidy(word) for word in words], rows = []
-    cdef list notes = ["_"] * len(forms) if misc is None else list(misc)
-    cdef StringBuilder line = StringBuilder.__new__(StringBuilder)
-    cdef Py_ssize_t first = 0, count, end, i
-    cdef bint last, has_space
-    cdef str form
-    line.grow(0)
-    for i in range(0, len(spans), 3):
-        end, count, last = spans[i + 1], spans[i + 2], i + 3 == len(spans)
-        has_space = space_after if last else <Py_ssize_t> spans[i + 3] > end
-        if count > 1:
-            form = tidy(text[spans[i] : end])
-            note = "_"
-            if misc is not None:
-                note = token_notes(notes, first, count)
-            if not has_space:
-                note = with_note(note, "SpaceAfter", "No")
-            rows.append((first, multiword_row(first, count, form, note)))
+    cdef int add_word(
+        self, const Row* row, Py_ssize_t word, bint joined, bint in_multiword
+    ) except -1 nogil:
+        cdef Vector* out = &self.out
+        cdef int column
+        add_number(out, word - row.words.start + 1)
+        put(out, b"\t")
+        if row.surface == NOTHING:
+            add_cell(out, self.batch.cell(FORM, word), word_cell)
         else:
-            form = forms[first]
-            if not has_space:
-                notes[first] = (
-                    "SpaceAfter=No" if misc is None else with_note(notes[first], "SpaceAfter", "No")
-                )
-        line.add_str(form)
-        if has_space and not last:
-            line.add(b" ", 1)
-        first += count
-    return line.since(0), forms, notes, rows
+            add_cell(out, self.batch.cell(FORM, word), spaced)
+        for column in range(<int> LEMMA, <int> MISC):
+            put(out, b"\t")
+            if not has(row, column) or self.batch.columns[column][word] == NOTHING:
+                put(out, b"_")
+            elif column == HEAD:
+                add_number(out, self.batch.columns[column][word])
+            else:
+                add_cell(out, self.batch.cell(column, word), word_cell)
+        put(out, b"\t")
+        cdef bint has_notes = has(row, MISC) and not is_blank(self.batch.cell(MISC, word))
+        if has(row, CONFIDENCE) or (has_notes and (joined or in_multiword)):
+            self.add_notes(row, word, joined, in_multiword)
+        elif has_notes:
+            add_cell(out, self.batch.cell(MISC, word), word_cell)
+        elif joined:
+            put(out, b"SpaceAfter=No")
+        else:
+            put(out, b"_")
+        return put(out, b"\n")
+
+    cdef str notes(self, Py_ssize_t word):
+        return self.batch.string(MISC, self.batch.columns[<int> MISC][word]) or "_"
+
+    cdef int add_notes(
+        self, const Row* row, Py_ssize_t word, bint joined, bint in_multiword
+    ) except -1 with gil:
+        cdef int32_t confidence = self.batch.columns[<int> CONFIDENCE][word]
+        notes = self.notes(word) if has(row, MISC) else "_"
+        if in_multiword:
+            notes = cells.without_spaces(notes)
+        if joined:
+            notes = cells.with_note(notes, "SpaceAfter", "No")
+        if has(row, CONFIDENCE) and confidence != NOTHING:
+            notes = cells.with_note(notes, "Confidence", f"{self.batch.real(confidence):.3f}")
+        return add_str(&self.out, word_cell(notes))
+
+    cdef int add_token_notes(
+        self, Py_ssize_t first, Py_ssize_t count, bint joined
+    ) except -1 with gil:
+        notes = cells.token_notes([self.notes(word) for word in range(first, first + count)])
+        return add_str(&self.out, cells.with_note(notes, "SpaceAfter", "No") if joined else notes)
+
+    cdef int add_own_comments(self, Py_ssize_t number, Text* fields) except -1 with gil:
+        # The fields that they hold are brought up to date there, and taken out of `fields`.
+        cdef int i
+        sentence, names = self.batch.objects[number], ("sent_id", "text", "constituency")
+        comments, opens = sentence.comments, self.batch.row(number).opens_document
+        if opens or (comments and sentence.doc_id):
+            comments = cells.with_document(comments, sentence.doc_id, opens)
+        values = {names[i]: decoded(fields[i]) if fields[i].data else None for i in range(3)}
+        if values["constituency"] and values["constituency"] == sentence._tree_as_read:
+            if "constituency" in dict(filter(None, map(cells.comment_field, comments))):
+                del values["constituency"]
+        lines, values = cells.updated_comments(comments, values)
+        add_str(&self.out, "\n".join([*lines, ""]))
+        for i in range(3):
+            fields[i].data = fields[i].data if names[i] in values else NULL
+        return 0
+
+    cdef int add_own_rows(self, Py_ssize_t number, Py_ssize_t start) except -1 with gil:
+        cdef const Row* row = self.batch.row(number)
+        cdef Py_ssize_t word = 0, size = length(row.words)
+        sentence = self.batch.objects[number]
+        for position, line in (*sentence._extra_rows, (size, None)) * (row.surface == NOTHING):
+            while word < min(size, <Py_ssize_t> position):
+                self.add_word(row, row.words.start + word, False, False)
+                word += 1
+            add_str(&self.out, "" if line is None else cells.one_line(line) + "\n")
+        if sentence._extra_columns:
+            block, self.out.size = decoded(since(&self.out, start)), start
+            add_str(&self.out, cells.with_extra_columns(block, sentence._extra_columns))
+        return 0

@@ -1,6 +1,5 @@
-from .fields import Fields
+from ._speller import Speller
+
+class Json(Speller): ...
 
 def json_text(value: object) -> str: ...
-def sentence_json(
-    sentence: Fields, sent_id: str | None, text: str | None, root_label: str
-) -> str: ...

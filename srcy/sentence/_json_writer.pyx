@@ -1,26 +1,44 @@
-"""Writes what `Sentence.to_dict` gives as JSON, with no dict for any token or phrase."""
+"""Writes what `Sentence.to_dict` gives as JSON."""
 
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.math cimport isnan
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdio cimport snprintf
 
-from srcy._runtime.string_builder cimport StringBuilder, utf8
-from srcy.tree._flat cimport FlatTree, Phrase
+from srcy._core.batch.batch cimport (
+    CONFIDENCE,
+    FORM,
+    FUNCTION,
+    HEAD,
+    NOTHING,
+    PHRASE,
+    PRETERMINAL,
+    Batch,
+    Constituent,
+    Row,
+    Slice,
+    Token,
+    has,
+)
+from srcy._core.text.characters cimport decode
+from srcy._core.text.spaces cimport is_surrogate
+from srcy._runtime.vector cimport Text, Vector, add, add_number, add_str, extend, put, text_of
+
+from ._speller cimport Speller
+from ._to_batch cimport complete
 
 import json
 import re
 
-from .fields import brackets_of, fitting_surface
+from srcy._core.batch.layers import COLUMNS
 
 cdef object encode = json.JSONEncoder(ensure_ascii=False).encode
 # JSON lets these stand unescaped, but they end a line for some readers or cannot be UTF-8.
 cdef object UNSAFE = re.compile(r"[\x85\u2028\u2029\ud800-\udfff]")
-cdef tuple LAYERS = tuple([
-    (f', "{name}": ', name)
-    for name in (
-        "words", "lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc",
-        "confidences",
-    )
-])
+cdef Text keys[<int> PRETERMINAL]
+cdef list keep = []
+for _number, _column in enumerate(COLUMNS):
+    keys[<int> _number] = text_of(f', "{_column.name}": ', keep)
 
 
 def escaped(match):
@@ -33,136 +51,153 @@ cpdef str json_text(value):
     return line if line.isascii() else UNSAFE.sub(escaped, line)
 
 
-cdef inline int add(StringBuilder out, bytes piece) except -1:
-    return out.add(piece, len(piece))
+def remarks(sentence):
+    if not (sentence.comments or sentence._extra_rows or sentence._extra_columns):
+        return None
+    return json_text({
+        "comments": list(sentence.comments),
+        "extra_rows": [row for _, row in sentence._extra_rows],
+        "extra_columns": sentence._extra_columns or {},
+    })[1:].removesuffix("}")
 
 
-cdef int add_value(StringBuilder out, value) except -1:
-    cdef Py_ssize_t size, i
-    cdef const char* data
-    cdef bint plain
-    if value is None:
-        return add(out, b"null")
-    if type(value) is str:
-        data = utf8(<str> value, &size)
-        plain = size > 0
-        for i in range(size):
-            # The last two open the characters that end a line, among others.
-            plain &= <uint8_t> data[i] >= c" " and <uint8_t> data[i] not in (34, 92, 0xC2, 0xE2)
-        if plain:
-            add(out, b'"')
-            out.add(data, size)
-            return add(out, b'"')
-    elif type(value) is int and 0 <= value < 1 << 30:
-        return out.add_number(value)
-    elif type(value) is bool:
-        return add(out, b"true" if value else b"false")
-    elif type(value) is float and 0 <= value <= 1:
-        return out.add_str(repr(value))
-    return out.add_str(json_text(value))
+cdef int add_escaped(Vector* out, Text text) except -1 nogil:
+    cdef Py_ssize_t at = 0, done = 0, size
+    cdef uint32_t code
+    cdef char escape[8]
+    while at < text.size:
+        if c"#" <= text.data[at] < 0x80 and text.data[at] != c"\\":
+            at += 1
+            continue
+        size = decode(text.data + at, text.size - at, &code)
+        if code < c" " or code in (c'"', c"\\", 0x85, 0x2028, 0x2029) or is_surrogate(code):
+            add(out, Text(text.data + done, at - done))
+            if code in (8, 9, 10, 12, 13, c'"', c"\\"):
+                escape[0], escape[2] = c"\\", 0
+                escape[1] = code if code > 13 else (<const char*> b"btn fr")[code - 8]
+            else:
+                snprintf(escape, sizeof(escape), b"\\u%04x", code & 0xFFFF)
+            put(out, escape)
+            done = at + size
+        at += size
+    return add(out, Text(text.data + done, text.size - done))
 
 
-cdef int add_list(StringBuilder out, values) except -1:
-    if values is None:
-        return add(out, b"null")
-    cdef bint first = True
-    add(out, b"[")
-    for value in values:
-        if not first:
-            add(out, b", ")
-        add_value(out, value)
-        first = False
-    return add(out, b"]")
-
-
-cdef int add_token(StringBuilder out, bint first, text, start, end, words) except -1:
-    add(out, b'{"text": ' if first else b', {"text": ')
-    add_value(out, text)
-    add(out, b', "start": ')
-    add_value(out, start)
-    add(out, b', "end": ')
-    add_value(out, end)
-    add(out, b', "words": ')
-    add_list(out, words)
-    return add(out, b"}")
-
-
-@cython.boundscheck(True)
-cdef int add_tokens(StringBuilder out, sentence) except -1:
-    cdef Py_ssize_t i, word = 0, offset, start, end, count
-    cdef str text
-    cdef list spans
-    surface, words = fitting_surface(sentence), sentence.words
-    if surface is None:
-        for i, token in enumerate(sentence.tokens):
-            add_token(out, i == 0, token.text, token.start, token.end, token.words)
-        return 0
-    text, offset, spans = surface
-    for i in range(0, len(spans), 3):
-        start, end, count = spans[i], spans[i + 1], spans[i + 2]
-        own = words[word : word + count]
-        add_token(out, i == 0, text[start:end], offset + start, offset + end, own)
-        word += count
-    return 0
-
-
-cdef int add_phrase(StringBuilder out, bint first, label, start, end, confidence) except -1:
-    add(out, b'{"label": ' if first else b', {"label": ')
-    add_value(out, label)
-    add(out, b', "start": ')
-    add_value(out, start)
-    add(out, b', "end": ')
-    add_value(out, end)
-    add(out, b', "confidence": ')
-    add_value(out, confidence)
-    return add(out, b"}")
-
-
-cdef int add_phrases(StringBuilder out, tree) except -1:
+cdef inline int add_string(Vector* out, Text text) except -1 nogil:
+    if text.data == NULL:
+        return put(out, b"null")
+    # Most need no escape, so they are copied as they are checked.
+    cdef uint8_t* copy = <uint8_t*> extend(out, text.size + 2)
+    cdef uint8_t byte, odd = 0
     cdef Py_ssize_t i
-    if not isinstance(tree, FlatTree):
-        for i, node in enumerate(tree.constituents()):
-            add_phrase(out, i == 0, node.label, node.start, node.end, node.confidence)
-        return 0
-    cdef FlatTree flat = tree
-    cdef const Phrase* at = <const Phrase*> <const char*> flat.phrases
-    for i in range(len(flat.phrases) // <Py_ssize_t> sizeof(Phrase)):
-        confidence = None if flat.confidences is None else flat.confidences[i]
-        add_phrase(out, i == 0, flat.labels[at[i].label], at[i].start, at[i].end, confidence)
+    copy[0] = copy[text.size + 1] = c'"'
+    for i in range(text.size):
+        byte = copy[i + 1] = text.data[i]
+        odd |= (<uint8_t> (byte - c" ") >= 0x80 - c" ") | (byte == c'"') | (byte == c"\\")
+    if odd:
+        out.size -= text.size + 1
+        add_escaped(out, text)
+        put(out, b'"')
     return 0
 
 
-def sentence_json(sentence, sent_id, text, root_label):
-    """The sentence with this id, text and outer bracket."""
-    cdef StringBuilder out = StringBuilder.__new__(StringBuilder)
-    add(out, b'{"doc_id": ')
-    add_value(out, sentence.doc_id)
-    add(out, b', "sent_id": ')
-    add_value(out, sent_id)
-    add(out, b', "text": ')
-    add_value(out, text)
-    for key, name in LAYERS:
-        out.add_str(key)
-        add_list(out, getattr(sentence, name))
-    add(out, b', "tokens": [')
-    add_tokens(out, sentence)
-    if sentence._tree is None:
-        add(out, b'], "tree": null')
-    else:
-        add(out, b'], "tree": {"brackets": ')
-        add_value(out, brackets_of(sentence, root_label))
-        add(out, b', "spans": [')
-        add_phrases(out, sentence._tree)
-        add(out, b"]}")
-    add(out, b', "comments": ')
-    add_list(out, sentence.comments)
-    add(out, b', "extra_rows": ')
-    add_list(out, [row for _, row in sentence._extra_rows])
-    add(out, b', "extra_columns": ')
-    out.add_str(json_text(sentence._extra_columns) if sentence._extra_columns else "{}")
-    add(out, b', "new_paragraph": ')
-    add_value(out, sentence._new_paragraph)
-    add(out, b', "space_after": ')
-    add_value(out, sentence._space_after)
-    add(out, b"}")
-    return out.since(0)
+cdef int add_real(Vector* out, double value) except -1 with gil:
+    return add_str(out, repr(value) if 0 <= value <= 1 else json_text(value))
+
+
+cdef inline int add_offset(Vector* out, Py_ssize_t offset) except -1 nogil:
+    return put(out, b"null") if offset < 0 else add_number(out, offset)
+
+
+@cython.final
+cdef class Json(Speller):
+    """With no line break after a sentence, as it may be one of a record's."""
+
+    def take(self, Batch batch not None, bint spells_text):
+        complete(batch, True, spells_text, remarks)
+
+    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+        cdef const Row* row = self.batch.row(number)
+        cdef Vector* out = &self.out
+        cdef int column
+        put(out, b'{"doc_id": ')
+        add_string(out, self.batch.text(FORM, row.doc_id))
+        put(out, b', "sent_id": ')
+        add_string(out, self.batch.text(FORM, row.sent_id))
+        put(out, b', "text": ')
+        add_string(out, self.batch.text(FORM, row.text))
+        for column in range(<int> PRETERMINAL):
+            add(out, keys[column])
+            self.add_list(column, row.words) if has(row, column) else put(out, b"null")
+        put(out, b', "tokens": [')
+        self.add_tokens(row)
+        put(out, b'], "tree": ')
+        self.add_tree(row) if has(row, PHRASE) else put(out, b"null")
+        put(out, b", ")
+        if row.remarks == NOTHING:
+            put(out, b'"comments": [], "extra_rows": [], "extra_columns": {}')
+        add(out, self.batch.text(FORM, row.remarks))
+        put(out, b', "new_paragraph": true' if row.new_paragraph else b', "new_paragraph": false')
+        return put(out, b', "space_after": true}' if row.space_after else b', "space_after": false}')
+
+    cdef int add_list(self, int column, Slice words) except -1 nogil:
+        cdef Py_ssize_t word
+        cdef int32_t cell
+        put(&self.out, b"[")
+        for word in range(words.start, words.end):
+            cell = self.batch.columns[column][word]
+            if word > words.start:
+                put(&self.out, b", ")
+            if cell == NOTHING or not (column == HEAD or column == CONFIDENCE):
+                add_string(&self.out, self.batch.text(column, cell))
+            elif column == HEAD:
+                add_number(&self.out, cell)
+            else:
+                add_real(&self.out, self.batch.real(cell))
+        return put(&self.out, b"]")
+
+    cdef int add_tokens(self, const Row* row) except -1 nogil:
+        cdef Py_ssize_t word = row.words.start, number
+        cdef const Token* token
+        for number in range(row.tokens.start, row.tokens.end):
+            token = self.batch.token(number)
+            if number > row.tokens.start:
+                put(&self.out, b", ")
+            put(&self.out, b'{"text": ')
+            add_string(&self.out, self.batch.part(token.bytes))
+            put(&self.out, b', "start": ')
+            add_offset(&self.out, token.characters.start)
+            put(&self.out, b', "end": ')
+            add_offset(&self.out, token.characters.end)
+            put(&self.out, b', "words": ')
+            self.add_list(FORM, Slice(word, min(word + token.n_words, row.words.end)))
+            put(&self.out, b"}")
+            word += token.n_words
+        return 0
+
+    cdef int add_tree(self, const Row* row) except -1 nogil:
+        cdef const Constituent* phrase
+        cdef Py_ssize_t number
+        cdef Text brackets
+        self.brackets(row, &brackets)
+        put(&self.out, b'{"brackets": ')
+        add_string(&self.out, brackets)
+        put(&self.out, b', "spans": [')
+        for number in range(row.phrases.start, row.phrases.end):
+            phrase = self.batch.phrase(number)
+            if number > row.phrases.start:
+                put(&self.out, b", ")
+            put(&self.out, b'{"label": "')
+            add_escaped(&self.out, self.batch.text(PHRASE, phrase.label))
+            add_escaped(&self.out, self.batch.text(FUNCTION, phrase.function))
+            put(&self.out, b'", "start": ')
+            add_number(&self.out, phrase.start)
+            put(&self.out, b', "end": ')
+            add_number(&self.out, phrase.end)
+            if isnan(phrase.confidence):
+                put(&self.out, b', "confidence": null}')
+            else:
+                put(&self.out, b', "confidence": ')
+                add_real(&self.out, phrase.confidence)
+                put(&self.out, b"}")
+        return put(&self.out, b"]}")

@@ -82,14 +82,14 @@ def without_note(misc: str, key: str) -> str:
     return "|".join([note for note in misc.split("|") if note.partition("=")[0] != key]) or "_"
 
 
-def token_notes(misc: list[str], first: int, count: int) -> str:
-    """Take the notes on spacing from a multiword token's words: they belong in its own row."""
-    taken = []
-    for word in range(first, first + count):
-        notes = misc[word].split("|")
-        taken += [note for note in notes if note.startswith("Spaces")]
-        misc[word] = "|".join([note for note in notes if not note.startswith("Spaces")]) or "_"
-    return word_cell("|".join(taken))
+def token_notes(misc: Iterable[str]) -> str:
+    """The notes on spacing of a multiword token's words, which belong in its own row."""
+    notes = "|".join(misc).split("|")
+    return word_cell("|".join([note for note in notes if note.startswith("Spaces")]))
+
+
+def without_spaces(misc: str) -> str:
+    return "|".join([note for note in misc.split("|") if not note.startswith("Spaces")]) or "_"
 
 
 def one_cell(value: str) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from srcy._core.batch.layers import ANNOTATION, COLUMNS
+from srcy.sentence._layers import Attribute
 from srcy.sentence.conllu_cells import without_note
 from srcy.tokens import ExtraRow, Token, surface_rows
 from srcy.tree import Tree
@@ -12,7 +14,7 @@ from srcy.tree.spelling import TOP, respelled
 
 
 class Fields:
-    """The base of `Sentence`. Pickles hold the names of its slots."""
+    """The base of `Sentence`. Pickles hold the names of its attributes."""
 
     words: list[str]
     lemmas: list[str] | None
@@ -29,6 +31,8 @@ class Fields:
     doc_id: str | None
     comments: list[str]
 
+    # By column, the values of `lemmas` to `confidences`. See `Attribute`.
+    _layers: list[object]
     # A parser leaves a FlatTree, which `tree` builds when it is first asked for.
     _tree: Tree | FlatTree | None
     # The source's name and the sentence's first line there, for messages.
@@ -38,7 +42,8 @@ class Fields:
     # The tree of a `# constituency` comment in our spelling. While `tree` still matches it, the
     # comment is written as it came, with its traces and its own outer bracket.
     _tree_as_read: str | None
-    # The arguments `text`, `offset` and `spans` of `from_text`.
+    # For a tokenizer's sentence: the slice of the input that it was cut from, where that starts,
+    # and for each token its start and end in the slice and its number of words.
     _surface: tuple[str, int, list[int]] | None
     # For a tokenizer's sentence: whether a space follows it, and whether it opens a paragraph.
     _space_after: bool
@@ -51,12 +56,11 @@ class Fields:
     _known_dependents: tuple[list[int], list[list[int]]] | None
     _known_tokens: tuple[object, list[str], list[Token], list[Token]] | None
 
-    __slots__ = tuple(__annotations__)
+    __slots__ = tuple(__annotations__.keys() - {column.name for column in ANNOTATION})
 
     def _reset(self, words: list[str]) -> None:
-        self.words = words
-        self.lemmas = self.upos = self.xpos = self.feats = self.heads = self.deprels = None
-        self.deps = self.misc = self.confidences = self._tree = self.text = self.sent_id = None
+        self.words, self._layers = words, [None] * len(COLUMNS)
+        self._tree = self.text = self.sent_id = None
         self._origin = self._surface = self._tree_as_read = self.doc_id = None
         self._spellings = self._extra_columns = self._known_dependents = self._known_tokens = None
         self.comments = []
@@ -75,6 +79,10 @@ class Fields:
     @tree.setter
     def tree(self, tree: Tree | FlatTree | None) -> None:
         self._tree = tree
+
+
+for _number, _column in enumerate(ANNOTATION, 1):
+    setattr(Fields, _column.name, Attribute(_number))
 
 
 def origin(sentence: Fields) -> tuple[str, int] | None:
@@ -165,6 +173,8 @@ def space_follows(sentence: Fields) -> bool:
 def forget_old_arcs(sentences: Iterable[Fields]) -> None:
     """Drop what new heads make stale: confidence, and the enhanced graph with its empty nodes."""
     for sentence in sentences:
+        if not sentence.words:
+            continue
         if sentence._extra_rows:
             rows = [(row, row[1].split("\t")) for row in sentence._extra_rows]
             if sentence.deps or any(cells[8] != "_" for _, cells in rows):

@@ -6,11 +6,14 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+from srcy._core.batch.layers import ANNOTATION, COLUMNS
 from srcy.errors import InputError
 from srcy.grammar.dependencies import downwards
-from srcy.sentence._conllu_writer import conllu
+from srcy.sentence._conllu_writer import Conllu
+from srcy.sentence._speller import Speller
+from srcy.sentence._to_batch import batch_of
 from srcy.sentence.arguments import as_layer, as_list, as_position, as_string, multiword_rows
-from srcy.sentence.checks import error_in, opening_of
+from srcy.sentence.checks import opening_of
 from srcy.sentence.chunks import chunks_of
 from srcy.sentence.fields import Fields, brackets_of
 from srcy.sentence.figure import figure_of
@@ -21,8 +24,8 @@ from srcy.tokens import Token
 from srcy.tree.node import Tree, numbered
 from srcy.tree.spelling import TOP, checked_root_label
 
-_COLUMNS = ("lemmas", "upos", "xpos", "feats", "heads", "deprels", "deps", "misc")
-_annotation = operator.attrgetter("words", *_COLUMNS, "tree", "text", "sent_id", "comments")
+_COMPARED = [column.name for column in COLUMNS if column.in_conllu]
+_annotation = operator.attrgetter(*_COMPARED, "tree", "text", "sent_id", "comments")
 
 
 class Sentence(Fields):
@@ -192,7 +195,7 @@ class Sentence(Fields):
             >>> sentence.to_conllu().splitlines()[1]
             '# text = Dogs bark.'
         """
-        return conllu(self, self.sent_id, self.text)
+        return Conllu(TOP).spelled(batch_of([self])).decode()
 
     def to_brackets(self, root_label: str = TOP) -> str:
         """Write the constituency tree as a treebank does.
@@ -212,15 +215,7 @@ class Sentence(Fields):
             >>> sentence.to_brackets()
             '(TOP (S (NP (NNS Dogs)) (VP (VBP bark)) (. .)))'
         """
-        if self._tree is not None:
-            return brackets_of(self, checked_root_label(root_label))
-        if not self.words:
-            return ""
-        raise error_in(
-            self,
-            "the sentence has no constituency tree to write in brackets: "
-            "parse it with the layer `constituents`, or write CoNLL-U",
-        )
+        return Speller(checked_root_label(root_label)).spelled(batch_of([self]))[:-1].decode()
 
     def to_dict(self) -> dict[str, Any]:
         """Convert the sentence for JSON.
@@ -233,7 +228,7 @@ class Sentence(Fields):
             [2, 0, 2]
         """
         result: dict[str, Any] = {"doc_id": self.doc_id, "sent_id": self.sent_id, "text": self.text}
-        for name in ("words", *_COLUMNS, "confidences"):
+        for name, *_ in COLUMNS:
             values = getattr(self, name)
             result[name] = None if values is None else list(values)
         result["tokens"] = [
@@ -311,8 +306,9 @@ class Sentence(Fields):
         return f"<Sentence {opening_of(self)!r}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: getattr(self, name) for name in Fields.__slots__}
-        state |= {"_tree": self.tree, "_known_dependents": None, "_known_tokens": None}
+        names = *sorted(Fields.__slots__), *(column.name for column in ANNOTATION)
+        state = {name: getattr(self, name) for name in names} | {"_tree": self.tree}
+        state |= dict.fromkeys(["_layers", "_known_dependents", "_known_tokens"])
         return {name: value for name, value in state.items() if value is not None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -9,7 +9,6 @@ from srcy.errors import InputError, SettingError, excerpt
 from srcy.formats.document import Document, Item
 from srcy.formats.policy import stop
 from srcy.formats.writer import Writer
-from srcy.jobs.inputs import size_of
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser
 from srcy.parser.inputs import own_sentences
@@ -46,9 +45,9 @@ def parse(models: Models, request: Request) -> Work:
     parser = models.parser(models.name(fields.get("model")), layers)
     target = "jsonl" if format == "json" else format
     writer, pieces = Writer(stream := io.BytesIO(), target), []
-    for run in slices(_items(kind, fields[kind], parser, target), size_of):
-        yield Step(parser, False, [sentence for _, sentence in run if sentence])
-        writer.write_items(run)
+    for batch in slices(_items(kind, fields[kind], parser, target), parser):
+        yield Step(parser, False, batch)
+        writer.write_batch(batch)
         pieces.append(drained(stream))
     if format == "json" and kind in _AROUND:
         opening, closing = _AROUND[kind]

@@ -3,7 +3,7 @@
 from typing import Any
 
 import srcy
-from srcy.model.model import LAYERS
+from srcy._core.batch.layers import LAYERS
 from srcy.server import json_api, udpipe
 
 _Schema = dict[str, Any]

@@ -9,10 +9,11 @@ from srcy.draw.glyphs import visible
 from srcy.draw.svg import svg
 from srcy.parser import segmenter_of
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
 from srcy.sentence.figure import figure_of, kinds_in
 from srcy.server.json_api import json_fields
 from srcy.server.models import Models
-from srcy.server.work import Reply, Request, Step, Work, length_of, slices
+from srcy.server.work import Reply, Request, Step, Work, slices
 
 DOUBTFUL = 0.8
 MOST_SENTENCES = 30
@@ -25,9 +26,9 @@ def trees(models: Models, request: Request) -> Work:
     parser = models.parser(name, [*layers, "confidence"] if {*layers} & {*KINDS} else None)
     sentences = segmenter_of(parser).stream([fields["text"]])
     views: list[dict[str, Any]] = []
-    for run in slices(islice(sentences, MOST_SENTENCES), length_of):
-        yield Step(parser, False, run)
-        views += map(_view, run)
+    for batch in slices(((None, own) for own in islice(sentences, MOST_SENTENCES)), parser):
+        yield Step(parser, False, batch)
+        views += map(_view, sentences_of(batch))
     result = {"sentences": views, "more": any(sentences), "threshold": f"{DOUBTFUL:.0%}"}
     return Reply("application/json", [json.dumps(result).encode()])
 

@@ -7,10 +7,12 @@ from functools import partial
 from srcy.formats.document import Document, Item, Source
 from srcy.formats.policy import stop
 from srcy.formats.source import documents_in
-from srcy.jobs.inputs import sentences_of
+from srcy.jobs.inputs import parts_of
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, segmenter_of
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
+from srcy.server.work import slices
 
 
 def as_in_a_file(text: str) -> io.StringIO:
@@ -23,11 +25,12 @@ def read(
 ) -> Iterator[Sentence]:
     """`source` names the request's field in messages."""
     documents = documents_in([text], Source(source, format, settings, "text", stop))
-    return (sentence for _, sentence in items_of(documents, parser, settings) if sentence)
+    for batch in slices(items_of(documents, parser, settings), parser):
+        yield from sentences_of(batch)
 
 
 def items_of(documents: Iterable[Document], parser: Parser, settings: Settings) -> Iterator[Item]:
     for document in documents:
-        for sentence in sentences_of(document, settings, partial(segmenter_of, parser), stop):
-            yield document, sentence
+        for part in parts_of(document, settings, partial(segmenter_of, parser), stop):
+            yield document, part
         yield document, None

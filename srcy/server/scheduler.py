@@ -101,10 +101,8 @@ class Scheduler:
 
 
 def _annotate(parser: Parser, keep_tags: bool, jobs: list[_Job]) -> None:
-    sentences = [sentence for job in jobs if job.step for sentence in job.step.sentences]
     try:
-        if parser.layers:
-            annotator_of(parser).annotate(sentences, keep_tags)
+        annotator_of(parser).run(*[j.step.batch for j in jobs if j.step], keep_tags=keep_tags)
     except Exception as error:
         for job in jobs:
             job.outcome = error

@@ -10,11 +10,12 @@ from srcy.formats.writer import Writer
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser, model_of
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
 from srcy.server import udpipe_formats as formats
 from srcy.server.forms import parameters
 from srcy.server.models import Models
 from srcy.server.reading import as_in_a_file, read
-from srcy.server.work import Reply, Request, Step, Work, drained, length_of, slices
+from srcy.server.work import Reply, Request, Step, Work, drained, slices
 
 PARAMETERS = ("data", "model", "tokenizer", "tagger", "parser", "input", "output")
 _LAYERS = {"tagger": ("tags", "morphology", "lemmas"), "parser": ("dependencies",)}
@@ -53,19 +54,20 @@ def process(models: Models, request: Request) -> Work:
     pieces = [json.dumps(opening)[:-2].encode()]
     writer = Writer(stream := io.BytesIO(), "conllu")
 
-    def conllu(*sentences: Sentence) -> str:
-        writer.write(*sentences)
+    def conllu(sentence: Sentence) -> str:
+        writer.write(sentence)
         return drained(stream).decode()
 
-    for run in slices(sentences, length_of):
+    for batch in slices(((None, sentence) for sentence in sentences), parser):
         # With no tagger, the parser goes by the input's own tags.
-        yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, run)
+        yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, batch)
         if output != "conllu":
-            text = "".join(map(formats.WRITERS[output], run))
+            text = "".join(map(formats.WRITERS[output], sentences_of(batch)))
         elif ranges:
-            text = "".join(formats.with_ranges(conllu(s), s) for s in run)
+            text = "".join(formats.with_ranges(conllu(s), s) for s in sentences_of(batch))
         else:
-            text = conllu(*run)
+            writer.write_batch(batch)
+            text = drained(stream).decode()
         pieces.append(json.dumps(text, ensure_ascii=False)[1:-1].encode())
     pieces[-1] += b'"}\n'
     return Reply("application/json", pieces)

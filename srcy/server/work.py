@@ -1,13 +1,13 @@
-"""A request's work, as a generator that hands over its sentences a slice at a time."""
+"""A request's work, as a generator that hands over its sentences a batch at a time."""
 
 import io
-from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from srcy.parser import Parser
-from srcy.sentence import Sentence
-
-_Item = TypeVar("_Item")
+from srcy._core.batch.batch import Batch
+from srcy.parser import Parser, segmenter_of
+from srcy.parser._batcher import Batcher
 
 # Enough to parse at full speed, and little enough that others do not wait long for their turn.
 SLICE_WORDS = 2048
@@ -20,11 +20,11 @@ class Request(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Sentences for the scheduler to annotate in place before the work goes on."""
+    """A batch for the scheduler to annotate in place before the work goes on."""
 
     parser: Parser
     keep_tags: bool
-    sentences: list[Sentence]
+    batch: Batch
 
 
 class Reply(NamedTuple):
@@ -43,17 +43,5 @@ def drained(stream: io.BytesIO) -> bytes:
     return data
 
 
-def length_of(sentence: Sentence) -> int:
-    return len(sentence.words)
-
-
-def slices(items: Iterable[_Item], n_words: Callable[[_Item], int]) -> Iterator[list[_Item]]:
-    run, size = [], 0
-    for item in items:
-        run.append(item)
-        size += n_words(item) + 1
-        if size >= SLICE_WORDS:
-            yield run
-            run, size = [], 0
-    if run:
-        yield run
+def slices(items: Iterable[tuple[object, object]], parser: Parser) -> Iterator[Batch]:
+    return Batcher(partial(segmenter_of, parser), most_words=SLICE_WORDS).batches(items)

@@ -11,7 +11,7 @@ from srcy.model.arrays import Array
 from srcy.model.calibration import Calibration
 from srcy.model.model import Model
 from srcy.parser.annotator import Annotator
-from srcy.parser.batching import BATCH_SIZE, sentence_batches
+from srcy.parser.batching import sized_batches
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 
@@ -41,9 +41,9 @@ def outcomes(model: Model, layer: str, gold: Sequence[Sentence]) -> tuple[Array,
     annotator = Annotator(model, [layer, "confidence"])
     judge = arc_verdicts if layer == "dependencies" else bracket_verdicts
     surprisals, verdicts = [], []
-    for batch in sentence_batches(gold, BATCH_SIZE):
+    for batch in sized_batches(gold, lambda sentence: len(sentence.words)):
         predicted = [unchecked(sentence.words) for sentence in batch]
-        surprisals.append(annotator.annotate(predicted)[layer])
+        surprisals.append(annotator.surprisals(predicted, layer))
         for pair in zip(batch, predicted, strict=True):
             verdicts += judge(*pair)
     scored = np.array([verdict is not None for verdict in verdicts], bool)

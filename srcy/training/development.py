@@ -7,6 +7,7 @@ from srcy.errors import InputError
 from srcy.metrics import score
 from srcy.model.model import Model
 from srcy.parser.annotator import Annotator
+from srcy.parser.batching import sized_batches
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.training.epoch_log import Record
@@ -52,7 +53,8 @@ class Development:
             metric, value = self._metrics[layer], 0.0
             if layer in annotators:
                 predicted = [unchecked(sentence.words) for sentence in gold]
-                annotators[layer].in_batches([predicted])
+                for batch in sized_batches(predicted, lambda sentence: len(sentence.words)):
+                    annotators[layer].annotate(batch)
                 value = float(score(gold, predicted)[metric])
             scores.append({"treebank": name, "metric": metric, "score": value})
         return {"dev": statistics.fmean(own["score"] for own in scores), "scores": scores}

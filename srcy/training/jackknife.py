@@ -18,7 +18,7 @@ from srcy.model.arrays import Ids
 from srcy.model.assembly import assemble
 from srcy.model.config import Config
 from srcy.model.model import Model
-from srcy.parser.batching import BATCH_SIZE, sentence_batches
+from srcy.parser.batching import sized_batches
 from srcy.sentence.building import unchecked
 from srcy.training import checkpoint
 from srcy.training.batches import Batcher
@@ -84,7 +84,7 @@ def _tag(tagger: Model, forms: list[str], examples: Sequence[Example]) -> Ids:
     with one_blas_thread:
         engine, workspace = assemble(tagger, ["tags"]), Workspace()
         tags = []
-        for batch in sentence_batches(map(unchecked, sentences), BATCH_SIZE):
-            engine.parse(workspace, [sentence.words for sentence in batch])
+        for batch in sized_batches(sentences, len):
+            engine.parse(workspace, batch)
             tags += workspace.choices("tags")
     return np.array(tags, np.int32)

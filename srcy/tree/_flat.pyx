@@ -1,17 +1,33 @@
 """A tree as the decoder leaves it. Its nodes are made only for a caller who looks at them."""
 
 cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
+from libc.math cimport NAN, isnan
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
 
-from srcy._runtime.string_builder cimport StringBuilder, utf8
+from srcy._core.batch.batch cimport (
+    FORM,
+    FUNCTION,
+    NOTHING,
+    PHRASE,
+    PRETERMINAL,
+    Constituent,
+    Slice,
+    has,
+    length,
+)
+from srcy._core.text.spaces cimport is_plain
 from srcy._runtime.untracked cimport untracked
+from srcy._runtime.vector cimport add, add_str, decoded, equal, extend, put, since
 
 from array import array
 
 from .node import Tree, rules_of, with_rules
-from .spelling import TOP, escape
+from .spelling import escape
 
 
 cdef extern from "Python.h":
@@ -38,13 +54,94 @@ cdef inline object node(label, children, start, end, word, confidence):
     return untracked(tree)
 
 
-cdef int add_item(StringBuilder text, str item) except -1:
-    cdef Py_ssize_t size, i
-    cdef const char* data = utf8(item, &size)
-    cdef bint plain = size > 0
-    for i in range(size):
-        plain &= c" " < data[i] <= c"~" and data[i] not in b"()\\"
-    return text.add(data, size) if plain else text.add_str(escape(item))
+cdef Text top = Text(<const uint8_t*> b"TOP", 3)
+
+
+cdef int add_escaped(Vector* out, Text item) except -1 with gil:
+    return add_str(out, escape(decoded(item)))
+
+
+cdef inline int add_item(Vector* out, Text item) except -1 nogil:
+    cdef Py_ssize_t i
+    cdef bint plain = True
+    for i in range(item.size):
+        plain &= <uint8_t> (item.data[i] - c"*") < 0x80 - c"*"
+    if not ((plain and item.size) or is_plain(item, c"!")) or item.data[item.size - 1] == c"\\":
+        return add_escaped(out, item)
+    if plain:
+        return add(out, item)
+    for i in range(item.size):
+        if item.data[i] in b"()":
+            put(out, b"-LRB-" if item.data[i] == c"(" else b"-RRB-")
+        else:
+            add(out, Text(item.data + i, 1))
+    return 0
+
+
+cdef int add_share(
+    Vector* out, Batch batch, const Row* row, Walk* walk, int32_t word, bint leaf
+) except -1 nogil:
+    cdef const Constituent* phrases = batch.phrase(row.phrases.start)
+    cdef Py_ssize_t count = length(row.phrases)
+    if word == 0:
+        # A root that only holds several trees is the outer bracket.
+        walk.opened = count > 0 and equal(batch.text(PHRASE, phrases.label), top)
+        walk.innermost = walk.opened - 1
+        put(out, b"(")
+        add(out, walk.root)
+    while walk.opened < count and phrases[walk.opened].start == word:
+        add(out, Text(<const uint8_t*> b" (" + 1 - leaf, 1 + leaf))
+        add_item(out, batch.text(PHRASE, phrases[walk.opened].label))
+        add(out, batch.text(FUNCTION, phrases[walk.opened].function))
+        walk.innermost = walk.opened
+        walk.opened += 1
+    if leaf:
+        put(out, b" (")
+        add_item(out, batch.cell(PRETERMINAL, row.words.start + word))
+        put(out, b" ")
+        add_item(out, batch.cell(FORM, row.words.start + word))
+    add(out, Text(<const uint8_t*> b"*)" + leaf, 1))
+    while walk.innermost >= 0 and phrases[walk.innermost].end == word + 1:
+        put(out, b")")
+        walk.innermost = phrases[walk.innermost].parent
+    if word + 1 == length(row.words) and not (
+        count > 0 and equal(batch.text(PHRASE, phrases.label), top)
+    ):
+        put(out, b")")
+    return 0
+
+
+cdef FlatTree tree_in(Batch batch, const Row* row, tuple words):
+    cdef FlatTree tree = FlatTree.__new__(FlatTree)
+    cdef const Constituent* own = batch.phrase(row.phrases.start)
+    cdef Py_ssize_t count = length(row.phrases), i
+    tree.phrases = PyBytes_FromStringAndSize(NULL, count * sizeof(Phrase))
+    cdef Phrase* phrases = <Phrase*> <char*> tree.phrases
+    for i in range(count):
+        phrases[i] = Phrase(own[i].label, own[i].start, own[i].end, own[i].parent)
+        phrases[i].label += max(own[i].function, 0) * batch.names.counts[<int> PHRASE]
+    if count and not isnan(own.confidence):
+        tree.confidences = [own[i].confidence for i in range(count)]
+    tree.labels = batch.names.tagged if has(row, FUNCTION) else batch.names.strings[PHRASE]
+    tree.rules, tree.words = batch.names.rules, untracked(words)
+    tree.tags = untracked(tuple(batch.values(row, PRETERMINAL)))
+    return tree
+
+
+cdef int put_tree(Batch batch, Row* row, FlatTree tree) except -1:
+    cdef const Phrase* own = <const Phrase*> <const char*> tree.phrases
+    cdef Py_ssize_t count = len(tree.phrases) // sizeof(Phrase), i
+    cdef Py_ssize_t first = batch.phrases.size // sizeof(Constituent)
+    cdef Constituent* phrases = <Constituent*> extend(&batch.phrases, count * sizeof(Constituent))
+    for i in range(count):
+        confidence = None if tree.confidences is None else tree.confidences[i]
+        phrases[i] = Constituent(
+            batch.add_value(tree.labels[own[i].label]), NOTHING, own[i].start, own[i].end,
+            own[i].parent, NAN if confidence is None else confidence,
+        )
+    row.phrases = Slice(first, first + count)
+    row.has |= 1 << <int> PHRASE
+    return batch.fill(row, PRETERMINAL, tree.tags if len(tree.tags) == length(row.words) else None)
 
 
 @cython.final
@@ -86,30 +183,19 @@ cdef class FlatTree:
 
     def to_brackets(self):
         """What `Tree.to_brackets` gives for the built tree."""
-        cdef const Phrase* phrases = <const Phrase*> <const char*> self.phrases
-        cdef Py_ssize_t count = len(self.phrases) // sizeof(Phrase), opened = 0, word
-        cdef int32_t innermost = -1
-        cdef bint wrapped = count == 0 or self.labels[phrases[0].label] != TOP
-        cdef StringBuilder text = StringBuilder.__new__(StringBuilder)
-        if wrapped:
-            text.add_str(f" ({TOP}")
-        for word in range(len(self.words)):
-            while opened < count and phrases[opened].start == word:
-                text.add(b" (", 2)
-                add_item(text, self.labels[phrases[opened].label])
-                innermost = opened
-                opened += 1
-            text.add(b" (", 2)
-            add_item(text, self.tags[word])
-            text.add(b" ", 1)
-            add_item(text, self.words[word])
-            text.add(b")", 1)
-            while innermost >= 0 and phrases[innermost].end == word + 1:
-                text.add(b")", 1)
-                innermost = phrases[innermost].parent
-        if wrapped:
-            text.add(b")", 1)
-        return text.since(1)
+        cdef Batch batch = Batch.__new__(Batch)
+        cdef Row* row = batch.add_row(len(self.words))
+        cdef Vector out = Vector(NULL, 0, 0)
+        cdef Walk walk = Walk(top, 0, 0)
+        cdef int32_t word
+        batch.fill(row, FORM, self.words)
+        put_tree(batch, row, self)
+        try:
+            for word in range(len(self.words)):
+                add_share(&out, batch, row, &walk, word, True)
+            return decoded(since(&out, 0))
+        finally:
+            free(out.data)
 
 
 def flattened(tree):

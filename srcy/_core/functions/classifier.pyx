@@ -5,14 +5,12 @@ It is all in integers, so every machine gives the same tags.
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.stdint cimport INT32_MIN, int8_t, int16_t, int32_t, uint32_t
+from libc.stdint cimport INT32_MIN
 from libc.string cimport memset
 
-from srcy._core.text.hash_table cimport HashTable
 from srcy.tree._flat cimport FlatTree, Phrase
 
-from .features cimport MAX_FEATURES, Forest, PhraseFeatures, Sentence
-from .nodes cimport Node
+from .features cimport MAX_FEATURES, Forest
 
 import numpy as np
 
@@ -25,12 +23,6 @@ cpdef enum:
 
 @cython.final
 cdef class Classifier:
-    cdef PhraseFeatures features
-    cdef HashTable table
-    cdef const int8_t[:, ::1] rows        # [keys, hidden]
-    cdef const int16_t[:, ::1] weights    # [classes, hidden]; class 0 is no tag
-    cdef const int32_t[:, ::1] biases     # [labels + 1, classes]
-
     def __init__(self, PhraseFeatures features not None, keys, rows, weights, biases):
         self.features, self.table = features, HashTable(keys.view(np.uint32).tolist())
         self.rows, self.weights, self.biases = rows, weights.astype(np.int16), biases
@@ -43,7 +35,7 @@ cdef class Classifier:
         cdef tuple old = None, new = None
         with nogil:
             for i in range(forest.count):
-                self.tag(forest, &forest.sentences[i])
+                self.tag(forest.nodes, &forest.sentences[i])
         for i in range(forest.count):
             tree = trees[i]
             if tree.labels is not old:
@@ -56,9 +48,9 @@ cdef class Classifier:
             )
             tree.labels = new
 
-    cdef void tag(self, Forest forest, Sentence* sentence) noexcept nogil:
+    cdef void tag(self, Node* room, Sentence* sentence) noexcept nogil:
         cdef uint32_t keys[MAX_FEATURES]
-        cdef const Node* nodes = self.features.link(forest, sentence)
+        cdef const Node* nodes = self.features.link(room, sentence)
         cdef int32_t i
         for i in range(sentence.n_phrases):
             if self.features.describe(nodes, 1 + sentence.n_words + i, keys):

@@ -34,7 +34,9 @@ cdef class Forest:
 @cython.final
 cdef class PhraseFeatures:
     # Symbol 0 is any unknown label or tag. The phrase labels follow, and then the tags.
-    cdef dict labels, tags
+    cdef dict labels
+    cdef HashTable tags
+    cdef int32_t n_labels
     cdef const int32_t[:, ::1] ranks     # [labels + 1, symbols]: see nodes.pxd
     # Whether a phrase can have a function tag, by its label and its parent's, which is 0 for none.
     cdef const uint8_t[:, ::1] places
@@ -47,6 +49,7 @@ cdef class PhraseFeatures:
     cdef readonly Py_ssize_t count
 
     cdef Forest load(self, list trees)
-    cdef Node* link(self, Forest forest, const Sentence* sentence) noexcept nogil
+    cdef int32_t symbol_of(self, Word tag) noexcept nogil
+    cdef Node* link(self, Node* nodes, const Sentence* sentence) noexcept nogil
     # Writes `count` keys, unless the phrase is in a place where none has a function tag.
     cdef bint describe(self, const Node* nodes, int32_t phrase, uint32_t* keys) noexcept nogil

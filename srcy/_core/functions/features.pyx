@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from srcy._core.text.lexicon cimport borrow
+from srcy._core.text.lexicon cimport borrow, hash_bytes
 from srcy._runtime.memory cimport release, reserve
 from srcy.tree._flat cimport FlatTree
 
@@ -13,6 +13,10 @@ from .nodes cimport LABEL, PARENT, WORD, mix, set_classes, set_phrases, set_word
 import numpy as np
 
 from srcy.grammar.labels import base_label
+
+
+def utf8(str text):
+    return text.encode(errors="surrogatepass")
 
 
 @cython.final
@@ -27,11 +31,19 @@ cdef class Forest:
 cdef class PhraseFeatures:
     def __init__(self, labels, tags, arrays, paths, parts):
         self.labels = {label: symbol for symbol, label in enumerate(labels, 1)}
-        self.tags = {tag: symbol for symbol, tag in enumerate(tags, 1 + len(labels))}
+        self.tags = HashTable([hash_bytes(Word(<bytes> x, len(x))) for x in map(utf8, tags)])
+        self.n_labels = len(labels)
         self.ranks, self.places = arrays["ranks"], arrays["places"]
         self.words = HashTable(arrays["words"].view(np.uint32).tolist())
         self.word_classes, self.paths, self.parts = arrays["word_classes"], paths, parts
         self.count = parts[:, 2].sum()
+
+    def symbols(self, labels):
+        return [self.labels.get(base_label(label), 0) for label in labels]
+
+    cdef int32_t symbol_of(self, Word tag) noexcept nogil:
+        cdef int32_t found = self.tags.find(hash_bytes(tag))
+        return 0 if found < 0 else 1 + self.n_labels + found
 
     cdef Forest load(self, list trees):
         cdef Forest forest = Forest.__new__(Forest)
@@ -56,7 +68,7 @@ cdef class PhraseFeatures:
         for tree in trees:
             if tree.labels is not labels:
                 labels = tree.labels
-                symbols = [self.labels.get(base_label(label), 0) for label in labels]
+                symbols = self.symbols(labels)
             own.n_words, own.n_phrases = len(tree.words), len(tree.phrases) // sizeof(Phrase)
             own.n_labels = len(labels)
             memcpy(own.phrases, <const char*> tree.phrases, len(tree.phrases))
@@ -64,7 +76,8 @@ cdef class PhraseFeatures:
                 own.symbols[i] = symbols[own.phrases[i].label]
             for i in range(own.n_words):
                 borrow(<str?> tree.words[i], &own.words[i], forest.keep)
-                own.tags[i] = self.tags.get(tree.tags[i], 0)
+                tag = utf8(tree.tags[i])
+                own.tags[i] = self.symbol_of(Word(<bytes> tag, len(tag)))
             forest.sentences[forest.count] = own
             forest.count += 1
             own.words += own.n_words
@@ -73,20 +86,20 @@ cdef class PhraseFeatures:
             own.symbols += own.n_phrases
         return forest
 
-    cdef Node* link(self, Forest forest, const Sentence* sentence) noexcept nogil:
+    cdef Node* link(self, Node* nodes, const Sentence* sentence) noexcept nogil:
         cdef int32_t i, found, n_words = sentence.n_words
-        memset(forest.nodes, 0, (1 + n_words + sentence.n_phrases) * sizeof(Node))
+        memset(nodes, 0, (1 + n_words + sentence.n_phrases) * sizeof(Node))
         for i in range(n_words):
-            set_word(forest.nodes, i + 1, n_words, sentence.words[i], sentence.tags[i])
+            set_word(nodes, i + 1, n_words, sentence.words[i], sentence.tags[i])
         for i in range(1, n_words + 1):
-            found = self.words.find(forest.nodes[i].values[<int> WORD] >> 32)
+            found = self.words.find(nodes[i].values[<int> WORD] >> 32)
             if found >= 0:
-                set_classes(&forest.nodes[i], self.word_classes[found])
+                set_classes(&nodes[i], self.word_classes[found])
         set_phrases(
-            forest.nodes, n_words, sentence.phrases, sentence.n_phrases, sentence.symbols,
+            nodes, n_words, sentence.phrases, sentence.n_phrases, sentence.symbols,
             &self.ranks[0, 0], self.ranks.shape[1],
         )
-        return forest.nodes
+        return nodes
 
     cdef bint describe(self, const Node* nodes, int32_t phrase, uint32_t* keys) noexcept nogil:
         cdef const Node* found[MAX_PATHS + 1]
@@ -118,7 +131,7 @@ cdef class PhraseFeatures:
         cdef uint8_t[::1] described = chosen
         for i in range(forest.count):
             sentence = &forest.sentences[i]
-            nodes = self.link(forest, sentence)
+            nodes = self.link(forest.nodes, sentence)
             for phrase in range(sentence.n_phrases):
                 described[place] = self.describe(
                     nodes, 1 + sentence.n_words + phrase, &keys[row, 0]

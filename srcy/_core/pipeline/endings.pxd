@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from srcy._core.text.lexicon cimport Word
-from srcy._runtime.string_builder cimport utf8
+from srcy._runtime.vector cimport Text, text_of
 
 
 cdef enum:
@@ -21,15 +21,8 @@ cdef struct Ending:
 
 cdef inline Word spelled(str text, list keep) except *:
     # The UTF-8 of the text as it is, lone surrogates included. It lives as long as `keep`.
-    cdef Word word
-    cdef bytes encoded
-    word.text = <const uint8_t*> utf8(text, &word.size)
-    if word.size == 0:
-        encoded = text.encode("utf-8", "surrogatepass")
-        keep.append(encoded)
-        return Word(<const uint8_t*> encoded, len(encoded))
-    keep.append(text)
-    return word
+    cdef Text own = text_of(text, keep)
+    return Word(own.data, own.size)
 
 
 cdef inline uint64_t joined(uint64_t key, uint64_t other) noexcept nogil:

@@ -1,13 +1,11 @@
 """One pass from words to every layer that was asked for."""
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t
+from libc.stdint cimport INT32_MAX
 
 from srcy._core.linalg.linear cimport row_size
 from srcy._core.text.lexicon cimport borrow
 from srcy._core.workspace cimport EMBEDDED, MORPHOLOGIZED, PARSED, TAGGED
-
-from .readout cimport Readout
 
 import numpy as np
 
@@ -77,35 +75,11 @@ cdef class Engine:
             self.unbinarizer.run(work.constituents, work.phrases)
         return work.report(PARSED, 0)
 
-    def parse(
-        self,
-        Workspace work not None,
-        list sentences not None,
-        const int32_t[::1] tag_sets=None,
-        const uint8_t[:, ::1] allowed_tags=None,
-        constraints=(None, None),
-        Readout readout=None,
-    ):
-        """Parses lists of words, and leaves the results in the workspace.
-
-        A token whose entry in `tag_sets` is not -1 takes one of the tags that are set in that
-        row of `allowed_tags`. `constraints` are those of the dependencies and the constituents.
-        """
+    def parse(self, Workspace work not None, list sentences not None):
+        """Parses lists of words, and leaves the engine's own numbers in the workspace."""
         load(work, sentences)
-        work.arc_constraints, work.span_constraints = constraints
-        if tag_sets is not None:
-            if (
-                tag_sets.shape[0] != work.n_tokens
-                or np.max(tag_sets) >= allowed_tags.shape[0]
-                or allowed_tags.shape[1] != self.tagger.output.n_classes
-            ):
-                raise ValueError("the given tags do not fit the batch")
-            work.tag_sets = &tag_sets[0]
-            work.allowed_tags = &allowed_tags[0, 0]
         with nogil:
             self.run(work)
-            if readout is not None:
-                readout.run(work)
 
 
 def encoded(Embedder embedder not None, EncoderLayer encoder not None, list sentences not None):

@@ -13,7 +13,6 @@ from .known_lemmas cimport KnownLemmas
 
 # A lemma's source is one of these, or an index into Lemmatizer.stored.
 cdef enum:
-    ITSELF = -1    # the word as it stands
     MADE = -2      # bytes that come with the source
     NOT_FOUND = -3
 
@@ -26,8 +25,7 @@ cdef struct Rule:
 @cython.final
 cdef class Lemmatizer:
     # It never changes, so threads share it.
-    cdef list stored                # the lemmas that need no making, as str
-    cdef Word* spellings            # the same as UTF-8
+    cdef readonly list stored       # the lemmas that need no making, as str
     # Of a form joined with its tag, from 1, or with 0 for a user's exception. The source MADE is
     # the form, and those under NOT_FOUND count down through the contractions.
     cdef HashTable dictionary
@@ -35,7 +33,7 @@ cdef class Lemmatizer:
     cdef bint has_exceptions
     cdef Rule* rules
     cdef Py_ssize_t longest_ending
-    cdef Buffer buffers[2]
+    cdef Buffer buffer
     cdef list keep
 
     # None in a model without a lexicon.

@@ -4,6 +4,7 @@ from srcy._core.text.casing import Case
 from srcy._core.text.lexicon import Lexicon
 
 class Lemmatizer:
+    stored: list[str]
     def __init__(
         self,
         dictionary: list[dict[str, str]],

@@ -103,10 +103,7 @@ cdef class Lemmatizer:
                         self.stored.append(lemma)
         self.dictionary, self.sources = HashTable(keys), np.array(sources, np.int32)
         self.has_exceptions = bool(exceptions)
-        self.spellings = <Word*> reserve(&self.buffers[0], len(self.stored) * sizeof(Word))
-        for number, lemma in enumerate(self.stored):
-            self.spellings[number] = spelled(lemma, self.keep)
-        self.rules = <Rule*> reserve(&self.buffers[1], len(rules) * sizeof(Rule))
+        self.rules = <Rule*> reserve(&self.buffer, len(rules) * sizeof(Rule))
         for number, (case, change) in enumerate(rules):
             ending = ending_of(change, self.keep)
             self.rules[number] = Rule(case, ending)
@@ -115,8 +112,7 @@ cdef class Lemmatizer:
         self.name_upos, self.common_tags = name_upos, np.array(common_tags, np.int32)
 
     def __dealloc__(self):
-        release(&self.buffers[0])
-        release(&self.buffers[1])
+        release(&self.buffer)
 
     cdef int32_t recall(self, Word word, int32_t tag, Word* made) noexcept nogil:
         cdef int32_t found = self.dictionary.find(joined(hash_bytes(word), tag))

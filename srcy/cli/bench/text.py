@@ -54,9 +54,6 @@ class _AtSpaces(Segmenter):
     def stream(self, pieces: Iterable[str]) -> Iterator[Sentence]:
         return (unchecked(line.split()) for line in _lines(pieces))
 
-    def lazily(self, text: str) -> Iterable[Sentence]:
-        return self.stream([text])
-
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:
     rest = ""

@@ -67,18 +67,18 @@ def run(options: argparse.Namespace) -> int:
 
     with opened_corpus(options) as corpus:
         search = Search(pattern, options.limit, corpus.handle)
-        items = corpus.items(list(dict.fromkeys(layers)))
-        hits = search.hits(items, by_node=target == "text" and not names)
+        batches = corpus.batches(list(dict.fromkeys(layers)))
+        hits = search.hits(batches, by_node=target == "text" and not names)
         if target in _TREEBANKS:
             with writing(options.output, output_format(options.output, target) or target) as writer:
                 for hit in hits:
-                    writer.write_items([(hit.document, hit.sentence)])
+                    writer.write(hit.sentence, hit.document)
             return 0 if search.found else _NOTHING_FOUND
         with atomic_file(options.output) as stream:
             on_screen = stream.isatty()
             pieces: Iterable[str]
             if options.count:
-                pieces = [f"{search.count(s for _, s in items if s)}\n"]
+                pieces = [f"{search.count(batches)}\n"]
             elif names:
                 rows = frequency_rows(hits, names, options.lemmas)
                 pieces = lines_of_rows(rows, target)

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from srcy._core.batch.batch import Batch
 from srcy.errors import InputError
-from srcy.formats.document import Document, Item
+from srcy.formats.document import Document
 from srcy.formats.policy import Handler
 from srcy.query import Match, Pattern
 from srcy.query.match import first_place
+from srcy.query.pattern import counts_in
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentence_in
 
 
 class Hit(NamedTuple):
@@ -32,24 +35,33 @@ class Search:
         self._pattern, self._limit, self._handle = pattern, limit, handle
         self.found = 0
 
-    def count(self, sentences: Iterable[Sentence]) -> int:
-        for sentence in sentences:
+    def count(self, batches: Iterable[Batch]) -> int:
+        for document, batch, row, _, count in self._candidates(batches):
             try:
-                self.found += self._pattern.count(sentence)
+                self.found += count or self._pattern.count(sentence_in(batch, row, document))
             except InputError as error:
                 self._handle(error)
             if self.found >= self._limit:
                 return self._limit
         return self.found
 
-    def hits(self, items: Iterable[Item], by_node: bool = False) -> Iterator[Hit]:
+    def _candidates(
+        self, batches: Iterable[Batch]
+    ) -> Iterator[tuple[Document, Batch, int, int, int | None]]:
+        """Each row that may match, its number in its document, and its count if that is known."""
+        before = 0  # the document's sentences in earlier batches
+        for batch in batches:
+            counts, start = counts_in(self._pattern, batch), 0
+            for document, end, closes in batch.runs:
+                for row in range(start, end):
+                    if counts[row] != 0:
+                        yield document, batch, row, before + row - start + 1, counts[row]
+                before, start = 0 if closes else before + end - start, end
+
+    def hits(self, batches: Iterable[Batch], by_node: bool = False) -> Iterator[Hit]:
         """With `by_node`, a node has one match, however its names can be filled."""
-        number = 0
-        for document, sentence in items:
-            if sentence is None:
-                number = 0
-                continue
-            number += 1
+        for document, batch, row, number, _ in self._candidates(batches):
+            sentence = sentence_in(batch, row, document)
             try:
                 matches = list(self._pattern.finditer(sentence))
             except InputError as error:

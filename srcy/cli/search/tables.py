@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from srcy.cli.search.hits import Hit
-from srcy.formats.spreadsheet import csv_row
 from srcy.query.match import Place, first_place, is_variable, place_of
+from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import json_text
 from srcy.sentence.checks import error_in
 from srcy.sentence.span import word_places

@@ -1,0 +1,1 @@
+"""Sentences as flat columns, on their way from the tokenizer to a writer."""

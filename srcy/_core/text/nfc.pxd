@@ -1,0 +1,17 @@
+# Unicode's normal form C without the GIL, from the tables of this Python's `unicodedata`.
+
+cimport cython
+
+from srcy._runtime.vector cimport Vector
+
+
+@cython.final
+cdef class Composer:
+    # One thread's. It takes the GIL once, when it first needs the tables, unless it is prepared.
+    cdef bint is_prepared
+    cdef Vector codes
+
+    cdef int prepare(self) except -1 with gil
+    # Puts the text in NFC from that byte on.
+    cdef int compose(self, Vector* text, Py_ssize_t start) except -1 nogil
+    cdef int recompose(self, Vector* text, Py_ssize_t start) except -1 nogil

@@ -1,0 +1,22 @@
+"""How many processors this process may use."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def usable_processors(root: Path = Path("/")) -> int:
+    """Within its affinity mask, and the quotas of its control group and of those above it."""
+    counts = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()]
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            # Version 2 has one hierarchy, whose line names no controller.
+            names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
+            group = Path(path.lstrip("/"))
+            for folder in (root / "sys/fs/cgroup" / controllers / x for x in (group, *group.parents)):
+                with suppress(OSError, ValueError):  # with no limit, the quota is "max" or -1
+                    quota, period = " ".join((folder / x).read_text() for x in names).split()
+                    counts.append(math.ceil(int(quota) / int(period)))
+    return min((count for count in counts if count and count > 0), default=1)

@@ -1,3 +1,0 @@
-from typing import Any
-
-def same_items(values: object, copy: list[Any]) -> bool: ...

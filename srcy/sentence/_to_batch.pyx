@@ -1,0 +1,128 @@
+"""From `Sentence` objects to a batch."""
+
+from libc.string cimport memchr
+
+from srcy._core.batch.batch cimport (
+    FORM,
+    LEMMA,
+    NOTHING,
+    PHRASE,
+    PRETERMINAL,
+    UPOS,
+    XPOS,
+    Row,
+    Slice,
+    Token,
+    length,
+)
+from srcy._runtime.vector cimport Text, extend
+from srcy.tree._flat cimport FlatTree, put_tree, tree_in
+
+from srcy._core.batch.layers import COLUMNS
+from srcy.tree._flat import flattened
+from srcy.tree.spelling import respelled
+
+from .escapes import without_escapes
+from .fields import fitting_surface, spelled_text
+
+cdef tuple NAMES = tuple([column.name for column in COLUMNS])
+
+
+cdef Py_ssize_t add_sentence(Batch batch, sentence) except -1:
+    cdef tuple words = tuple(sentence.words)
+    batch.objects[batch.n_rows] = sentence
+    batch.fill(batch.add_row(len(words)), FORM, words)
+    return len(words)
+
+
+def batch_of(sentences, document=None):
+    cdef Batch batch = Batch.__new__(Batch)
+    for sentence in sentences:
+        add_sentence(batch, sentence)
+    batch.runs.append((document, batch.n_rows, False))
+    return batch
+
+
+def add_tags(Batch batch not None):
+    """The engine keeps those that it finds in a batch."""
+    for number, sentence in batch.objects.items():
+        batch.fill(batch.row(number), UPOS, sentence.upos or None)
+        batch.fill(batch.row(number), XPOS, sentence.xpos or None)
+
+
+cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1:
+    cdef Py_ssize_t number = 0
+    cdef Row* row
+    cdef Text text
+    for document, end, _ in batch.runs:
+        doc_id = NOTHING if document is None else batch.add_value(document.id)
+        for number in range(number, <Py_ssize_t> end):
+            row = batch.row(number)
+            row.doc_id = doc_id
+            if batch.objects and (sentence := batch.objects.get(number)) is not None:
+                add_rest(batch, row, sentence, tokens, spells_text)
+                row.remarks = batch.add_value(remarks and remarks(sentence))
+            text = batch.text(FORM, row.surface)
+            if not tokens and text.size and memchr(text.data, 0x1B, text.size):
+                plain, spans = without_escapes(batch.string(FORM, row.surface), batch.spans(row))
+                add_spans(batch, row, plain, spans)
+        number = end
+    return 0
+
+
+cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text) except -1:
+    cdef Py_ssize_t column, computed = batch.computed if length(row.words) else 0
+    for column in range(<int> LEMMA, <int> PRETERMINAL):
+        if not computed >> column & 1:
+            batch.fill(row, column, getattr(sentence, NAMES[column]))
+    row.space_after, row.new_paragraph = sentence._space_after, sentence._new_paragraph
+    if sentence.doc_id or row.doc_id == NOTHING:
+        row.doc_id = batch.add_value(sentence.doc_id)
+    if row.sent_id == NOTHING:
+        row.sent_id = batch.add_value(sentence.sent_id)
+    text = sentence.text or spelled_text(sentence) if spells_text else sentence.text
+    row.text, row.surface, row.tokens = batch.add_value(text), NOTHING, Slice(0, 0)
+    if surface := fitting_surface(sentence):
+        row.surface = row.text if text == surface[0] else batch.add_value(surface[0])
+        row.offset = surface[1]
+        add_spans(batch, row, surface[0], surface[2])
+    elif tokens:
+        for text, start, end, words in sentence.tokens:
+            place = Slice(-1, -1) if start is None else Slice(start, end)
+            add_token(batch, row, batch.place(batch.add_value(text)), place, len(words))
+
+    cdef FlatTree tree = None
+    cdef tuple own = tuple(sentence.words)
+    if computed >> <int> PHRASE & 1:
+        tree = tree_in(batch, row, own) if sentence._spellings else None
+    elif (nodes := sentence._tree) is not None:
+        tree = nodes if type(nodes) is FlatTree else flattened(nodes)
+        put_tree(batch, row, tree)
+    else:
+        row.has &= ~(1 << <int> PHRASE)
+    if tree is not None and (sentence._spellings or tree.words != own):
+        row.brackets = batch.add_value(respelled(tree.to_brackets(), sentence._spellings or {}))
+    return 0
+
+
+cdef int add_spans(Batch batch, Row* row, str text, list spans) except -1:
+    cdef Slice whole = batch.place(batch.add_value(text)), part
+    cdef Py_ssize_t i, start, end
+    row.tokens = Slice(0, 0)
+    for i in range(0, len(spans) - 2, 3):
+        start, end = spans[i], spans[i + 1]
+        part = Slice(whole.start + start, whole.start + end)
+        if not 0 <= start <= end <= len(text) == length(whole):
+            part = batch.place(batch.add_value(text[start:end]))
+        add_token(batch, row, part, Slice(row.offset + start, row.offset + end), spans[i + 2])
+    return 0
+
+
+cdef int add_token(
+    Batch batch, Row* row, Slice bytes, Slice characters, Py_ssize_t n_words
+) except -1:
+    if not length(row.tokens):
+        row.tokens.start = row.tokens.end = batch.tokens.size // sizeof(Token)
+    (<Token*> extend(&batch.tokens, sizeof(Token)))[0] = Token(bytes, characters, n_words)
+    row.tokens.end += 1
+    return 0
