@@ -37,7 +37,7 @@ def write_corpus(text: Path, folder: Path, copies: int) -> None:
 
 def measure(corpus: Path, output: Path, model: str, workers: int) -> tuple[float, int, str]:
     """The seconds that the command took, the words that it wrote, and their checksum."""
-    command = ["parse", str(corpus), "-o", f"{output}/", "--model", model]
+    command = ["parse", str(corpus), "-o", f"{output}/", "--model", model, "--threads=1"]
     with ExitStack() as stack:
         if workers:
             cluster = stack.enter_context(local_cluster(workers))

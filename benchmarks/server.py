@@ -28,6 +28,7 @@ import srcy
 from srcy.cli.main import main as command_line
 from srcy.formats.lines import read_lines
 from srcy.formats.writer import Writer
+from srcy.sentence._to_batch import batch_of
 
 CLIENTS, ROUNDS, QUEUE, OVERLOAD = 16, 3, 64, 10
 LARGE, MEDIUM = 500_000, 3_000  # characters
@@ -108,7 +109,7 @@ def cpu_seconds(pid: int) -> float:
 def in_process(parser: srcy.Parser, text: str) -> float:
     """Seconds from a text to the bytes of its CoNLL-U, by the quickest public calls."""
     start = time.perf_counter()
-    Writer(io.BytesIO(), "conllu").write(*parser(text))
+    Writer(io.BytesIO(), "conllu").write_batch(batch_of(parser(text)))
     return time.perf_counter() - start
 
 

@@ -29,7 +29,7 @@ def run(source: Path, target: Path, model: str) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     command = [sys.executable, "-m", "srcy", "parse", source, "-o", target, "--model", model]
     start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    _, status, usage = os.wait4(subprocess.Popen([*command, "--threads=1"]).pid, 0)
     if status:
         raise SystemExit(f"srcy parse {source} failed")
     return time.perf_counter() - start, usage.ru_maxrss * _RSS_UNIT / 1e6

@@ -11,6 +11,7 @@ from itertools import cycle
 
 from srcy.model.tokenizer import TokenizerModel
 from srcy.sentence import Sentence
+from srcy.sentence.fields import set_surface
 from srcy.training.tokenizer.run import train_tokenizer
 
 
@@ -92,3 +93,10 @@ def spanish_model() -> TokenizerModel:
     model = train_tokenizer(treebank("¦".join(parts)), language="es")
     assert model is not None
     return model
+
+
+def from_text(text, offset, words, spans):
+    """A sentence as a tokenizer would cut it: three numbers a token, as in `Fields._surface`."""
+    sentence = Sentence(words, text=text)
+    set_surface(sentence, text, offset, spans)
+    return sentence

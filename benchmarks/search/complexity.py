@@ -58,7 +58,7 @@ def summary(path: Path, count: int) -> str:
     measures, peer = Measures(["constituents"], {}), NeoSCA()
     pairs = [
         (
-            dict(zip(measures.columns, measures.of(sentences, print), strict=True)),
+            dict(zip(measures.columns, measures.of(sentences), strict=True)),
             peer.counts(sentences),
         )
         for sentences in itertools.islice(documents(path), count)

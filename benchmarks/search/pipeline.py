@@ -31,7 +31,7 @@ SEARCHES = (
 
 def run(*arguments: object) -> tuple[float, float]:
     """Processor seconds, and the peak of memory in MB."""
-    command = [sys.executable, "-m", "srcy", *map(str, arguments)]
+    command = [sys.executable, "-m", "srcy", *map(str, arguments), "--threads=1"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:

@@ -70,7 +70,7 @@ def file_to_file(folder: str, model: str, layers: list[str] | None) -> dict[str,
 
     sys.addaudithook(note_opening)
     chosen = ["--layers", ",".join(layers)] if layers else []
-    code = main(["parse", source, "--model", model, *chosen, "-o", str(target)])
+    code = main(["parse", source, "--model", model, *chosen, "--threads=1", "-o", str(target)])
     end = time.perf_counter()
     if code:
         raise SystemExit(code)

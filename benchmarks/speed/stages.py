@@ -1,16 +1,18 @@
 """What each stage costs on the way from text to CoNLL-U."""
 
+import io
 import time
 from collections import Counter
 from pathlib import Path
 
 import srcy
 from benchmarks.report import table
-from srcy._core.workspace import Stage, Workspace
-from srcy.formats.lines import read_lines
+from srcy._core.workspace import Stage
+from srcy.formats.lines import read_text
+from srcy.formats.writer import Writer
 from srcy.model.file import BUNDLED
 from srcy.parser import annotator_of, segmenter_of
-from srcy.parser.batching import BATCH_SIZE, sentence_batches
+from srcy.parser._batcher import Batcher
 
 STAGES = {
     "tokenizer": "Tokenizer",
@@ -21,7 +23,7 @@ STAGES = {
     "moves": "Transitions and features",
     "sums": "Row sums",
     "heads": "Heads",
-    "objects": "Output: Python objects",
+    "columns": "Output: the batch's columns",
     "conllu": "Output: CoNLL-U",
 }
 _OF_STEP = {Stage.EMBEDDED: "lexicon", Stage.ENCODED: "encoder", Stage.PROJECTED: "products"}
@@ -50,17 +52,18 @@ class _Clock:
 
 def _model_stages(name: str, text: Path) -> dict[str, float]:
     parser = srcy.load(name, layers=["tags", "dependencies"])
-    annotator, lines = annotator_of(parser), list(read_lines(text))
-    clock, workspace, words = _Clock(), Workspace(), 0
-    workspace.observer = clock
-    annotator._idle.append((workspace, annotator.readout()))
-    for batch in sentence_batches(segmenter_of(parser).stream(lines), BATCH_SIZE):
+    annotator, writer = annotator_of(parser), Writer(io.BytesIO(), "conllu")
+    pieces = [*((None, piece) for piece in read_text(text)), (None, None)]
+    clock, worker, words = _Clock(), annotator.worker(), 0
+    worker.work.observer = clock
+    annotator._idle.append(worker)
+    for batch in Batcher(segmenter_of(parser)).batches(pieces):
         clock.lap("tokenizer")
-        annotator.annotate(batch)
-        clock.lap("objects")
-        "".join([sentence.to_conllu() for sentence in batch])
+        annotator.run(batch)
+        clock.lap("columns")
+        writer.spelled(batch, writer.plan(batch))
         clock.lap("conllu")
-        if (words := words + sum(len(sentence.words) for sentence in batch)) >= _MOST_WORDS[name]:
+        if (words := words + batch.n_words) >= _MOST_WORDS[name]:
             break
         clock.lap("bookkeeping")
     return {stage: clock.seconds[stage] / words for stage in STAGES}

@@ -8,7 +8,7 @@ from libc.string cimport memcmp, memcpy, strlen
 from .memory cimport out_of_memory
 
 cdef enum:
-    SLACK = 8    # bytes that can be read past the end of a vector
+    SLACK = 8    # bytes that can be read or written past the end of a vector
 
 
 # UTF-8 with no terminator, in which a lone surrogate is spelled like any other code point.
@@ -55,6 +55,27 @@ cdef inline int add(Vector* vector, Text text) except -1 nogil:
     return 0
 
 
+cdef inline int add_checked(
+    Vector* vector, Text text, uint8_t lowest, uint8_t odd, uint8_t other
+) except -1 nogil:
+    # Adds a text that lies in another vector, eight bytes at a time. Returns true only if it is
+    # all ASCII from `lowest` up, with no `odd` or `other` byte. Each of the rest sets a top bit.
+    cdef uint64_t ones = 0x0101010101010101, eight, wanted, found = 0
+    cdef const uint8_t* masks = <const uint8_t*> b"\x80\x80\x80\x80\x80\x80\x80\x80\0\0\0\0\0\0\0"
+    cdef uint8_t* end = <uint8_t*> extend(vector, text.size)
+    cdef Py_ssize_t at
+    for at in range(0, text.size, 8):
+        memcpy(&eight, text.data + at, 8)
+        memcpy(end + at, &eight, 8)
+        memcpy(&wanted, masks + 8 - min(text.size - at, 8), 8)
+        found |= wanted & (
+            eight | eight - lowest * ones
+            | ((eight ^ odd * ones) - ones if odd else 0)
+            | ((eight ^ other * ones) - ones if other else 0)
+        )
+    return found == 0
+
+
 cdef inline int put(Vector* vector, const char* literal) except -1 nogil:
     memcpy(extend(vector, strlen(literal)), literal, strlen(literal))
     return 0
@@ -63,9 +84,15 @@ cdef inline int put(Vector* vector, const char* literal) except -1 nogil:
 cdef inline int add_number(Vector* vector, int64_t number) except -1 nogil:
     cdef uint64_t size = number if number >= 0 else -<uint64_t> number, rest = size
     cdef Py_ssize_t length = 1 + (number < 0)
+    cdef uint8_t* digits
+    if 0 <= number < 100:    # with no branch on the number of digits
+        digits = <uint8_t*> extend(vector, 1 + (number >= 10))
+        digits[0] = c"0" + size // 10
+        digits[number >= 10] = c"0" + size % 10
+        return 0
     while rest >= 10:
         rest, length = rest // 10, length + 1
-    cdef uint8_t* digits = <uint8_t*> extend(vector, length)
+    digits = <uint8_t*> extend(vector, length)
     digits[0] = c"-"
     while length > (number < 0):
         length -= 1
@@ -79,14 +106,6 @@ cdef inline Text since(const Vector* vector, Py_ssize_t start) noexcept nogil:
 
 cdef inline bint equal(Text a, Text b) noexcept nogil:
     return a.size == b.size and (a.size == 0 or memcmp(a.data, b.data, a.size) == 0)
-
-
-cdef inline bint is_ascii(Text text) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(text.size):
-        if text.data[i] >= 0x80:
-            return False
-    return True
 
 
 cdef inline bint is_blank(Text text) noexcept nogil:

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from tqdm import tqdm
-
 from srcy.errors import SrcyError
 from srcy.formats.streams import is_regular, reader_has_left
 
@@ -22,7 +20,10 @@ class _Messages(logging.Handler):
 def tell(message: str) -> None:
     """Write a line above any progress bar. The work goes on even if nobody is listening."""
     try:
-        tqdm.write(shown(message), file=sys.stderr)
+        if bars := sys.modules.get("tqdm"):
+            bars.tqdm.write(shown(message), file=sys.stderr)
+        else:
+            sys.stderr.write(f"{shown(message)}\n")
     except OSError:
         _discard(sys.stderr)
 

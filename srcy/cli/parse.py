@@ -5,11 +5,10 @@ import sys
 from contextlib import closing
 from functools import partial
 
-from tqdm import tqdm
-
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
 from srcy.cli.options import add_corpus, counted_skips, settings_of, threads_of
+from srcy.cli.progress import Bar
 from srcy.errors import SettingError, require
 from srcy.formats.paths import TABLES
 from srcy.formats.policy import Handler
@@ -28,8 +27,6 @@ from srcy.tree import TOP
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
 
 _OUTPUTS = ("conllu", "brackets", "jsonl", *TABLES)
-# Seconds before a progress bar appears, so that a short parse shows none.
-_BAR_DELAY = 1.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -99,9 +96,7 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
         language.warn()
         bar.update(batch.n_words)
 
-    with tqdm(
-        unit=" words", unit_scale=True, delay=_BAR_DELAY, leave=False, disable=mixed or None
-    ) as bar:
+    with Bar(not mixed, unit=" words", unit_scale=True) as bar:
         job.run(inputs, options.output, handle, progress)
     language.warn(finished=True)
 
@@ -126,8 +121,7 @@ def _run_tasks(
         nonlocal words
         language.warn()
         words += count
-        bar.set_postfix_str(f"{words:,} words", refresh=False)
-        bar.update(0)
+        bar.update(0, f"{words:,} words")
 
     if options.cluster is None:
         results = run_here(job, tasks, handle, progress)
@@ -137,15 +131,10 @@ def _run_tasks(
         on_skip = handle if options.on_error == "skip" else None
         results = run_tasks(options.cluster, job, tasks, on_skip, count_words, language.tally)
 
-    with (
-        tqdm(
-            total=len(tasks), unit="file", miniters=0, delay=_BAR_DELAY, leave=False, disable=None
-        ) as bar,
-        closing(results),
-    ):
+    with Bar(total=len(tasks), unit="file") as bar, closing(results):
         for result in results:
             yield result
-            bar.update()
+            bar.update(1)
     language.warn(finished=True)
 
 
@@ -159,7 +148,8 @@ def _job(options: argparse.Namespace, named: str | None) -> Job:
     if settings.keep_heads and "dependencies" not in parser.layers:
         raise SettingError("--keep-heads needs the layer dependencies: add it")
     # A cluster has a worker for each processor.
-    return Job(parser, target, settings, options.threads or 1 if options.cluster else threads_of(options))
+    threads = (options.threads or 1) if options.cluster else threads_of(options)
+    return Job(parser, target, settings, threads)
 
 
 def _layers(listed: str | None, target: str, model: Model) -> list[str] | None:

@@ -109,7 +109,7 @@ class Writer:
     In JSON, only a document's sentences get them, and a record's line has its fields and then the
     list of its sentences. The sentences themselves are not changed.
 
-    Batches go through `plan` in order, through `spelled` on any thread, and through `emit` in order.
+    Batches go through `plan` in order, then `spelled` on any thread, and then `emit` in order.
     """
 
     def __init__(self, stream: BinaryIO, format: str, root_label: str = TOP) -> None:

@@ -1,7 +1,6 @@
 """Input that comes when it likes, from a terminal or a pipe."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -17,6 +16,8 @@ def between_pauses(items: Iterable[_Item], consume: Callable[[Iterator[_Item]], 
     The caller's thread does the reading, since only there can Ctrl-C end a read that is blocked.
     If the input fails, what came before it is still consumed first.
     """
+    from concurrent.futures import ThreadPoolExecutor, wait
+
     queue: SimpleQueue[_Item | None] = SimpleQueue()
 
     def run(item: _Item | None) -> Iterator[_Item]:

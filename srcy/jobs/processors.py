@@ -14,8 +14,8 @@ def usable_processors(root: Path = Path("/")) -> int:
             _, controllers, path = line.split(":", 2)
             # Version 2 has one hierarchy, whose line names no controller.
             names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
-            group = Path(path.lstrip("/"))
-            for folder in (root / "sys/fs/cgroup" / controllers / x for x in (group, *group.parents)):
+            top, group = root / "sys/fs/cgroup" / controllers, Path(path.lstrip("/"))
+            for folder in (top / own for own in (group, *group.parents)):
                 with suppress(OSError, ValueError):  # with no limit, the quota is "max" or -1
                     quota, period = " ".join((folder / x).read_text() for x in names).split()
                     counts.append(math.ceil(int(quota) / int(period)))

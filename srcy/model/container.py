@@ -8,7 +8,6 @@ import hashlib
 import io
 import json
 import os
-import re
 from collections.abc import Mapping
 from functools import partial
 from itertools import islice
@@ -27,12 +26,10 @@ FORMAT_VERSION = 2
 MAX_BYTES = {"model": 4 << 30, "checkpoint": 16 << 30}
 MAX_HEADER_BYTES = 256 << 20
 _MAX_INDEX_BYTES = 1 << 20
-_MAX_JSON_DEPTH = 32
 _HEADER = "header"
 _KEY = "srcy"
 _TYPES = ("U8", "I8", "I32", "I64", "F16", "F32")
-_ESCAPE = re.compile(rb'\\[\\"]')
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_DAMAGE = ValueError, LookupError, TypeError, RecursionError, safetensors.SafetensorError
 
 Contents = tuple[dict[str, Any], dict[str, Array]]
 
@@ -83,7 +80,7 @@ def _unpack(kind: str, stream: io.BufferedIOBase, source: str) -> Contents:
         if checksum(tensors) != stamp["sha256"]:
             raise SrcyError(f"{source} is damaged: its checksum is wrong. Copy it again.")
         return _json_object(tensors.pop(_HEADER).tobytes()), tensors
-    except (ValueError, LookupError, TypeError, safetensors.SafetensorError) as error:
+    except _DAMAGE as error:
         raise SrcyError(
             f"{source} is not a srcy {kind}, or is cut short, or has bytes added"
         ) from error
@@ -115,14 +112,6 @@ def _check_sizes(kind: str, sizes: Mapping[str, int], source: str) -> None:
 
 
 def _json_object(text: bytes) -> dict[str, Any]:
-    # The parser recurses in C, and where the recursion limit has been raised, nothing stops it.
-    marks = np.frombuffer(_ESCAPE.sub(b"", text).translate(None, _NOT_STRUCTURE), np.int8)
-    places = np.flatnonzero(marks != ord('"'))
-    quotes_before = places - np.arange(len(places))
-    # Of the codes of the four brackets, only those of [ and { have the bit 2.
-    steps = (marks[places[quotes_before % 2 == 0]] & 2) - 1
-    if steps.cumsum(dtype=np.int32).max(initial=0) > _MAX_JSON_DEPTH:
-        raise ValueError("the JSON is too deep")
     value = json.loads(text.decode("utf-8", "surrogatepass"))
     if not isinstance(value, dict):
         raise TypeError("the JSON is not an object")

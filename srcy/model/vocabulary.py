@@ -112,6 +112,16 @@ class Vocabulary:
         ids = _positions(map(_node_label, self.constituents.pairs), self.constituent_labels)
         return ShiftReduceSystem(self.constituents.types, ids)
 
+    def matching_tags(self, upos: str, xpos: str) -> list[bool]:
+        """Which tags agree with these, either of which may be NO_TAG.
+
+        For a pair that the model lacks, the tags with the same UPOS, or else the same XPOS.
+        """
+        same_upos = [upos in (NO_TAG, own) for own, _ in self.tag_pairs]
+        same_xpos = [xpos in (NO_TAG, own) for _, own in self.tag_pairs]
+        both = [a and b for a, b in zip(same_upos, same_xpos, strict=True)]
+        return next(filter(any, (both, same_upos, same_xpos)), [True] * len(both))
+
     def check(self) -> None:
         """Raises SrcyError if it is past a limit, or has a label that no treebank file could."""
         if max(len(self.forms), len(self.words)) > MAX_WORDS:

@@ -111,6 +111,11 @@ def is_variable(name: str) -> bool:
     return name[0] in "%~"
 
 
+def places_in(match: Match) -> tuple[tuple[Any, ...], ...]:
+    """The first node and each name, as the fields of a `Place`, a variable's text, or nothing."""
+    return match._row
+
+
 def first_place(match: Match) -> Place:
     return Place._make(match._row[0])
 

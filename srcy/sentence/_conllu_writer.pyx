@@ -22,7 +22,7 @@ from srcy._core.text.spaces cimport is_plain
 from srcy._runtime.vector cimport (
     Text,
     Vector,
-    add,
+    add_checked,
     add_number,
     add_str,
     decoded,
@@ -39,18 +39,25 @@ from . import conllu_cells as cells
 cdef object one_cell = cells.one_cell, word_cell = cells.word_cell, spaced = cells.spaced
 
 
-cdef int add_made_safe(Vector* out, Text text, make_safe) except -1 with gil:
-    return add_str(out, make_safe(decoded(text)) if text.size else "_")
+cdef int make_safe(Vector* out, Text text, function) except -1 with gil:
+    out.size -= text.size
+    return add_str(out, function(decoded(text)) if text.size else "_")
 
 
-cdef inline int add_cell(Vector* out, Text text, make_safe) except -1 nogil:
-    return add(out, text) if is_plain(text, c"!") else add_made_safe(out, text, make_safe)
+cdef inline int add_safely(Vector* out, Text text, char lowest, function) except -1 nogil:
+    if not ((add_checked(out, text, lowest, 0, 0) and text.size) or is_plain(text, lowest)):
+        make_safe(out, text, function)
+    return 0
 
 
-cdef int add_comment(Vector* out, const char* opening, Text value) except -1 nogil:
+cdef inline int add_cell(Vector* out, Text text, function) except -1 nogil:
+    return add_safely(out, text, c"!", function)
+
+
+cdef inline int add_comment(Vector* out, const char* opening, Text value) except -1 nogil:
     if value.data != NULL:
         put(out, opening)
-        add(out, value) if is_plain(value, c" ") else add_made_safe(out, value, one_cell)
+        add_safely(out, value, c" ", one_cell)
         put(out, b"\n")
     return 0
 

@@ -14,6 +14,7 @@ from srcy._core.batch.batch cimport (
     UPOS,
     Batch,
     Row,
+    checked_row,
     has,
     length,
 )
@@ -40,7 +41,7 @@ def sentences_of(Batch batch not None):
 
 
 cpdef sentence_in(Batch batch, Py_ssize_t number, document):
-    cdef const Row* row = batch.row(range(batch.n_rows)[number] if number >= batch.n_rows else number)
+    cdef const Row* row = checked_row(batch, number)
     cdef int column
     sentence = batch.objects.get(number) if batch.objects else None
     if sentence is None:

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport isnan
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t
 from libc.stdio cimport snprintf
 
 from srcy._core.batch.batch cimport (
@@ -22,7 +22,16 @@ from srcy._core.batch.batch cimport (
 )
 from srcy._core.text.characters cimport decode
 from srcy._core.text.spaces cimport is_surrogate
-from srcy._runtime.vector cimport Text, Vector, add, add_number, add_str, extend, put, text_of
+from srcy._runtime.vector cimport (
+    Text,
+    Vector,
+    add,
+    add_checked,
+    add_number,
+    add_str,
+    put,
+    text_of,
+)
 
 from ._speller cimport Speller
 from ._to_batch cimport complete
@@ -86,19 +95,11 @@ cdef int add_escaped(Vector* out, Text text) except -1 nogil:
 cdef inline int add_string(Vector* out, Text text) except -1 nogil:
     if text.data == NULL:
         return put(out, b"null")
-    # Most need no escape, so they are copied as they are checked.
-    cdef uint8_t* copy = <uint8_t*> extend(out, text.size + 2)
-    cdef uint8_t byte, odd = 0
-    cdef Py_ssize_t i
-    copy[0] = copy[text.size + 1] = c'"'
-    for i in range(text.size):
-        byte = copy[i + 1] = text.data[i]
-        odd |= (<uint8_t> (byte - c" ") >= 0x80 - c" ") | (byte == c'"') | (byte == c"\\")
-    if odd:
-        out.size -= text.size + 1
+    put(out, b'"')
+    if not add_checked(out, text, c" ", c'"', c"\\"):
+        out.size -= text.size
         add_escaped(out, text)
-        put(out, b'"')
-    return 0
+    return put(out, b'"')
 
 
 cdef int add_real(Vector* out, double value) except -1 with gil:
@@ -138,7 +139,8 @@ cdef class Json(Speller):
             put(out, b'"comments": [], "extra_rows": [], "extra_columns": {}')
         add(out, self.batch.text(FORM, row.remarks))
         put(out, b', "new_paragraph": true' if row.new_paragraph else b', "new_paragraph": false')
-        return put(out, b', "space_after": true}' if row.space_after else b', "space_after": false}')
+        put(out, b', "space_after": ')
+        return put(out, b"true}" if row.space_after else b"false}")
 
     cdef int add_list(self, int column, Slice words) except -1 nogil:
         cdef Py_ssize_t word

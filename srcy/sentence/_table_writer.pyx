@@ -8,7 +8,6 @@ from libc.string cimport memchr
 from srcy._core.batch.batch cimport (
     CONFIDENCE,
     FORM,
-    HEAD,
     N_COLUMNS,
     NOTHING,
     PHRASE,
@@ -20,7 +19,16 @@ from srcy._core.batch.batch cimport (
     has,
     length,
 )
-from srcy._runtime.vector cimport Text, Vector, add, add_number, add_str, equal, extend
+from srcy._runtime.vector cimport (
+    Text,
+    Vector,
+    add,
+    add_checked,
+    add_number,
+    add_str,
+    equal,
+    extend,
+)
 from srcy.tree._flat cimport Walk, add_share
 
 from ._csv_cells cimport add_csv_cell, replace_surrogates
@@ -73,7 +81,7 @@ cdef inline int end_string(Cells* cells, bint valid) except -1 nogil:
 
 
 cdef inline int add_string(Cells* cells, Text text) except -1 nogil:
-    add(&cells.data, text)
+    add_checked(&cells.data, text, 0, 0, 0)
     return end_string(cells, text.data != NULL)
 
 
@@ -143,7 +151,7 @@ cdef class Rows(Speller):
         return self.is_full
 
     cdef int add_places(self, const Row* row) except -1 nogil:
-        # Words that spell their token have a part of it each. Others, as in French "du", have it all.
+        # Words that spell their token have a part of it each. Those of French "du" have it all.
         cdef Py_ssize_t word = row.words.start, number, start, end, last, i
         cdef const Token* token
         cdef bint spelled
@@ -162,7 +170,7 @@ cdef class Rows(Speller):
                 add_integer(self.columns + END, end, token.characters.start >= 0)
                 start = end if spelled else start
             word = last
-        for i in range(word, row.words.end):
+        for _ in range(word, row.words.end):
             add_integer(self.columns + START, 0, False)
             add_integer(self.columns + END, 0, False)
         return 0

@@ -19,7 +19,6 @@ from srcy.model.assembly import assemble
 from srcy.model.config import Config
 from srcy.model.model import Model
 from srcy.parser.batching import sized_batches
-from srcy.sentence.building import unchecked
 from srcy.training import checkpoint
 from srcy.training.batches import Batcher
 from srcy.training.corpus import Corpus, Example

@@ -22,7 +22,7 @@ from srcy._core.batch.batch cimport (
 )
 from srcy._core.text.spaces cimport is_plain
 from srcy._runtime.untracked cimport untracked
-from srcy._runtime.vector cimport add, add_str, decoded, equal, extend, put, since
+from srcy._runtime.vector cimport add, add_checked, add_str, decoded, equal, extend, put, since
 
 from array import array
 
@@ -62,14 +62,16 @@ cdef int add_escaped(Vector* out, Text item) except -1 with gil:
 
 
 cdef inline int add_item(Vector* out, Text item) except -1 nogil:
+    if add_checked(out, item, c"*", c"\\", 0) and item.size:
+        return 0
+    out.size -= item.size
+    return add_odd_item(out, item)
+
+
+cdef int add_odd_item(Vector* out, Text item) except -1 nogil:
     cdef Py_ssize_t i
-    cdef bint plain = True
-    for i in range(item.size):
-        plain &= <uint8_t> (item.data[i] - c"*") < 0x80 - c"*"
-    if not ((plain and item.size) or is_plain(item, c"!")) or item.data[item.size - 1] == c"\\":
+    if not is_plain(item, c"!") or item.data[item.size - 1] == c"\\":
         return add_escaped(out, item)
-    if plain:
-        return add(out, item)
     for i in range(item.size):
         if item.data[i] in b"()":
             put(out, b"-LRB-" if item.data[i] == c"(" else b"-RRB-")
@@ -90,9 +92,10 @@ cdef int add_share(
         put(out, b"(")
         add(out, walk.root)
     while walk.opened < count and phrases[walk.opened].start == word:
-        add(out, Text(<const uint8_t*> b" (" + 1 - leaf, 1 + leaf))
+        put(out, b" (") if leaf else put(out, b"(")
         add_item(out, batch.text(PHRASE, phrases[walk.opened].label))
-        add(out, batch.text(FUNCTION, phrases[walk.opened].function))
+        if phrases[walk.opened].function != NOTHING:
+            add(out, batch.text(FUNCTION, phrases[walk.opened].function))
         walk.innermost = walk.opened
         walk.opened += 1
     if leaf:
@@ -100,7 +103,7 @@ cdef int add_share(
         add_item(out, batch.cell(PRETERMINAL, row.words.start + word))
         put(out, b" ")
         add_item(out, batch.cell(FORM, row.words.start + word))
-    add(out, Text(<const uint8_t*> b"*)" + leaf, 1))
+    put(out, b")") if leaf else put(out, b"*")
     while walk.innermost >= 0 and phrases[walk.innermost].end == word + 1:
         put(out, b")")
         walk.innermost = phrases[walk.innermost].parent

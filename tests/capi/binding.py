@@ -18,7 +18,7 @@ Status = enum.IntEnum(
     "OUT_OF_MEMORY",
     start=0,
 )
-UPOS, XPOS, DEPRELS, PHRASE_LABELS, FEATS = range(5)
+UPOS, XPOS, DEPRELS, PHRASE_LABELS, FEATS, FUNCTION_TAGS = range(6)
 
 # For each array of an Output: what it counts, and the type and number of an item's fields.
 ARRAYS = {
@@ -113,6 +113,12 @@ parse_words = _function("parse_words", c_int, c_void_p, *_ARRAY * 3, ctypes.POIN
 _BOTH = ctypes.POINTER(Output), ctypes.POINTER(Extras)
 parse_texts_with = _function("parse_texts_with", c_int, c_void_p, *_ARRAY * 2, *_BOTH)
 parse_words_with = _function("parse_words_with", c_int, c_void_p, *_ARRAY * 3, *_BOTH)
+parse_texts_with_arrays = _function(
+    "parse_texts_with_arrays", c_int, c_void_p, *_ARRAY * 2, *_BOTH, *_ARRAY
+)
+parse_words_with_arrays = _function(
+    "parse_words_with_arrays", c_int, c_void_p, *_ARRAY * 3, *_BOTH, *_ARRAY
+)
 name_of = _function("name_of", c_char_p, c_void_p, c_int, c_int32)
 id_of = _function("id_of", c_int32, c_void_p, c_int, c_char_p)
 status_message = _function("status_message", c_char_p, c_int)
@@ -131,24 +137,23 @@ def packed(pieces):
     return data, len(data), integers(spans), len(spans)
 
 
-def _call(owner, arguments, plain, with_extras):
-    def call(out, *extras):
-        return Status(
-            (with_extras if extras else plain)(workspace_of(owner), *arguments, out, *extras)
-        )
+def _call(owner, arguments, plain, with_extras, with_arrays):
+    def call(out, *more):
+        function = {0: plain, 1: with_extras, 3: with_arrays}[len(more)]
+        return Status(function(workspace_of(owner), *arguments, out, *more))
 
     return call
 
 
 def texts_call(owner, texts):
     arguments = packed(texts)
-    return _call(owner, arguments, parse_texts, parse_texts_with)
+    return _call(owner, arguments, parse_texts, parse_texts_with, parse_texts_with_arrays)
 
 
 def words_call(owner, sentences):
     ends = integers(list(itertools.accumulate(map(len, sentences))))
     arguments = *packed(itertools.chain(*sentences)), ends, len(ends)
-    return _call(owner, arguments, parse_words, parse_words_with)
+    return _call(owner, arguments, parse_words, parse_words_with, parse_words_with_arrays)
 
 
 def results(call, wanted=ARRAYS):

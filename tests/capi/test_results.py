@@ -123,18 +123,18 @@ def test_a_large_call_is_cut_into_the_batches_of_the_python_interface(parser, ow
     lines = [" ".join(sentence) for sentence in short]
     texts = [*lines[:9], "\n\n".join(lines * 2), *lines, *map(" ".join, long), "Bye"]
 
-    ours, pythons, annotate = [], [], Annotator.annotate
+    ours, pythons, run = [], [], Annotator.run
 
     def observe(step, n_words):
         if step == Stage.EMBEDDED:
             ours.append(n_words)
 
-    def spy(self, sentences, *rest):
-        pythons.append(sum(len(sentence.words) for sentence in sentences))
-        return annotate(self, sentences, *rest)
+    def spy(self, batch, **options):
+        pythons.extend([batch.n_words] * bool(batch.n_words))
+        return run(self, batch, **options)
 
-    owner._session.batch.work.observer = observe
-    monkeypatch.setattr(Annotator, "annotate", spy)
+    owner._session.call.worker.work.observer = observe
+    monkeypatch.setattr(Annotator, "run", spy)
     for check, items in ((check_words, [*short, *long, ["Bye"]]), (check_texts, texts)):
         ours.clear()
         pythons.clear()

@@ -8,9 +8,10 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
+import tqdm
 
 import srcy
-from srcy.cli import parse
+from srcy.cli import progress
 from srcy.cli.main import main
 from tests.small import BRACKETS, CONLLU
 
@@ -140,8 +141,8 @@ def test_the_progress_bar_shows_only_on_a_terminal(
     cli, model, tmp_path, monkeypatch, output, shown
 ):
     termios = pytest.importorskip("termios")
-    monkeypatch.setattr(parse, "_BAR_DELAY", 0)
-    monkeypatch.setattr(parse, "tqdm", partial(parse.tqdm, mininterval=0))
+    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(tqdm, "tqdm", partial(tqdm.tqdm, mininterval=0))
     arguments = ["parse", str(CONLLU), "--model", str(model()), "-o"]
     assert cli(*arguments, f"{tmp_path}/piped-{output}") == (0, "", "")
 

@@ -185,13 +185,13 @@ def test_bad_files_and_bad_items_are_reported_from_the_workers(cli, cluster, mod
     for part in ("bad.jsonl:2:", "link.txt: cannot read it", "2 of 4 files failed"):
         assert part in result.err
     Path("in/link.txt").unlink()
-    Path("in/traces.mrg").write_text("(X a)\n(-NONE- *)")
+    Path("in/twice.jsonl").write_text('{"id": "a", "text": "Go."}\n' * 2)
     rerun = cli(*command, "--on-error", "skip")
     assert (rerun.code, len(contents("out"))) == (0, 4)
     for part in (
         "skipped 2 of 4 files",
         "bad.jsonl:2:",
-        "traces.mrg:2: left out",
+        "twice.jsonl: the id",
         "skipped 1 item in all",
     ):
         assert part in rerun.err

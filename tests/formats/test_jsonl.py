@@ -10,8 +10,8 @@ from srcy.formats.reader import read
 from srcy.formats.records import read_json
 from srcy.formats.writer import write
 from srcy.sentence import Sentence
-from srcy.sentence.building import from_text
 from srcy.tree import Tree
+from tests.marked_text import from_text
 
 
 def parsed():

@@ -9,7 +9,7 @@ import pytest
 
 import srcy
 from srcy.formats import word_table
-from srcy.formats.spreadsheet import csv_row
+from srcy.sentence._csv_cells import csv_row
 from tests.reliability.files import MODEL, make
 from tests.small import CONLLU
 

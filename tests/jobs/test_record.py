@@ -191,7 +191,7 @@ class History:
 def killed(parse, call, random, monkeypatch):
     """The process ends with no clean-up: while it writes, or just before or after it renames."""
     owner, name = random.choice(
-        [(Writer, "write_items"), (os, "fsync"), (os, "replace"), (resume, "add_entry")]
+        [(Writer, "emit"), (os, "fsync"), (os, "replace"), (resume, "add_entry")]
     )
     real, calls = getattr(owner, name), iter(range(random.randrange(3)))
     if not (child := os.fork()):

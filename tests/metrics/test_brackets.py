@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srcy import formats
+import srcy
 from srcy.metrics import score
 from srcy.sentence import Sentence
 from srcy.tree import Tree
@@ -31,7 +31,7 @@ def crossing(gold, predicted):
 @pytest.fixture
 def evalb(shared):
     folder = shared / "evalb"
-    gold, predicted = (list(formats.read(folder / name)) for name in ("gold.mrg", "predicted.mrg"))
+    gold, predicted = (list(srcy.read(folder / name)) for name in ("gold.mrg", "predicted.mrg"))
     return gold, predicted, (folder / "expected.txt").read_text()
 
 

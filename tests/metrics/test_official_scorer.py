@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from srcy import formats
+import srcy
 from srcy.metrics import score
 from srcy.sentence import Sentence
 
@@ -98,7 +98,7 @@ def assemble(tokens, rng):
 @pytest.mark.parametrize("raw", [False, True])
 @pytest.mark.parametrize("treebank", ["ewt", "sequoia", "vtb"])
 def test_scores_equal_the_official_ones_on_a_damaged_treebank(shared, treebank, raw):
-    gold = list(islice(formats.read(shared / "data" / treebank / "dev.conllu.gz"), 400))
+    gold = list(islice(srcy.read(shared / "data" / treebank / "dev.conllu.gz"), 400))
     scores = assert_same_scores(gold, damaged(gold, random.Random(0), resegment=raw), raw)
     assert scores.keys() >= {"uas", "las", "upos", "lemmas"}
     assert all(30 < value < 100 for value in scores.values())

@@ -97,10 +97,8 @@ def test_an_endless_file_is_refused_and_a_pipe_is_read():
         through_pipe(DATA[:-1])
 
 
-@pytest.mark.parametrize("before", ["", '"\\\\":"\\"]]",', '"a":"' + "]" * 100 + '",'])
-def test_deep_json_is_refused_before_it_is_parsed(monkeypatch, before):
-    dumps = json.dumps
-    deep = "{" + before + '"b":' + "[" * 40 + "]" * 40 + "}"
+def test_deep_json_is_refused(monkeypatch):
+    dumps, deep = json.dumps, '{"b":' + "[" * 100_000 + "]" * 100_000 + "}"
     monkeypatch.setattr(json, "dumps", lambda value, **options: deep if options else dumps(value))
     with pytest.raises(srcy.SrcyError, match="not a srcy model"):
         container.unpack("model", container.pack("model", {}, {}), "x")

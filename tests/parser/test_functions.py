@@ -98,7 +98,7 @@ def test_every_format_keeps_the_tags(cli, path, tmp_path, target):
     assert [sentence.to_brackets() for sentence in srcy.read(output)] == [TAGGED]
 
 
-def test_a_search_of_text_adds_tags_only_if_its_pattern_names_one(cli, path):
+def test_a_search_adds_tags_only_if_its_pattern_names_one(cli, path):
     def count(pattern, *more, stdin=TEXT):
         return cli(
             "search", "--model", path, "--count", "--tregex", pattern, *more, stdin=stdin
@@ -106,7 +106,7 @@ def test_a_search_of_text_adds_tags_only_if_its_pattern_names_one(cli, path):
 
     assert count("NP") == "3\n"
     assert count("NP-SBJ") == count("/-(LOC|TMP)/") == count("VP <+(PP-LOC) NNP|IN") == "1\n"
-    assert count("NP-SBJ", "--from", "brackets", stdin=BARE) == "0\n"
+    assert count("NP-SBJ", "--from", "brackets", stdin=BARE) == "1\n"
 
 
 @pytest.mark.parametrize("pattern", ["@NP", "/^PRP/ < PUT", "NP << anti-HIV", "-LRB-", "NP=SBJ"])

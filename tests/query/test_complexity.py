@@ -8,7 +8,7 @@ GO = "(S (NP-SBJ (PRP we)) (VP (VBD went)))"
 
 def measured(kind, sentences):
     measures = Measures([kind], {})
-    return dict(zip(measures.columns, measures.of(sentences, print), strict=True))
+    return dict(zip(measures.columns, measures.of(sentences), strict=True))
 
 
 def of_brackets(*texts):

@@ -55,7 +55,7 @@ def test_a_signal_stops_a_command_quietly_and_leaves_no_file(model, old, capfd, 
     else:
         threads = 1 if job == "one thread" else 2
         command = ["parse", *[BRACKETS] * 100, "--model", model(), "--threads", threads, "-o", old]
-        code = signalled(command, number, Writer, "write_items")
+        code = signalled(command, number, Writer, "emit")
     assert code == 128 + number
     out, err = capfd.readouterr()
     if job == "training":
@@ -70,7 +70,7 @@ def test_a_hang_up_is_ignored_under_nohup(model, old):
     before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
     try:
         command = ["parse", CONLLU, "--model", model(), "-o", old]
-        assert signalled(command, signal.SIGHUP, Writer, "write_items") == 0
+        assert signalled(command, signal.SIGHUP, Writer, "emit") == 0
     finally:
         signal.signal(signal.SIGHUP, before)
     assert len(list(srcy.read(old))) == 8
@@ -107,7 +107,7 @@ def test_ctrl_c_ends_a_wait(model, old, waits_for):
 
 
 @pytest.mark.parametrize(
-    "moment", [(Writer, "write_items"), (os, "fsync"), (os, "replace")], ids=lambda m: m[1]
+    "moment", [(Writer, "emit"), (os, "fsync"), (os, "replace")], ids=lambda m: m[1]
 )
 def test_kill_9_leaves_the_input_that_was_also_the_output(cli, model, old, moment):
     old.write_bytes(CONLLU.read_bytes())

@@ -74,8 +74,8 @@ def test_29_a_bad_byte_costs_only_its_item(parse_here, source, opening, item, cl
 
 
 def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch):
-    sizes, write = [], Writer.write_items
-    monkeypatch.setattr(Writer, "write_items", lambda *a: sizes.append(len(a[1])) or write(*a))
+    sizes, plan = [], Writer.plan
+    monkeypatch.setattr(Writer, "plan", lambda *a: sizes.append(a[1].n_rows) or plan(*a))
     make({"a.jsonl": records({"text": "Dogs bark loudly at them.\n\n" * 3000})})
     assert parse_here("a.jsonl", "-o", "b.jsonl", "--layers", "tags").code == 0
     assert len(json.loads(Path("b.jsonl").read_text())["sentences"]) == 3000
@@ -83,13 +83,13 @@ def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch)
 
 
 def test_30_large_fields_end_a_batch(parse_here, monkeypatch):
-    sizes, write = [], Writer.write_items
+    sizes, plan = [], Writer.plan
 
-    def measured(writer, items):
-        sizes.append(sum(len(document.fields) for document in {document for document, _ in items}))
-        write(writer, items)
+    def measured(writer, batch):
+        sizes.append(sum(len(document.fields) for document, *_ in batch.runs))
+        return plan(writer, batch)
 
-    monkeypatch.setattr(Writer, "write_items", measured)
+    monkeypatch.setattr(Writer, "plan", measured)
     make({"a.jsonl": records({"text": "Run", "vector": [123456789] * 30_000}) * 20})
     assert parse_here("a.jsonl", "-o", "b.jsonl").code == 0
     assert sum(sizes) > 6e6 and max(sizes) < 3e6

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import srcy
 from srcy.model.file import load_model
-from srcy.sentence._json_writer import json_text, sentence_json
+from srcy.sentence._json_writer import Json, json_text
+from srcy.sentence._to_batch import batch_of
 from tests.small import BRACKETS, CONLLU
 
 TEXTS = st.text('a \n."\\\x00\x7f\x85é’\u2028🚀\ud800()', max_size=20)
@@ -22,9 +23,9 @@ def parser():
 
 def assert_same(sentences):
     for sentence in sentences:
-        written = sentence_json(sentence, sentence.sent_id, sentence.text, "TOP")
+        written = Json("TOP").spelled(batch_of([sentence])).decode()
         assert written == json_text(sentence.to_dict())  # which builds the tree's nodes
-        assert written == sentence_json(sentence, sentence.sent_id, sentence.text, "TOP")
+        assert written == Json("TOP").spelled(batch_of([sentence])).decode()
         assert len(written.splitlines()) == 1 and json.loads(written.encode())
 
 

@@ -32,16 +32,16 @@ class Held:
 def held(monkeypatch):
     state = Held()
 
-    def annotate(self, sentences, *rest, inner=Annotator.annotate):
-        state.batches.append([sentence.words[0] for sentence in sentences])
+    def run(self, *batches, inner=Annotator.run, **options):
+        state.batches.append([b.words(row)[0] for b in batches for row in range(b.n_rows)])
         assert state.gate.wait(60)
-        return inner(self, sentences, *rest)
+        return inner(self, *batches, **options)
 
     def submit(*arguments, inner=Scheduler.submit):
         state.futures.append(inner(*arguments))
         return state.futures[-1]
 
-    monkeypatch.setattr(Annotator, "annotate", annotate)
+    monkeypatch.setattr(Annotator, "run", run)
     monkeypatch.setattr(Scheduler, "submit", submit)
     yield state
     state.gate.set()
@@ -128,7 +128,7 @@ def test_a_client_that_does_not_read_keeps_its_place_until_it_times_out(server, 
 
 def test_a_failure_in_the_parser_costs_only_its_batch(server, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Annotator, "annotate", lambda *_: 1 / 0)
+        patch.setattr(Annotator, "run", lambda *_, **__: 1 / 0)
         assert server.parse(text="Go.").status == 500
     assert server.parse(text="Go.").status == 200
 

@@ -3,7 +3,7 @@ from collections import deque
 import pytest
 from hypothesis import given
 
-from srcy import formats
+import srcy
 from srcy.grammar.actions import ArcStandard, ShiftReduce
 from srcy.grammar.head_rules import HeadRules
 from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
@@ -79,5 +79,5 @@ def test_a_very_long_sentence_replays(heads):
 
 @pytest.mark.parametrize("treebank", ["afribooms", "ewt", "gum", "sequoia", "vtb"])
 def test_every_development_tree_replays(shared, treebank):
-    for sentence in formats.read(shared / "data" / treebank / "dev.conllu.gz"):
+    for sentence in srcy.read(shared / "data" / treebank / "dev.conllu.gz"):
         assert_replays(sentence.heads, sentence.deprels)

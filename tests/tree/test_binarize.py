@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srcy import formats
+import srcy
 from srcy._core.transitions.state import States
 from srcy.grammar.actions import ShiftReduce
 from srcy.grammar.head_rules import HeadRules
@@ -61,7 +61,7 @@ def test_any_tree_comes_back_cleaned(tree):
 @pytest.mark.parametrize("part", ["train", "dev", "test"])
 @pytest.mark.parametrize("treebank", ["craft", "masc"])
 def test_every_tree_of_a_treebank_comes_back_cleaned(shared, treebank, part):
-    for sentence in formats.read(shared / "data" / treebank / f"{part}.mrg.gz"):
+    for sentence in srcy.read(shared / "data" / treebank / f"{part}.mrg.gz"):
         assert round_trip(sentence.tree) == clean(sentence.tree)
 
 

@@ -67,6 +67,7 @@ cdef class Names:
     cdef int32_t counts[<int> N_COLUMNS]
     cdef tuple tagged                            # the phrases' labels with each function tag
     cdef str rules                               # what `unless_english` gives for the head rules
+    cdef Vector bytes
     cdef list keep
 
 
@@ -122,6 +123,12 @@ cdef class Batch:
 
     cdef inline double real(self, int32_t cell) noexcept nogil:
         return (<double*> self.reals.data)[cell]
+
+
+cdef inline Row* checked_row(Batch batch, Py_ssize_t number) except NULL:
+    if not 0 <= number < batch.n_rows:
+        raise IndexError(number)
+    return batch.row(number)
 
 
 cdef inline bint has(const Row* row, int column) noexcept nogil:

@@ -1,13 +1,13 @@
 cimport cython
 from cpython.list cimport PyList_New
-from libc.stdint cimport INT32_MAX, uint64_t
+from libc.stdint cimport INT32_MAX, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from srcy._runtime.filling cimport fill_list
 from srcy._runtime.memory cimport out_of_memory
 from srcy._runtime.untracked cimport untracked
-from srcy._runtime.vector cimport add, add_str, decoded, extend, text_of
+from srcy._runtime.vector cimport add, add_str, decoded, extend
 
 from array import array
 
@@ -34,7 +34,7 @@ cdef class Names:
         that is never output. Ids follow the names' order, but lemmas keep their numbers.
         """
         cdef int column
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, start
         cdef Text* texts
         cdef object memory
         self.strings, self.keep, self.rules = [()] * <int> N_COLUMNS, [], rules
@@ -47,9 +47,21 @@ cdef class Names:
             self.keep.append(memory := bytearray(len(names) * sizeof(Text)))
             self.texts[column] = texts = <Text*> <char*> memory
             for i, name in enumerate(names):
-                texts[i] = text_of(name, self.keep)
+                start = self.bytes.size
+                add_str(&self.bytes, name)
+                texts[i].size = self.bytes.size - start
+                add(&self.bytes, Text(<const uint8_t*> b"", 1))
+        start = 0
+        for column in by_number:
+            texts = <Text*> self.texts[column]
+            for i in range(self.counts[column]):
+                texts[i].data = self.bytes.data + start
+                start += texts[i].size + 1
         labels, functions = self.strings[PHRASE], self.strings[FUNCTION]
         self.tagged = with_functions(labels, functions) if functions else labels
+
+    def __dealloc__(self):
+        free(self.bytes.data)
 
 
 @cython.final
@@ -67,11 +79,11 @@ cdef class Batch:
         free(self.bytes.data)
 
     def words(self, Py_ssize_t number):
-        return self.values(self.row(range(self.n_rows)[number]), FORM)
+        return self.values(checked_row(self, number), FORM)
 
     def head(self, Py_ssize_t number, sent_id, before, bint opens_document=False):
         """Gives a row what only the writer of the whole output knows."""
-        cdef Row* row = self.row(range(self.n_rows)[number] if number >= self.n_rows else number)
+        cdef Row* row = checked_row(self, number)
         row.sent_id, row.before = self.add_value(sent_id), self.add_value(before or None)
         row.opens_document = opens_document
 

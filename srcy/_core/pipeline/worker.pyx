@@ -23,14 +23,17 @@ from srcy._core.batch.batch cimport (
 )
 from srcy._core.functions.features cimport Sentence
 from srcy._core.functions.nodes cimport Node
+from srcy._core.linalg.kernels cimport prefetch
 from srcy._core.text.casing cimport HAS_LOWER, HAS_UPPER, cases_in
 from srcy._core.text.lexicon cimport Word, hash_bytes
 from srcy._core.transitions cimport state as states
+from srcy._core.workspace cimport KEYS
 from srcy._runtime.memory cimport out_of_memory, release, reserve
-from srcy._runtime.vector cimport add, equal, extend, is_ascii, is_blank, text_of
+from srcy._runtime.vector cimport add_checked, equal, extend, is_blank, text_of
 from srcy.tree._flat cimport Phrase
 
 from .confidence cimport N_SURPRISALS
+from .endings cimport joined
 from .lemmatizer cimport MADE, NOT_FOUND
 
 import numpy as np
@@ -161,8 +164,7 @@ cdef class Worker:
         cdef Text form
         for i in range(batch.n_words):
             form, start = batch.cell(FORM, i), self.spellings.size
-            add(&self.spellings, form)
-            if not is_ascii(form):
+            if not add_checked(&self.spellings, form, 0, 0, 0):
                 self.composer.compose(&self.spellings, start)
             words[i].size = self.spellings.size - start
         start = self.work.starts[n_sentences[0]]
@@ -261,6 +263,10 @@ cdef class Worker:
         cdef int32_t count = length(row.words), source, i
         cdef bint shouted = shouts(words, count)
         cdef Word made
+        # The embedder has left each word's hash. So the dictionary's slots are awaited together.
+        cdef const uint64_t* keys = <uint64_t*> self.work.scratch[<int> KEYS].data + first
+        for i in range(count):
+            prefetch(self.lemmatizer.dictionary.home(joined(keys[i], tags[i])))
         for i in range(count):
             source = self.lemmatizer.find(
                 words[i], tags[i], self.work.lemmas[first + i], shouted, &self.scratch, &made

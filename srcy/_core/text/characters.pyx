@@ -14,6 +14,8 @@ cdef uint32_t foldings[TABLE_SIZE]
 cdef void fill_tables() except *:
     cdef dict by_category = {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT}
     cdef uint32_t code
+    cdef uint8_t own = LETTER
+    last = None
     for names, kind in (
         ("Mn Mc Me", MARK),
         ("Pc Pd Ps Pe Pi Pf Po", PUNCTUATION),
@@ -23,9 +25,15 @@ cdef void fill_tables() except *:
     ):
         by_category.update(dict.fromkeys(names.split(), kind))
     for code in range(<uint32_t> TABLE_SIZE):
+        classes[code], foldings[code] = LETTER, code
+        # Ideographs, Hangul syllables, surrogates and private use are two fifths of the table.
+        if 0x3400 <= code < 0x4DC0 or 0x4E00 <= code < 0xA000 or 0xAC00 <= code < 0xFB00:
+            continue
         character = chr(code)
-        classes[code] = by_category.get(category(character), LETTER)
-        foldings[code] = code
+        kind = category(character)
+        if kind != last:
+            last, own = kind, by_category.get(kind, LETTER)
+        classes[code] = own
         if classes[code] == UPPER:
             foldings[code] = ord(character.lower()[0])
         elif classes[code] == DIGIT:

@@ -1,12 +1,15 @@
 """The sentences that `srcy bench` times: the start of a user's file, or synthetic ones."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from srcy.errors import InputError
+from srcy.formats.document import Item
 from srcy.formats.paths import source_name
 from srcy.formats.policy import Handler
 from srcy.formats.raw_text import running_text
@@ -34,14 +37,19 @@ def opening(
     sentences = []
     settings, splitter = Settings(encoding=encoding), cache(lambda: segmenter or _AtSpaces(path))
     inputs = find_inputs([path], settings, handle)
-    for _, sentence in read_items(inputs, settings, "text", splitter, handle):
-        if sentence and sentence.words:
-            sentences.append(sentence)
-            if (n_words := n_words - len(sentence.words)) <= 0:
-                break
+    for sentence in _sentences(read_items(inputs, settings, "text", splitter, handle), splitter):
+        sentences += [sentence] * bool(sentence.words)
+        if (n_words := n_words - len(sentence.words)) <= 0:
+            break
     if not sentences:
         raise InputError("there are no words to time: give another file", source_name(path))
     return sentences
+
+
+def _sentences(items: Iterable[Item], splitter: Callable[[], Segmenter]) -> Iterator[Sentence]:
+    for (_, is_text), run in groupby(items, lambda item: (item[0], isinstance(item[1], str))):
+        parts: Iterable[Any] = (part for _, part in run)
+        yield from splitter().stream(parts) if is_text else filter(None, parts)
 
 
 class _AtSpaces(Segmenter):

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from srcy.cli.search.hits import Hit
-from srcy.query.match import Place, first_place, is_variable, place_of
+from srcy.query.match import Place, first_place, is_variable, place_of, places_in
 from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import json_text
 from srcy.sentence.checks import error_in
@@ -20,7 +20,7 @@ def json_lines(hits: Iterable[Hit], names: Sequence[str]) -> Iterator[str]:
         return dict(zip(_OF_A_NODE, cell, strict=True)) if isinstance(cell, tuple) else cell
 
     for hit in hits:
-        text, rows = _described(hit, names)
+        text, rows = _described(hit)
         for first, *others in rows:
             named = dict(zip(names, map(as_json, others), strict=True))
             place = {"doc_id": hit.sentence.doc_id, "sent_id": hit.sent_id}
@@ -37,32 +37,33 @@ def csv_lines(hits: Iterable[Hit], names: Sequence[str], delimiter: str) -> Iter
         return csv_row(values, delimiter)[:-1]
 
     for hit in hits:
-        text, rows = _described(hit, names)
-        place, sentence = cells([hit.sentence.doc_id, hit.sent_id]), cells([text])
-        for first, *others in rows:
-            line = [place, cells(first), sentence]
-            for cell, blank in zip(others, blanks, strict=True):
-                line.append(cells([cell] if isinstance(cell, str) else cell or blank))
-            yield delimiter.join(line) + "\n"
+        text, rows = _described(hit)
+        place, sentence = cells((hit.sentence.doc_id, hit.sent_id)), cells((text,))
+        lines = []
+        for row in rows:
+            line = f"{place}{delimiter}{cells(row[0])}{delimiter}{sentence}"
+            for number, blank in enumerate(blanks, 1):
+                cell = row[number]
+                line += delimiter + cells([cell] if isinstance(cell, str) else cell or blank)
+            lines.append(line)
+        yield "\n".join([*lines, ""])
 
 
-def _described(hit: Hit, names: Sequence[str]) -> tuple[str, list[list[Any]]]:
+def _described(hit: Hit) -> tuple[str, list[list[Any]]]:
     """The sentence's text, and for each match the fields of its node and of each named one."""
     text, offset, starts, ends = word_places(hit.sentence)
     deprels = hit.sentence.deprels
 
-    def fields(place: Place | str | None) -> object:
-        if not isinstance(place, Place):
-            return place
+    def fields(place: tuple[Any, ...]) -> object:
+        if len(place) < 2:  # a variable's text, or a name that was not needed
+            return str(place[0]) if place else None
         _, start, end, label, _ = place
-        first, last = starts[start], ends[end - 1]
-        chars = (None, None) if offset is None else (offset + first, offset + last)
-        return text[first:last], label or (deprels and deprels[start]), start, end, *chars
+        first, last, label = starts[start], ends[end - 1], label or (deprels and deprels[start])
+        if offset is None:
+            return text[first:last], label, start, end, None, None
+        return text[first:last], label, start, end, offset + first, offset + last
 
-    rows = [
-        [fields(first_place(match)), *[fields(place_of(match, name)) for name in names]]
-        for match in hit.matches
-    ]
+    rows = [list(map(fields, places_in(match))) for match in hit.matches]
     return text[starts[0] : ends[-1]], rows
 
 

@@ -1,0 +1,121 @@
+"""Times `srcy parse` from file to file, against another built copy of srcy.
+
+    python -m benchmarks.files --baseline OLD_CLONE TEXT
+
+Both sides use the baseline's model files. Each run is a new process, and the sides take turns. A
+time is the least of the rounds, less that of the same command on one sentence.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import srcy
+from benchmarks.report import publish, table
+from benchmarks.tables import parquet
+from srcy.formats.lines import read_text
+from srcy.formats.writer import writing
+from srcy.jobs.inputs import read_items
+from srcy.jobs.settings import Settings
+from srcy.jobs.sources import Input
+from srcy.parser import annotator_of, segmenter_of
+from srcy.parser._batcher import Batcher
+
+PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
+FORMATS = {"txt": "conllu", "jsonl": "jsonl", "parquet": "parquet"}
+# Each model gets every so many paragraphs.
+MODELS = {"en-fast": 1, "en-accurate": 3}
+OURS = Path(srcy.__file__).parents[1]
+
+
+def run(root: Path, *arguments: object) -> tuple[float, float]:
+    """Seconds, and the peak of resident memory in MB."""
+    command = [sys.executable, "-m", "srcy", "parse", *map(str, arguments)]
+    start = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, cwd=root).pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+
+
+def inputs(texts: list[str], stem: Path) -> dict[str, Path]:
+    paths = {kind: stem.with_suffix(f".{kind}") for kind in FORMATS}
+    paths["txt"].write_text("\n\n".join(texts), encoding="utf-8")
+    paths["jsonl"].write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    parquet(texts, paths["parquet"])
+    return paths
+
+
+def compared(baseline: Path, source: Path, model: str, rounds: int) -> list[tuple[float, float]]:
+    """The baseline, this copy on one thread, and this copy by default. All must write the same."""
+    sides = (baseline, []), (OURS, ["--threads", 1]), (OURS, [])
+    outputs = [source.with_name(f"{n}.{FORMATS[source.suffix[1:]]}") for n in range(len(sides))]
+    common = source, "--model", baseline / "srcy" / "bundled" / f"{model}.srcy", "-o"
+    costs = [
+        [run(root, *common, out, *more) for (root, more), out in zip(sides, outputs, strict=True)]
+        for _ in range(rounds)
+    ]
+    if len({output.read_bytes() for output in outputs}) > 1:
+        raise SystemExit(f"the outputs of {source} differ")
+    return [min(side) for side in zip(*costs, strict=True)]
+
+
+def serial_share(source: Path, model: str) -> float:
+    """The share of one thread's time that goes on what no other thread can do for it."""
+    parser, target = srcy.load(model), FORMATS[source.suffix[1:]]
+    need = "fields" if target == "jsonl" else "text"
+    items = read_items([Input(str(source), source.name)], Settings(), need, list, sys.exit)
+    start, shared = time.process_time(), 0.0
+    with writing(source.with_name(f"0.{target}"), target) as writer:
+        for batch in Batcher(segmenter_of(parser)).batches(items):
+            ending = writer.plan(batch)
+            shared -= time.process_time()
+            annotator_of(parser).run(batch)
+            spelled = writer.spelled(batch, ending)
+            shared += time.process_time()
+            writer.emit(spelled)
+    return 1 - shared / (time.process_time() - start)
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    arguments.add_argument("text", type=Path)
+    arguments.add_argument("--baseline", type=Path, required=True)
+    arguments.add_argument("--rounds", type=int, default=3)
+    arguments.add_argument("--publish", action="store_true", help=f"write {PAGE.name}")
+    options = arguments.parse_args()
+    texts = "".join(read_text(options.text)).split("\n\n")
+    baseline, rows = options.baseline.resolve(), []
+    with tempfile.TemporaryDirectory() as folder:
+        short = inputs(["Dogs bark at the moon."], Path(folder, "short"))
+        for model, step in MODELS.items():
+            some = inputs(texts[::step], Path(folder, "long"))
+            for kind, source in some.items():
+                starts = compared(baseline, short[kind], model, options.rounds)
+                if kind == "txt":
+                    (old, _), (new, _), _ = starts
+                    figures = f"{new:.2f}", f"{old / new:.2f}", "", "", ""
+                    rows.append([f"`{model}`, start-up", *figures])
+                costs = compared(baseline, source, model, options.rounds)
+                old, new, default = (a[0] - b[0] for a, b in zip(costs, starts, strict=True))
+                rows.append(
+                    [
+                        f"`{model}`, `.{kind}` to `.{FORMATS[kind]}`",
+                        *(f"{x:.2f}" for x in (new, old / new, new / default)),
+                        f"{costs[1][1]:.0f} ({costs[0][1]:.0f})",
+                        f"{serial_share(source, model):.0%}",
+                    ]
+                )
+    header = ["", "Seconds on one thread", "× baseline", "All processors × one"]
+    print(text := table([*header, "Peak MB (baseline)", "Serial share"], rows))
+    if options.publish:
+        publish(PAGE, {"files": text})
+
+
+if __name__ == "__main__":
+    main()
