@@ -10,7 +10,9 @@ from functools import cache
 from itertools import cycle
 
 from srcy.model.tokenizer import TokenizerModel
+from srcy.parser._batcher import Batcher
 from srcy.sentence import Sentence
+from srcy.sentence._from_batch import sentences_of
 from srcy.sentence.fields import set_surface
 from srcy.training.tokenizer.run import train_tokenizer
 
@@ -93,6 +95,13 @@ def spanish_model() -> TokenizerModel:
     model = train_tokenizer(treebank("¦".join(parts)), language="es")
     assert model is not None
     return model
+
+
+def in_blocks(segmenter, text, size):
+    """The sentences of a text that the tokenizer tries after every so many characters."""
+    batcher, blocks = Batcher(segmenter), [text[i : i + size] for i in range(0, len(text), size)]
+    batches = (batch for block in [*blocks, None] for batch in batcher.batches([(None, block)]))
+    return [sentence for batch in batches for sentence in sentences_of(batch)]
 
 
 def from_text(text, offset, words, spans):

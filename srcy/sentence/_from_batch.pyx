@@ -54,7 +54,7 @@ cpdef sentence_in(Batch batch, Py_ssize_t number, document):
             sentence._origin = (document.source, row.item) if row.item else None
     if not (batch.computed and length(row.words)):
         return sentence
-    cdef list layers = sentence._layers, words = sentence.words
+    cdef list layers = sentence._lists, words = sentence.words
     if len(words) != length(row.words):
         raise ValueError("a sentence's words changed while it was parsed")
     cdef Packed ids = packed(batch, row)

@@ -40,7 +40,7 @@ cdef list unpacked(Packed packed, int column):
 
 @cython.final
 cdef class Attribute:
-    """One column's place in a sentence's `_layers`."""
+    """One column's place in a sentence's `_lists`."""
 
     cdef int column
 
@@ -50,14 +50,14 @@ cdef class Attribute:
     def __get__(self, sentence, owner):
         if sentence is None:
             return self
-        cdef list layers = sentence._layers
+        cdef list layers = sentence._lists
         values = layers[self.column]
         if type(values) is Packed:
             values = layers[self.column] = unpacked(values, self.column)
         return values
 
     def __set__(self, sentence, values):
-        (<list?> sentence._layers)[self.column] = values
+        (<list?> sentence._lists)[self.column] = values
 
 
 def same_items(values, list copy not None):

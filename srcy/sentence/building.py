@@ -16,5 +16,5 @@ def shallow_copy(sentence: Sentence) -> Sentence:
     other = Sentence.__new__(Sentence)
     for name in Fields.__slots__:
         setattr(other, name, getattr(sentence, name))
-    other._layers = sentence._layers.copy()
+    other._lists = sentence._lists.copy()
     return other

@@ -32,7 +32,7 @@ class Fields:
     comments: list[str]
 
     # By column, the values of `lemmas` to `confidences`. See `Attribute`.
-    _layers: list[object]
+    _lists: list[object]
     # A parser leaves a FlatTree, which `tree` builds when it is first asked for.
     _tree: Tree | FlatTree | None
     # The source's name and the sentence's first line there, for messages.
@@ -59,7 +59,7 @@ class Fields:
     __slots__ = tuple(__annotations__.keys() - {column.name for column in ANNOTATION})
 
     def _reset(self, words: list[str]) -> None:
-        self.words, self._layers = words, [None] * len(COLUMNS)
+        self.words, self._lists = words, [None] * len(COLUMNS)
         self._tree = self.text = self.sent_id = None
         self._origin = self._surface = self._tree_as_read = self.doc_id = None
         self._spellings = self._extra_columns = self._known_dependents = self._known_tokens = None

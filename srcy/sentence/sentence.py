@@ -308,7 +308,7 @@ class Sentence(Fields):
     def __getstate__(self) -> dict[str, Any]:
         names = *sorted(Fields.__slots__), *(column.name for column in ANNOTATION)
         state = {name: getattr(self, name) for name in names} | {"_tree": self.tree}
-        state |= dict.fromkeys(["_layers", "_known_dependents", "_known_tokens"])
+        state |= dict.fromkeys(["_lists", "_known_dependents", "_known_tokens"])
         return {name: value for name, value in state.items() if value is not None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

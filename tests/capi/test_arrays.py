@@ -77,9 +77,9 @@ def test_wrong_arrays_are_refused(parser, owner):
 
 
 def test_decomposed_words_keep_their_spelling_and_get_the_composed_ones_lemmas(parser, owner):
-    words = [normalize("NFD", word) for word in ["Zoë", "likes", "cafés"]]
+    words = [normalize("NFD", word) for word in ["We", "like", "naïve", "cafés"]]
     out, extras = Output(["spellings"], **ROOM), Extras(["lemma_spellings"], lemma_spelling=40)
     assert words_call(owner, [words])(out, extras) == Status.OK
     assert bytes(out.results()["spellings"]).decode() == "".join(words)
     lemmas = bytes(extras.results()["lemma_spellings"][: extras.lemma_spelling_count]).decode()
-    assert lemmas == "Zoëlikecafé"
+    assert lemmas == "".join(parser.parse(words).lemmas) == "welikenaïvecafé"

@@ -10,6 +10,7 @@ from srcy.cli.search.concordance import aligned_lines
 from srcy.cli.search.hits import Search
 from srcy.draw.glyphs import columns
 from srcy.jobs import corpus
+from srcy.sentence._to_batch import batch_of
 
 TREES = """\
 ( (S (NP-SBJ-1 (JJ Big) (JJ red) (NNS kites)) (VP (VBD were) (VP (VBN flown) (NP (-NONE- *-1))))) )
@@ -37,7 +38,7 @@ def test_a_concordance_has_a_line_for_each_node(cli):
 
 def test_a_terminal_gets_aligned_lines_that_fit_and_hold_no_commands_of_the_texts():
     sentences = [srcy.Sentence(words) for words in (["\x1b[2J", "x"], [*"漢" * 40, "x", *"é" * 50])]
-    hits = Search(srcy.semgrex("{word:x}"), 9, print).hits((None, s) for s in sentences)
+    hits = Search(srcy.semgrex("{word:x}"), 9, print).hits([batch_of(sentences)])
     lines = list(aligned_lines(hits, 60, colour=True))
     assert all("\x1b[1;31m«x»\x1b[0m" in line for line in lines)
     short, long = (re.sub(r"\x1b\[[\d;]+m|\n", "", line) for line in lines)

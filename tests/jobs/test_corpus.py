@@ -14,7 +14,7 @@ BOTH = ["tags", "dependencies", "constituents"]
 
 def sentences(paths, layers, model="missing.srcy", threads=1, **options):
     corpus = Corpus(list(map(str, paths)), Settings(str(model)), error_handler("stop"), threads)
-    return list(corpus.sentences(layers, **options))
+    return [sentence for _, sentence in corpus.sentences(layers, **options)]
 
 
 def test_a_treebank_with_the_wanted_trees_needs_no_model():

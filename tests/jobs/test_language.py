@@ -6,6 +6,7 @@ import pytest
 import srcy
 from srcy.jobs.language import LanguageCheck
 from srcy.model.file import load_model
+from srcy.sentence._to_batch import batch_of
 from tests.reliability.files import MODEL
 
 WARNING = "does not look like the model's language"
@@ -87,7 +88,10 @@ def test_a_model_with_few_words_does_not_judge(cli):
 
 @pytest.mark.parametrize(("text", "warnings"), [(FRENCH, 1), (ENGLISH, 0)])
 def test_a_stream_is_sampled_ever_more_thinly_and_judged_before_it_ends(caplog, text, warnings):
-    check, batch = LanguageCheck(load_model("en-fast")), [srcy.Sentence(text.split())] * 500
+    check, batch = (
+        LanguageCheck(load_model("en-fast")),
+        batch_of([srcy.Sentence(text.split())] * 500),
+    )
     with caplog.at_level(logging.WARNING, "srcy"):
         for _ in range(2000):
             check.read(batch)

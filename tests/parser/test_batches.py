@@ -31,7 +31,7 @@ def test_the_table_of_layers_and_the_batch_number_their_columns_alike():
 
 def test_a_list_is_made_when_it_is_read_and_then_belongs_to_its_sentence(parser):
     first, second = parser("Dogs bark. Cats purr.")
-    assert not any(type(first._layers[c]) is list for c in range(Column.UPOS, Column.DEPS))
+    assert not any(type(first._lists[c]) is list for c in range(Column.UPOS, Column.DEPS))
     twin = copy.copy(first)
     first.upos[0], first.words[1] = "X", "howl"
     assert (first.upos, second.upos[0]) == (["X", "VERB", "PUNCT"], "NOUN")

@@ -1,11 +1,10 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from srcy.parser.segmenter import Segmenter
 from srcy.sentence.escapes import without_escapes
 from srcy.sentence.fields import fitting_surface
-from tests.marked_text import english_model
+from tests.marked_text import english_model, in_blocks
 from tests.parser.test_segmenter import whole
 
 TEXT = "Dr. Lé didn't come. Why not?\n\n- Go home\n- See http://a.org/b."
@@ -24,9 +23,7 @@ def test_escape_sequences_anywhere_change_no_word_or_sentence(places, block):
     for sentence, plain in zip(found, expected, strict=True):
         assert all(text[token.start : token.end] == token.text for token in sentence.tokens)
         assert without_escapes(*fitting_surface(sentence)[::2]) == fitting_surface(plain)[::2]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("srcy.parser.segmenter._BLOCK", block)
-        assert whole(segmenter.stream([text])) == whole(found)
+    assert whole(in_blocks(segmenter, text, block)) == whole(found)
 
 
 def test_a_token_leaves_out_the_codes_around_it():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from srcy.model.tokenizer import TokenizerModel
 from srcy.parser.segmenter import Segmenter
-from tests.marked_text import english_model
+from tests.marked_text import english_model, in_blocks
 from tests.parser.test_segmenter import check, whole
 
 
@@ -102,6 +102,4 @@ def test_a_stream_that_is_tried_at_every_character_gives_the_result_of_the_whole
     segmenter = reading(newlines)
     expected = segmenter.split(text)
     check(text, expected)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("srcy.parser.segmenter._BLOCK", 1)
-        assert whole(segmenter.stream([text])) == whole(expected)
+    assert whole(in_blocks(segmenter, text, 1)) == whole(expected)

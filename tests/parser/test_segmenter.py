@@ -12,7 +12,7 @@ from srcy.model.tokenizer import TokenizerModel
 from srcy.parser.segmenter import Segmenter
 from srcy.sentence.escapes import without_escapes
 from srcy.training.tokenizer.run import train_tokenizer
-from tests.marked_text import english_model, mark, plain, treebank
+from tests.marked_text import english_model, in_blocks, mark, plain, treebank
 
 PIECES = [
     *"ab Zé 12.,!?'’\"()-@#:/_ \n\r\t\0\u200b\u200d\u00ad\u0301\ufe0f\ud800中א😀🇫",
@@ -182,11 +182,10 @@ def test_a_stream_gives_the_result_of_the_whole(segmenter, text, size):
 
 
 @pytest.mark.parametrize("block", [1000, 4999])
-def test_a_long_paragraph_is_cut_alike_in_any_blocks(segmenter, monkeypatch, block):
+def test_a_long_paragraph_is_cut_alike_in_any_blocks(segmenter, block):
     text = "Dr. Lee isn’t at a@b.org. Why not? " * 1200 + " " * 3000 + "x," * 9000
     expected = whole(segmenter.split(text))
-    monkeypatch.setattr("srcy.parser.segmenter._BLOCK", block)
-    assert whole(segmenter.split(text)) == expected
+    assert whole(in_blocks(segmenter, text, block)) == expected
 
 
 def test_a_stream_yields_a_paragraph_before_it_reads_the_next(segmenter):

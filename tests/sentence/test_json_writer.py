@@ -35,6 +35,9 @@ def test_parsed_sentences(parser, text, words):
 
 
 def test_sentences_that_were_read_or_edited():
-    edited = srcy.Sentence(["a", "b"], heads=[-1, 1 << 70], confidences=[1e-7, 2.5], sent_id="")
+    edited = srcy.Sentence(["a", "b"], heads=[-1, 1 << 30], confidences=[1e-7, 2.5], sent_id="")
     edited.upos = ("X", None)
     assert_same([*srcy.read(CONLLU), *srcy.read(BRACKETS), edited])
+    edited.heads[1] = 1 << 70
+    with pytest.raises(srcy.SrcyError, match="no word's number"):
+        assert_same([edited])

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
 from srcy.sentence import Sentence, Token
 from srcy.sentence.building import shallow_copy
@@ -174,7 +175,8 @@ def test_the_dict_has_the_same_keys_whatever_the_layers():
 )
 def test_copies_keep_every_attribute(duplicate):
     sentence = Sentence([])
-    names = [name for name in Fields.__slots__ if not name.startswith("_known")]
+    names = [name for name in Fields.__slots__ if not name.startswith(("_known", "_lists"))]
+    names += [column.name for column in ANNOTATION]
     for number, name in enumerate(names):
         setattr(sentence, name, number)
     other = duplicate(sentence)

@@ -10,6 +10,7 @@ cimport srcy.capi as capi
 from srcy.capi cimport Phrase, Sentence, Span
 
 from contextlib import ExitStack
+from unicodedata import normalize
 
 from srcy.capi import WorkspaceOwner
 
@@ -35,7 +36,7 @@ cdef class Corpus:
     def __cinit__(self, texts):
         if isinstance(texts, str):
             raise TypeError("give a list of texts, not one str")
-        parts = [str.encode(text) for text in texts]
+        parts = [normalize("NFC", text).encode() for text in texts]
         self.encoded = b"".join(parts)
         self.data = self.encoded
         cdef Py_ssize_t i, first = 0

@@ -149,6 +149,8 @@ cdef class Batch:
             if value is None or not (column == HEAD or column == CONFIDENCE):
                 cell[0] = self.add_value(value)
             elif column == HEAD:
+                if not NOTHING < value <= INT32_MAX:
+                    raise InputError(f"a head is {value}, which is no word's number: correct it")
                 cell[0] = value
             else:
                 cell[0] = self.add_real(value)
