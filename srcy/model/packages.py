@@ -4,10 +4,6 @@ importlib.metadata is imported on first use, as a bundled model or a file needs 
 """
 
 import importlib.util
-import json
-import os
-import shlex
-import subprocess
 from pathlib import Path
 
 from srcy.errors import SrcyError
@@ -53,25 +49,4 @@ def model_file(name: str) -> Path:
 
 
 def install_advice(name: str) -> str:
-    """The command for one of OFFERED. It names srcy's own source, if pip recorded that."""
-    source = _source(f"models/{name}")
-    if source is None:
-        return f"in a clone of srcy, run pip install ./models/{name}"
-    quoted = subprocess.list2cmdline([source]) if os.name == "nt" else shlex.quote(source)
-    return f"run pip install {quoted}"
-
-
-def _source(subdirectory: str) -> str | None:
-    from importlib.metadata import distributions
-    from urllib.parse import urlsplit
-    from urllib.request import url2pathname
-
-    for own in distributions(name="srcy"):
-        # https://packaging.python.org/en/latest/specifications/direct-url/
-        match json.loads(own.read_text("direct_url.json") or "{}"):
-            case {"url": url, "vcs_info": {"vcs": vcs, "commit_id": commit}}:
-                return f"{vcs}+{url}@{commit}#subdirectory={subdirectory}"
-            case {"url": url, "dir_info": _}:
-                folder = Path(url2pathname(urlsplit(url).path), subdirectory)
-                return str(folder) if folder.is_dir() else None
-    return None
+    return f"in a clone of srcy, run pip install ./models/{name}"

@@ -22,7 +22,7 @@ from srcy._runtime.filling cimport fill_list
 from srcy._runtime.untracked cimport untracked
 from srcy.tree._flat cimport tree_in
 
-from ._layers cimport Packed
+from ._lists cimport Packed
 
 from .building import unchecked
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from srcy._core.batch.layers import ANNOTATION, COLUMNS
-from srcy.sentence._layers import Attribute
+from srcy.sentence._lists import Attribute
 from srcy.sentence.conllu_cells import without_note
 from srcy.tokens import ExtraRow, Token, surface_rows
 from srcy.tree import Tree

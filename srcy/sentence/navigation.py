@@ -4,7 +4,7 @@ A sentence's lists may be edited in place, so what is remembered is checked agai
 """
 
 from srcy.grammar.dependencies import dependents
-from srcy.sentence._layers import same_items
+from srcy.sentence._lists import same_items
 from srcy.sentence.checks import checked_heads
 from srcy.sentence.fields import Fields, fitting_surface
 from srcy.tokens import Token, tokens_at_spans, tokens_in_text

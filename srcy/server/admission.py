@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from starlette.requests import ClientDisconnect
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from srcy.errors import SrcyError
 from srcy.server import replies
-from srcy.server.lookout import Lookout
 from srcy.server.scheduler import Scheduler
 from srcy.server.work import Reply, Request, Work
 
@@ -40,7 +39,6 @@ class Endpoint:
     work: Callable[[Request], Work]
     queue: Queue
     scheduler: Scheduler
-    lookout: Lookout = field(default_factory=Lookout)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         queue, headers = self.queue, dict(scope["headers"])
@@ -74,7 +72,7 @@ class Endpoint:
         request = Request(kind.decode("latin-1"), scope["query_string"], body)
         future = self.scheduler.submit(self.work(request), len(request.query) + len(body))
         try:
-            reply = await _unless_client_leaves(future, receive, self.lookout)
+            reply = await _unless_client_leaves(future, receive)
         except SrcyError as error:
             return await replies.send_error(scope, send, 400, str(error))
         return await replies.send_reply(send, reply)
@@ -82,21 +80,13 @@ class Endpoint:
     async def _read(self, receive: Receive) -> tuple[bytes, bool]:
         """The body, or as much as shows that it is too large, and whether more is to come."""
         body, more = bytearray(), True
-
-        def set_limit() -> None:
-            limit.reschedule(asyncio.get_running_loop().time() + replies.CLIENT_SECONDS)
-
-        async with asyncio.timeout(None) as limit:
-            self.lookout.add(set_limit)
-            try:
-                while more and len(body) <= self.queue.max_body:
-                    message = await receive()
-                    if message["type"] == "http.disconnect":
-                        raise ClientDisconnect
-                    body += message.get("body", b"")
-                    more = message.get("more_body", False)
-            finally:
-                self.lookout.remove(set_limit)
+        async with asyncio.timeout(replies.CLIENT_SECONDS):
+            while more and len(body) <= self.queue.max_body:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                body += message.get("body", b"")
+                more = message.get("more_body", False)
         return bytes(body), more
 
     async def _too_large(self, scope: Scope, unread: Receive | None, send: Send) -> None:
@@ -104,24 +94,15 @@ class Endpoint:
         await replies.send_error(scope, send, 413, cause, unread)
 
 
-async def _unless_client_leaves(
-    future: asyncio.Future[Reply], receive: Receive, lookout: Lookout
-) -> Reply:
-    watchers: list[asyncio.Future[Message]] = []
-
-    def watch() -> None:
-        # With the body read, all that can still come is word that the client has left.
-        watchers.append(asyncio.ensure_future(receive()))
-        watchers[0].add_done_callback(lambda _: future.cancel())
-
-    lookout.add(watch)
+async def _unless_client_leaves(future: asyncio.Future[Reply], receive: Receive) -> Reply:
+    # With the body read, all that can still come is word that the client has left.
+    watcher = asyncio.ensure_future(receive())
+    watcher.add_done_callback(lambda _: future.cancel())
     try:
         return await future
     except asyncio.CancelledError:
-        if watchers and watchers[0].done():
+        if watcher.done():
             raise ClientDisconnect from None
         raise
     finally:
-        lookout.remove(watch)
-        for watcher in watchers:
-            watcher.cancel()
+        watcher.cancel()

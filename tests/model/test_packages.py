@@ -1,4 +1,3 @@
-import json
 import shutil
 import sys
 import tomllib
@@ -14,7 +13,6 @@ from tests.manual.pages import ROOT
 from tests.reliability.files import MODEL
 
 FOLDERS = sorted(path.parent for path in ROOT.glob("models/*/pyproject.toml"))
-FROM_GIT = {"url": "https://example.org/s.git", "vcs_info": {"vcs": "git", "commit_id": "ab12"}}
 
 
 @pytest.fixture
@@ -81,21 +79,11 @@ def test_an_unknown_name_lists_the_installed_ones(site):
         srcy.load("py")
 
 
-@pytest.mark.parametrize(
-    ("origin", "advice"),
-    [
-        (None, "in a clone of srcy, run pip install ./models/pt"),
-        ({"url": "file:///gone", "dir_info": {}}, "run pip install ./models/pt"),
-        ({"url": "file:///srcy.whl", "archive_info": {}}, "run pip install ./models/pt"),
-        ({"url": ROOT.as_uri(), "dir_info": {}}, str(ROOT / "models" / "pt")),
-        (FROM_GIT, "git+https://example.org/s.git@ab12#subdirectory=models/pt"),
-    ],
-)
-def test_a_model_that_is_not_installed_says_how_to_install_it(site, cli, origin, advice):
-    distribution(site, "srcy", **{"direct_url_json": json.dumps(origin)} if origin else {})
+def test_a_model_that_is_not_installed_says_how_to_install_it(site, cli):
     Path("pt").mkdir()
     code, _, err = cli("parse", "--model", "pt")
-    assert code == 1 and "the model pt is not installed" in err and advice in err
+    assert code == 1 and "the model pt is not installed" in err
+    assert "run pip install ./models/pt" in err
 
 
 def test_the_list_has_what_is_installed_what_is_broken_and_what_is_offered(site, cli):
