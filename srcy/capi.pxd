@@ -22,7 +22,7 @@
 # not raise the number of BLAS threads in between. This holds the OpenBLAS of SciPy's wheels. It
 # may not reach MKL, Accelerate or an OpenBLAS built on OpenMP: limit those in the environment.
 #
-# Text. Accents may be composed or not. Forms come back as they were given, and lemmas in NFC.
+# Text. It is read as in Python, so accents may be composed or not. Forms keep their spelling.
 #
 # Stability. No signature, struct or enum value here ever changes, so a compiled module keeps
 # working with every later srcy. Releases only add, and then ABI_VERSION goes up.

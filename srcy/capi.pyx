@@ -78,7 +78,7 @@ cdef class _Session:
         cdef int role
         if self.call is None:
             return CLOSED
-        if request.is_text and self.call.tokenizer is None:
+        if request.is_text and self.call.layout is None:
             return NO_TOKENIZER
         if (
             self.lacks(columns.UPOS, out.upos != NULL or upos != NULL)

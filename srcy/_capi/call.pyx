@@ -3,6 +3,7 @@ from libc.string cimport memcpy
 
 from srcy._core.batch cimport batch as columns
 from srcy._core.batch.batch cimport Constituent, Row, Token
+from srcy._core.tokenizer.layout cimport Layout
 from srcy._core.tokenizer.tokenizer cimport WHOLE_TEXT, Tokenizer
 from srcy._runtime.vector cimport Text
 from srcy.capi cimport GIVEN_UPOS, PHRASE_FUNCTIONS, Phrase, Sentence
@@ -25,9 +26,12 @@ cdef Span copied(Text text, char* spellings, Py_ssize_t* count, Py_ssize_t capac
 @cython.final
 cdef class Call(Filler):
     def __init__(self, Tokenizer tokenizer, Engine engine not None, Worker worker not None):
-        self.tokenizer, self.engine, self.worker = tokenizer, engine, worker
+        self.engine, self.worker = engine, worker
         self.batch.names = worker.names
-        worker.composer.prepare()
+        worker.normalizer.composer.prepare()
+        if tokenizer is not None:
+            self.layout = Layout(tokenizer)
+            self.layout.composer.prepare()
 
     cdef int answer(self, const Request* request) except -1 nogil:
         cdef Py_ssize_t item

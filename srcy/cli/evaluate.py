@@ -36,7 +36,9 @@ def run(options: argparse.Namespace) -> None:
         sentences = read(options.gold, None, options.encoding, handle)
         gold, inputs = itertools.tee(within_limit(sentences, handle))
         if options.raw:
-            (found,) = parser.pipe([running_text(inputs)], threads=usable_processors())
+            # A treebank's ">" is a word even where it opens a paragraph, as in quoted mail.
+            text = f"\n{running_text(inputs)}".replace("\n>", "\n\u200b>")
+            (found,) = parser.pipe([text], threads=usable_processors())
             report(gold, found, options, raw=True)
         else:
             words = (sentence.words for sentence in inputs)

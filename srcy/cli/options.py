@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from srcy.errors import InputError, SrcyError
-from srcy.formats.paths import STANDARD_STREAM, TABLES
+from srcy.formats.paths import DOCUMENTS, STANDARD_STREAM, TABLES
 from srcy.formats.policy import Handler, error_handler
 from srcy.jobs.corpus import Corpus
 from srcy.jobs.overwrite import check_output
@@ -17,7 +17,7 @@ from srcy.model.file import BUNDLED, DEFAULT_MODEL
 from srcy.model.model import PRECISIONS
 from srcy.model.tokenizer import NEWLINES
 
-_INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", *TABLES)
+_INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", *TABLES, *DOCUMENTS)
 MODEL_HELP = f"{', '.join(BUNDLED)}, an installed model or a file (default: {DEFAULT_MODEL})"
 THREADS_HELP = "that parse (default: as many as the processors that srcy may use)"
 

@@ -26,7 +26,7 @@ from srcy.tree import TOP
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
 
-_OUTPUTS = ("conllu", "brackets", "jsonl", *TABLES)
+_OUTPUTS = ("conllu", "brackets", "jsonl", *TABLES, "lines", "text")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--to", dest="target", choices=_OUTPUTS, help="default: by extension, or else conllu"
     )
-    parser.add_argument("--layers", metavar="LIST", help=f"some of {','.join(LAYERS)}")
+    parser.add_argument("--layers", metavar="LIST", help=f"none, or some of {','.join(LAYERS)}")
     parser.add_argument("--keep-tags", action="store_true", help="use the input's own tags")
     parser.add_argument(
         "--keep-heads", action="store_true", help="keep each HEAD of the input that is not _"
@@ -76,10 +76,10 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
-    named = output_format(options.output, options.target)
+    named = output_format(options.output, "lines" if options.target == "text" else options.target)
     if named == "tokens":
         raise SettingError(f"srcy parse has no format for {options.output}: name one with --to")
-    job = _job(options, named)
+    job = _job(options, options.target or named)
     source, model = options.source, options.model
     in_place = check_output(options.output, paths, writes=job.target, source=source, model=model)
     inputs = find_inputs(paths, job.settings, handle)
@@ -154,6 +154,11 @@ def _job(options: argparse.Namespace, named: str | None) -> Job:
 
 def _layers(listed: str | None, target: str, model: Model) -> list[str] | None:
     layers = None if listed is None else listed.replace(",", " ").split()
+    if target in ("lines", "text"):
+        if layers not in (None, ["none"]):
+            raise SettingError(f"--to {target} has no place for a layer: leave out --layers")
+        return []
+    layers = [] if layers == ["none"] else layers
     if target != "brackets":
         return layers
     if "constituents" not in (model.layers if layers is None else layers):

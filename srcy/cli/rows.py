@@ -11,13 +11,12 @@ from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import json_text
 
 ROW_FORMATS = (*DELIMITERS, "jsonl")
-_OTHER_ENDINGS = {".html": "html", ".htm": "html"}
 
 
 def format_named(output: str, choices: Sequence[str]) -> str | None:
     """The one of `choices` that the output's extension names. None if it has no extension."""
     suffix = extension_of(output)
-    named = format_of(output) or _OTHER_ENDINGS.get(suffix)
+    named = format_of(output)
     if suffix and named not in choices:
         raise SettingError(f"cannot write a {suffix} file: give --to {'|'.join(choices)}")
     return named

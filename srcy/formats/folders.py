@@ -50,10 +50,14 @@ def files(
         f for f in found if not _is_hidden(f.relative_to(name)) and identity(f) not in writing
     ]
     if format:
-        plain = {
-            f for f in visible if format_of(f) in (None, "text") and not paths.foreign_format(f)
-        }
-        chosen = {f for f in visible if format_of(f) == format.replace("lines", "text")} or plain
+        texts = {f for f in visible if format_of(f) in (None, "text", "markdown")}
+        plain = {f for f in texts if not paths.foreign_format(f)}
+        chosen = {f for f in visible if format_of(f) == format.replace("lines", "text")}
+        if format in ("text", "lines"):
+            chosen |= {f for f in texts if format_of(f)}
+        elif format in paths.MARKUP and (records or not chosen):
+            chosen = _chosen({f for f in visible if format_of(f) in paths.RECORDS}, need)
+        chosen = chosen or plain
     else:
         wanted = paths.RECORDS if records else paths.EXTENSIONS
         chosen = _chosen({f for f in visible if format_of(f) in wanted}, need)
@@ -84,7 +88,7 @@ def identity(file: StrPath | IO[Any] | None) -> tuple[int, int] | None:
 
 
 def _chosen(found: set[Path], need: Need) -> set[Path]:
-    texts = {file for file in found if format_of(file) == "text"}
+    texts = {file for file in found if format_of(file) in paths.PROSE}
     loose = {file for file in found if extension_of(file) == ".json"}
     if need == "sentences":
         data = loose | {file for file in found if format_of(file) in paths.TABLES}
@@ -99,7 +103,7 @@ def _clashing_kinds(found: set[Path], *, apart: bool) -> str:
     kinds = Counter(map(format_of, sorted(found)))
     named = {(file.with_name(file.name.partition(".")[0]), format_of(file)) for file in found}
     distinct = apart or len(named) == len(dict(named))
-    if len(kinds) < 2 or (distinct and kinds.keys() <= {"text", "tokens", "jsonl"}):
+    if len(kinds) < 2 or (distinct and kinds.keys() <= {*paths.PROSE, "tokens", "jsonl"}):
         return ""
     return ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
 
@@ -111,7 +115,7 @@ def _is_hidden(file: Path) -> bool:
 
 
 def _is_note(file: Path) -> bool:
-    return format_of(file) == "text" and file.name.lower().startswith(_NOTES)
+    return format_of(file) in paths.PROSE and file.name.lower().startswith(_NOTES)
 
 
 def _order(file: Path) -> list[str]:

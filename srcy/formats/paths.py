@@ -14,18 +14,27 @@ EXTENSIONS = {
     "brackets": (".mrg", ".ptb", ".tree", ".trees", ".brackets", ".parse", ".psd"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "tokens": (".tok", ".tokens"),
-    "text": (".txt", ".md", ".markdown"),
+    "text": (".txt",),
+    "markdown": (".md", ".markdown"),
+    "html": (".html", ".htm", ".xhtml"),
+    "docx": (".docx",),
+    "pdf": (".pdf",),
+    "subtitles": (".srt", ".vtt", ".ass", ".ssa"),
     "csv": (".csv",),
     "tsv": (".tsv",),
     "parquet": (".parquet", ".pq"),
 }
+MARKUP = ("markdown", "html")  # a record's text may be in these
+DOCUMENTS = (*MARKUP, "docx", "pdf", "subtitles")
+PROSE = ("text", *DOCUMENTS)
 TABLES = ("csv", "tsv", "parquet")
 RECORDS = ("jsonl", *TABLES)
 FORMATS = ("conllu", "brackets", "tokens", *RECORDS)  # those that hold sentences
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 _FORMATS = {extension: name for name, group in EXTENSIONS.items() for extension in group}
 
-# Formats that srcy neither reads nor writes. Naming a format overrules only the first kind.
+# Formats that srcy does not write, and reads only if they are above.
+# Naming a format overrules only the first kind.
 _FOREIGN = {
     "HTML, XML or YAML": ".html .htm .xhtml .xml .tei .svg .yaml .yml",
     "PDF": ".pdf",

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from srcy.errors import InputError, SettingError
@@ -14,6 +15,7 @@ from srcy.formats.limits import MAX_DOCUMENT_LINE, MAX_LINE
 from srcy.formats.lines import decoded_lines, decoded_text, read_text, split_lines
 from srcy.formats.parquet import read_parquet
 from srcy.formats.policy import Handler, UnreadableError, stop
+from srcy.formats.prose import prose_of, read_prose
 from srcy.formats.recognize import looks_like, recognized
 from srcy.formats.records import read_json
 from srcy.formats.spreadsheet import DELIMITERS, read_spreadsheet
@@ -33,15 +35,27 @@ def documents(
     `name` is the file's path inside its data set. With `check`, a file is first read to its end, so
     that damage further on does not leave the caller with part of a document.
     """
-    format = reading.source or paths.format_of(path)
+    format, named = reading.source or paths.format_of(path), paths.format_of(path)
+    if format in paths.MARKUP and (named in paths.RECORDS or (reading.text_field and not named)):
+        records = replace(reading, source=named or "jsonl")
+        return _with_prose(
+            documents(path, records, need, handle, name=name, check=check), format, handle
+        )
+    if need == "sentences" and format in paths.DOCUMENTS:
+        format = None  # it is refused below, by its name or as text
     source = Source(paths.source_name(path), format or "text", reading, need, handle)
     is_file = path != paths.STANDARD_STREAM and os.path.isfile(path)  # noqa: PTH113 - Path can raise
     if format is None and (foreign := paths.foreign_format(path)):
-        cure = "convert it to text, CSV, JSON lines or Parquet"
-        raise source.unreadable(f"srcy cannot read {foreign}: {cure}")
+        cure = (
+            "parse it first" if named else "convert it to text, .docx, CSV, JSON lines or Parquet"
+        )
+        raise source.unreadable(f"srcy cannot read {'trees from ' * bool(named)}{foreign}: {cure}")
     if format is None and need != "sentences" and (extension := paths.extension_of(path)):
         cure = "name the format with --from, such as --from text"
         raise source.unreadable(f"srcy does not know the extension {extension}: {cure}")
+    if format in paths.DOCUMENTS:
+        _check_no_fields(source)
+        return iter([source.document(text=read_prose(path, source))])
     if format == "parquet":
         return read_parquet(path, name, source)
     text = partial(read_text, path, reading.encoding)
@@ -64,12 +78,28 @@ def documents(
     return documents_in(pieces, source)
 
 
+def _with_prose(records: Iterable[Document], markup: str, handle: Handler) -> Iterator[Document]:
+    for record in records:
+        try:
+            if isinstance(record.text, str):
+                record.text = prose_of(record.text, markup)
+        except InputError as error:
+            handle(InputError(f"record {record.number}: {error.cause}", record.source))
+        else:
+            yield record
+
+
+def _check_no_fields(source: Source) -> None:
+    if source.reading.text_field or source.reading.id_field:
+        cause = "which has no fields: for a table, give --from tsv or csv"
+        raise SettingError(f"{source.name}: it is read as {source.format}, {cause}")
+
+
 def documents_in(pieces: Iterable[str], source: Source) -> Iterator[Document]:
     """The documents in a text whose format is known."""
     name, format, reading, handle = source.name, source.format, source.reading, source.handle
-    if format not in paths.RECORDS and (reading.text_field or reading.id_field):
-        cause = f"it is read as {format}, which has no fields: for a table, give --from tsv or csv"
-        raise SettingError(f"{name}: {cause}")
+    if format not in paths.RECORDS:
+        _check_no_fields(source)
     # Elsewhere, what is left of an item that has lost a line could pass for a whole one.
     on_long_line = handle if format in ("lines", "tokens", "jsonl") else stop
     limit = MAX_LINE if format in ("lines", "tokens", "conllu") else MAX_DOCUMENT_LINE

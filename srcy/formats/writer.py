@@ -21,7 +21,7 @@ from srcy.formats.streams import atomic_file
 from srcy.formats.tokenized import tokens_line
 from srcy.formats.word_table import RowGroups, parquet_file
 from srcy.sentence import Sentence
-from srcy.sentence._conllu_writer import Conllu
+from srcy.sentence._conllu_writer import Conllu, Lines
 from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import Json
 from srcy.sentence._speller import Speller
@@ -32,7 +32,8 @@ from srcy.sentence.conllu_cells import COLUMNS_COMMENT, with_document
 from srcy.sentence.fields import extra_columns
 from srcy.tree.spelling import TOP, checked_root_label
 
-_SPELLERS = {"conllu": Conllu, "jsonl": Json, "brackets": Speller}
+_SPELLERS = {"conllu": Conllu, "jsonl": Json, "brackets": Speller, "lines": Lines}
+_WRITTEN = (*FORMATS, "lines")
 
 
 def write(
@@ -48,8 +49,9 @@ def write(
         sentences: Any number, which are written as they come. In CoNLL-U each gets the `sent_id`
             and `text` that UD requires, if it lacks them.
         path: A file, or "-" for standard output.
-        format: "conllu", "brackets", "tokens" or "jsonl"; or "csv", "tsv" or "parquet", for the
-            rows of `srcy.table`. By default it follows the extension, or else is CoNLL-U.
+        format: "conllu", "brackets", "tokens" or "jsonl"; "csv", "tsv" or "parquet", for the
+            rows of `srcy.table`; or "lines", for each sentence's text. By default it follows the
+            extension, or else is CoNLL-U.
         root_label: Of each tree's outer bracket. It may be "".
 
     Raises:
@@ -75,8 +77,8 @@ def output_format(path: StrPath, format: str | None) -> str | None:
     if format is None and paths.extension_of(path) == ".json":
         cure = "end the name in .jsonl, or name the format with --to (format= in Python)"
         raise SettingError(f"{path}: srcy writes JSON lines, not one JSON value: {cure}")
-    if format not in (None, *FORMATS):
-        raise SettingError(f"cannot write {format!r}: use one of {', '.join(FORMATS)}")
+    if format not in (None, *_WRITTEN):
+        raise SettingError(f"cannot write {format!r}: use one of {', '.join(_WRITTEN)}")
     return format or (named if (named := paths.format_of(path)) in FORMATS else None)
 
 
@@ -142,7 +144,7 @@ class Writer:
                 if self._in_record:
                     fields = document.fields.encode(errors="backslashreplace").decode()
                     waiting += fields[:-1] + ("" if fields == "{}" else ", ") + '"sentences": ['
-            for row in range(start, end if self._format != "brackets" else 0):
+            for row in range(start, end if self._format not in ("brackets", "lines") else 0):
                 sentence, opens = batch.objects.get(row), False
                 sent_id = sentence and sentence.sent_id
                 if document or not is_json:

@@ -44,7 +44,7 @@ def plan(
 
     # A file that is named twice is parsed once.
     inputs = {input.name: input for input in find_inputs(paths, settings, handle, folder)}
-    outputs = _output_names(list(map(Path, inputs)), EXTENSIONS[target][0])
+    outputs = _output_names(list(map(Path, inputs)), EXTENSIONS[target.replace("lines", "text")][0])
     tasks = [
         Task(input, folder, output.as_posix())
         for input, output in zip(inputs.values(), outputs, strict=True)

@@ -1,16 +1,17 @@
 """From input files, through a parser, to one output."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from srcy._core.batch.batch import Batch
+from srcy.errors import SettingError
 from srcy.formats.document import Item, Need
 from srcy.formats.paths import STANDARD_STREAM
 from srcy.formats.policy import Handler
-from srcy.formats.streams import is_regular
+from srcy.formats.streams import atomic_file, is_regular
 from srcy.formats.writer import Writer, writing
 from srcy.jobs.inputs import given_heads, read_items
 from srcy.jobs.pauses import between_pauses
@@ -20,6 +21,7 @@ from srcy.jobs.sources import Input
 from srcy.parser import Parser, annotator_of, segmenter_of
 from srcy.parser._batcher import Batcher
 from srcy.sentence._from_batch import sentences_of
+from srcy.sentence.conllu_cells import encodable
 
 # Is given each batch that has been written.
 Progress = Callable[[Batch], object]
@@ -48,6 +50,10 @@ class Job:
         need: Need = "fields" if self.target == "jsonl" else "text"
         segmenter = partial(segmenter_of, self.parser)
         items = read_items(inputs, self.settings, need, segmenter, handle, keep_ids)
+        if self.target == "text":
+            with atomic_file(output, approve=approve) as stream:
+                stream.writelines(_texts(items))
+            return
         batcher = Batcher(segmenter)
         with writing(output, self.target, self.settings.root_label, approve) as writer:
 
@@ -74,3 +80,18 @@ class Job:
         else:
             annotator.run(batch, keep_tags=keep_tags)
         return batch, writer.spelled(batch, ending)
+
+
+def _texts(items: Iterable[Item]) -> Iterator[bytes]:
+    """What the offsets count into. Each document's text ends with a blank line."""
+    ending = "\n\n"
+    for document, part in items:
+        if isinstance(part, str):
+            ending = (ending + part)[-2:]
+            yield encodable(part).encode()
+        elif part is None:
+            yield b"\n" * (2 - len(ending) + len(ending.rstrip("\n")))
+            ending = "\n\n"
+        else:
+            cause = "--to text gives running text as it is read, and this is read as sentences"
+            raise SettingError(f"{document.source}: {cause}: use --to lines")

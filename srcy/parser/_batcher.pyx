@@ -6,6 +6,7 @@ from libc.string cimport memmove
 
 from srcy._core.batch.batch cimport Batch
 from srcy._core.pipeline.filler cimport Filler
+from srcy._core.tokenizer.layout cimport Layout
 from srcy._core.tokenizer.tokenizer cimport MORE_TO_COME, ONE_SENTENCE, WHOLE_TEXT, Mode
 from srcy._runtime.vector cimport Text, Vector, add_str, since
 from srcy.sentence._to_batch cimport add_sentence
@@ -97,9 +98,9 @@ cdef class Batcher(Filler):
         if text.size == 0:
             return 0
         self.pending.size = 0
-        if self.tokenizer is None:
+        if self.layout is None:
             own = self.segmenter() if callable(self.segmenter) else self.segmenter
-            self.tokenizer = own.tokenizer
+            self.layout = Layout(own.tokenizer)
         if text.size <= SHORT_TEXT:
             done = self.read(text, mode)
         else:

@@ -48,8 +48,9 @@ class Parser:
         self._model = model
         self._layers = _chosen_layers(model, layers)
         self._annotator = Annotator(model, self._layers)
-        self._annotator.engine()
-        self._segmenter = Segmenter(model.tokenizer) if model.tokenizer else None
+        if self._layers:
+            self._annotator.engine()
+        self._segmenter = Segmenter(model.tokenizer, model.lexicon) if model.tokenizer else None
 
     @property
     def layers(self) -> tuple[str, ...]:

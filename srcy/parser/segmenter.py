@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
+from srcy._core.text.lexicon import Lexicon
 from srcy._core.tokenizer.tokenizer import Tokenizer
 from srcy.model.tokenizer import TokenizerModel
 from srcy.parser._batcher import Batcher
@@ -30,12 +30,10 @@ class Segmenter:
 
     __slots__ = ("_model", "tokenizer")
 
-    def __init__(self, model: TokenizerModel) -> None:
+    def __init__(self, model: TokenizerModel, lexicon: Lexicon | None = None) -> None:
+        """The `lexicon` tells a word that a line's end has split from one with a hyphen."""
         self._model = model
-        self.tokenizer = Tokenizer(model.arrays, model.settings)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Segmenter, (self._model,)
+        self.tokenizer = Tokenizer(model.arrays, model.settings, lexicon)
 
     def split(self, text: str) -> list[Sentence]:
         """Return the sentences of `text`."""

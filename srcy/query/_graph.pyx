@@ -66,7 +66,9 @@ cdef class Graph:
         self.column_names, self.columns = column_names, [None] * max(1, len(column_names))
         self.trees = []
         self.labels = Labels(tuple([test.read for test in tests]))
-        self.initials = tuple([test.initials for test in tests])
+        self.initials = tuple([
+            test.initials if test.initials and test.initials.isascii() else None for test in tests
+        ])
 
     def __dealloc__(self):
         free(self.nodes)
@@ -178,7 +180,10 @@ cdef class Graph:
         label = (<list> self.columns[column])[word]
         cdef str initials = self.initials[test]
         cdef Py_UCS4 initial
-        if initials is not None and type(label) is str and len(<str> label):
+        # A word that starts with an entity or a ligature has another initial when it is plain.
+        if initials is not None and type(label) is str and len(<str> label) and (
+            "&" != (<str> label)[0] < "\x80"
+        ):
             for initial in initials:
                 if initial == (<str> label)[0]:
                     break

@@ -4,6 +4,8 @@ cimport cython
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
+from srcy._core.text.plain cimport plain
+
 cdef Py_ssize_t MOST_LABELS = 30_000
 
 
@@ -42,7 +44,8 @@ cdef class Labels:
         return id
 
     cdef int32_t run(self, int32_t test, int32_t id) except -2:
-        value = self.reads[test](self.strings[id])
+        label = self.strings[id]
+        value = self.reads[test](plain(label) if type(label) is str else label)
         cdef int32_t result = NONE if value is None else self.id_of(value)
         self.results[id * self.n_tests + test] = result
         return result

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import COLUMNS, LAYERS
+from srcy._core.text.plain import plain
 from srcy.query._matcher import Matcher
 from srcy.query._moves import Move
 from srcy.query.conditions import Condition, Label, Step, within
@@ -175,7 +176,7 @@ def counts_in(pattern: Pattern, batch: Batch) -> list[int | None]:
 def _text(pattern: object) -> str:
     if not isinstance(pattern, str):
         raise TypeError(f"a pattern is a str, not a {type(pattern).__name__}")
-    return pattern
+    return plain(str.__str__(pattern))
 
 
 def _many(sentences: Sentence | Iterable[Sentence]) -> Iterable[Sentence]:

@@ -63,9 +63,43 @@ cdef inline int add_comment(Vector* out, const char* opening, Text value) except
 
 
 cdef inline bint has_space_after(Batch batch, const Row* row, Py_ssize_t token) noexcept nogil:
-    if token + 1 == row.tokens.end:
-        return row.space_after
-    return batch.token(token + 1).characters.start > batch.token(token).characters.end
+    return row.space_after if token + 1 == row.tokens.end else batch.token(token).is_spaced
+
+
+cdef inline Text form_of(Batch batch, const Token* token) noexcept nogil:
+    return batch.part(token.bytes) if token.form == NOTHING else batch.text(FORM, token.form)
+
+
+cdef int join_tokens(Vector* out, Batch batch, const Row* row) except -1 nogil:
+    # The text is put together from the forms, so the two agree whatever lay between the tokens.
+    cdef Py_ssize_t word = row.words.start, number
+    cdef const Token* token
+    cdef Text form
+    out.size = 0
+    for number in range(row.tokens.start, row.tokens.end):
+        token = batch.token(number)
+        form = form_of(batch, token) if token.n_words > 1 else batch.cell(FORM, word)
+        add_cell(out, form, spaced)
+        if token.is_spaced:
+            put(out, b" ")
+        word += token.n_words
+    return 0
+
+
+@cython.final
+cdef class Lines(Speller):
+    """Each sentence's `# text` alone, with its characters as they were written."""
+
+    def take(self, Batch batch not None, bint spells_text):
+        complete(batch, False, True, None)
+
+    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+        cdef const Row* row = self.batch.row(number)
+        cdef Text text = self.batch.text(FORM, row.text)
+        if row.surface != NOTHING and row.text == row.surface:
+            join_tokens(&self.tree, self.batch, row)
+            text = since(&self.tree, 0)
+        return add_comment(&self.out, b"", text) if length(row.words) else 0
 
 
 def has_remarks(sentence):
@@ -94,7 +128,7 @@ cdef class Conllu(Speller):
             return 0
         fields[0], fields[1] = self.batch.text(FORM, row.sent_id), self.batch.text(FORM, row.text)
         if row.surface != NOTHING and row.text == row.surface:
-            self.join_tokens(row)
+            join_tokens(&self.line, self.batch, row)
             fields[1] = since(&self.line, 0)
         self.brackets(row, &fields[2])
         if row.remarks != NOTHING:
@@ -111,23 +145,6 @@ cdef class Conllu(Speller):
         put(&self.out, b"\n")
         return self.composer.compose(&self.out, start)
 
-    cdef int join_tokens(self, const Row* row) except -1 nogil:
-        # The text is put together from the forms, so the two agree whatever lay between the tokens.
-        cdef Py_ssize_t word = row.words.start, number
-        cdef const Token* token
-        self.line.size = 0
-        for number in range(row.tokens.start, row.tokens.end):
-            token = self.batch.token(number)
-            add_cell(
-                &self.line,
-                self.batch.part(token.bytes) if token.n_words > 1 else self.batch.cell(FORM, word),
-                spaced,
-            )
-            if number + 1 < row.tokens.end and has_space_after(self.batch, row, number):
-                put(&self.line, b" ")
-            word += token.n_words
-        return 0
-
     cdef int add_tokens(self, const Row* row) except -1 nogil:
         cdef Py_ssize_t word = row.words.start, number, i
         cdef const Token* token
@@ -138,7 +155,7 @@ cdef class Conllu(Speller):
                 add_number(&self.out, word - row.words.start + 1)
                 add_number(&self.out, row.words.start - word - token.n_words)
                 put(&self.out, b"\t")
-                add_cell(&self.out, self.batch.part(token.bytes), spaced)
+                add_cell(&self.out, form_of(self.batch, token), spaced)
                 put(&self.out, b"\t_\t_\t_\t_\t_\t_\t_\t")
                 if has(row, MISC):
                     self.add_token_notes(word, token.n_words, joined)

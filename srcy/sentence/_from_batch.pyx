@@ -9,11 +9,13 @@ from srcy._core.batch.batch cimport (
     DEPREL,
     FORM,
     LEMMA,
+    NOTHING,
     PHRASE,
     PRETERMINAL,
     UPOS,
     Batch,
     Row,
+    Token,
     checked_row,
     has,
     length,
@@ -49,6 +51,8 @@ cpdef sentence_in(Batch batch, Py_ssize_t number, document):
         sentence.text = text = batch.string(FORM, row.surface)
         sentence._surface = text, row.offset, batch.spans(row)
         sentence._space_after, sentence._new_paragraph = row.space_after, row.new_paragraph
+        if row.is_mended:
+            sentence._mended = mended_in(batch, row)
         if document is not None:
             sentence.doc_id = document.id
             sentence._origin = (document.source, row.item) if row.item else None
@@ -68,6 +72,17 @@ cpdef sentence_in(Batch batch, Py_ssize_t number, document):
     if batch.computed >> <int> PHRASE & 1:
         sentence._tree = tree_in(batch, row, tuple(words))
     return sentence
+
+
+cdef dict mended_in(Batch batch, const Row* row):
+    cdef const Token* own = batch.token(row.tokens.start)
+    cdef Py_ssize_t i, last = length(row.tokens) - 1
+    return {
+        i: (batch.string(FORM, own[i].form), own[i].is_spaced)
+        for i in range(last + 1)
+        if own[i].form != NOTHING
+        or (i < last and own[i].is_spaced != (own[i + 1].characters.start > own[i].characters.end))
+    }
 
 
 cdef Packed packed(Batch batch, const Row* row):

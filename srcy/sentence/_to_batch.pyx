@@ -1,7 +1,5 @@
 """From `Sentence` objects to a batch."""
 
-from libc.string cimport memchr
-
 from srcy._core.batch.batch cimport (
     FORM,
     LEMMA,
@@ -15,14 +13,13 @@ from srcy._core.batch.batch cimport (
     Token,
     length,
 )
-from srcy._runtime.vector cimport Text, extend
+from srcy._runtime.vector cimport extend
 from srcy.tree._flat cimport FlatTree, put_tree, tree_in
 
 from srcy._core.batch.layers import COLUMNS
 from srcy.tree._flat import flattened
 from srcy.tree.spelling import respelled
 
-from .escapes import without_escapes
 from .fields import fitting_surface, spelled_text
 
 cdef tuple NAMES = tuple([column.name for column in COLUMNS])
@@ -53,7 +50,6 @@ def add_tags(Batch batch not None):
 cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1:
     cdef Py_ssize_t number = 0
     cdef Row* row
-    cdef Text text
     for document, end, _ in batch.runs:
         doc_id = NOTHING if document is None else batch.add_value(document.id)
         for number in range(number, <Py_ssize_t> end):
@@ -62,10 +58,6 @@ cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1
             if batch.objects and (sentence := batch.objects.get(number)) is not None:
                 add_rest(batch, row, sentence, tokens, spells_text)
                 row.remarks = batch.add_value(remarks and remarks(sentence))
-            text = batch.text(FORM, row.surface)
-            if not tokens and text.size and memchr(text.data, 0x1B, text.size):
-                plain, spans = without_escapes(batch.string(FORM, row.surface), batch.spans(row))
-                add_spans(batch, row, plain, spans)
         number = end
     return 0
 
@@ -86,6 +78,10 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
         row.surface = row.text if text == surface[0] else batch.add_value(surface[0])
         row.offset = surface[1]
         add_spans(batch, row, surface[0], surface[2])
+        for number, (form, is_spaced) in (sentence._mended or {}).items():
+            if 0 <= number < length(row.tokens):
+                batch.token(row.tokens.start + number).form = batch.add_value(form)
+                batch.token(row.tokens.start + number).is_spaced = is_spaced
     elif tokens:
         for text, start, end, words in sentence.tokens:
             place = Slice(-1, -1) if start is None else Slice(start, end)
@@ -108,13 +104,13 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
 cdef int add_spans(Batch batch, Row* row, str text, list spans) except -1:
     cdef Slice whole = batch.place(batch.add_value(text)), part
     cdef Py_ssize_t i, start, end
-    row.tokens = Slice(0, 0)
     for i in range(0, len(spans) - 2, 3):
         start, end = spans[i], spans[i + 1]
         part = Slice(whole.start + start, whole.start + end)
         if not 0 <= start <= end <= len(text) == length(whole):
             part = batch.place(batch.add_value(text[start:end]))
         add_token(batch, row, part, Slice(row.offset + start, row.offset + end), spans[i + 2])
+        batch.token(row.tokens.end - 1).is_spaced = i + 3 < len(spans) and spans[i + 3] > end
     return 0
 
 
@@ -123,6 +119,8 @@ cdef int add_token(
 ) except -1:
     if not length(row.tokens):
         row.tokens.start = row.tokens.end = batch.tokens.size // sizeof(Token)
-    (<Token*> extend(&batch.tokens, sizeof(Token)))[0] = Token(bytes, characters, n_words)
+    (<Token*> extend(&batch.tokens, sizeof(Token)))[0] = Token(
+        bytes, characters, n_words, NOTHING, False
+    )
     row.tokens.end += 1
     return 0

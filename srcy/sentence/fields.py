@@ -45,6 +45,9 @@ class Fields:
     # For a tokenizer's sentence: the slice of the input that it was cut from, where that starts,
     # and for each token its start and end in the slice and its number of words.
     _surface: tuple[str, int, list[int]] | None
+    # By their numbers, the tokens that a line's end or an escape sequence lay in or after: the text
+    # of a multiword one without that, and whether a space follows.
+    _mended: dict[int, tuple[str | None, bool]] | None
     # For a tokenizer's sentence: whether a space follows it, and whether it opens a paragraph.
     _space_after: bool
     _new_paragraph: bool
@@ -60,7 +63,7 @@ class Fields:
 
     def _reset(self, words: list[str]) -> None:
         self.words, self._lists = words, [None] * len(COLUMNS)
-        self._tree = self.text = self.sent_id = None
+        self._tree = self._mended = self.text = self.sent_id = None
         self._origin = self._surface = self._tree_as_read = self.doc_id = None
         self._spellings = self._extra_columns = self._known_dependents = self._known_tokens = None
         self.comments = []

@@ -14,7 +14,7 @@ ROW = "1\tGo\t_\t_\t_\t_\t0\troot\t_\t_\n"
 
 
 def test_formats_follow_extensions_in_any_case():
-    names = ["a.CoNLL", "WSJ_0001.MRG.GZ", "a.jsonl.xz", "a.txt", "a.gz", "a.pdf", "-"]
+    names = ["a.CoNLL", "WSJ_0001.MRG.GZ", "a.jsonl.xz", "a.txt", "a.gz", "a.png", "-"]
     assert list(map(format_of, names)) == ["conllu", "brackets", "jsonl", "text", None, None, None]
 
 

@@ -12,7 +12,6 @@ from srcy.formats.document import Reading, Source
 from srcy.formats.policy import stop
 from srcy.formats.source import documents_in
 from srcy.formats.writer import Writer
-from srcy.sentence._to_batch import batch_of
 from tests.fuzz.choices import Choices, change_json
 from tests.small import BRACKETS, CONLLU
 
@@ -136,7 +135,9 @@ def _round_trip(sentences: list[srcy.Sentence], format: str) -> list[srcy.Senten
 
 
 def _written(sentences: list[srcy.Sentence], format: str) -> bytes:
-    Writer(stream := io.BytesIO(), format).write_batch(batch_of(sentences))
+    writer = Writer(stream := io.BytesIO(), format)
+    for sentence in sentences:
+        writer.write(sentence)
     return stream.getvalue()
 
 

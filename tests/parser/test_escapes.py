@@ -2,8 +2,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srcy.parser.segmenter import Segmenter
-from srcy.sentence.escapes import without_escapes
-from srcy.sentence.fields import fitting_surface
 from tests.marked_text import english_model, in_blocks
 from tests.parser.test_segmenter import whole
 
@@ -14,6 +12,11 @@ SEQUENCES = [
 ]
 
 
+def spelled(sentence):
+    lines = sentence.to_conllu().splitlines()
+    return [line if line.startswith("# text") else line.split("\t")[:2] for line in lines]
+
+
 @given(st.dictionaries(st.integers(0, len(TEXT)), st.sampled_from(SEQUENCES)), st.integers(1, 9))
 def test_escape_sequences_anywhere_change_no_word_or_sentence(places, block):
     segmenter = Segmenter(english_model())
@@ -22,7 +25,7 @@ def test_escape_sequences_anywhere_change_no_word_or_sentence(places, block):
     assert [s.words for s in found] == [s.words for s in expected]
     for sentence, plain in zip(found, expected, strict=True):
         assert all(text[token.start : token.end] == token.text for token in sentence.tokens)
-        assert without_escapes(*fitting_surface(sentence)[::2]) == fitting_surface(plain)[::2]
+        assert spelled(sentence) == spelled(plain)
     assert whole(in_blocks(segmenter, text, block)) == whole(found)
 
 

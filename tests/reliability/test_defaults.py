@@ -72,9 +72,9 @@ def test_a_corrected_output_survives_whatever_else_changes(run, monkeypatch, cha
 
 
 def test_an_output_that_is_corrected_during_a_run_survives(run, monkeypatch):
-    def parse_while_editing(job, batch, parsed=Job._parsed):
+    def parse_while_editing(*arguments, parsed=Job._parsed):
         make({"out/a.conllu": "corrected"})
-        return parsed(job, batch)
+        return parsed(*arguments)
 
     make({"in/a.txt": "Dogs bark."})
     run("parse", "in", "-o", "out/")
@@ -98,7 +98,7 @@ def test_an_output_that_was_only_touched_is_not_taken_for_edited(run):
         ({"a.txt": "Dogs", "b.txt": "Run", "a.conllu": DOGS}, "2 text, 1 conllu"),
         ({"a.txt": "Dogs", "parsed/all.mrg": TREE}, "1 text, 1 brackets"),
         ({"a.txt": "Dogs", "a.jsonl": records({"text": "Dogs"})}, "1 jsonl"),
-        ({"a.md": "Dogs"} | {f"{n}.csv": "text\nRun" for n in range(10)}, "10 csv, 1 text"),
+        ({"a.txt": "Dogs"} | {f"{n}.csv": "text\nRun" for n in range(10)}, "10 csv, 1 text"),
     ],
 )
 def test_a_folder_of_several_kinds_gives_no_figure(run, command, files, kinds):
@@ -126,10 +126,10 @@ def test_standard_input_is_read_as_what_it_is(run, command, format, text):
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("opening", ["(250 words)", "# text mining", "(see (a) below)", "[1] Note"])
 def test_a_first_line_does_not_overrule_the_extension(run, command, opening):
-    make({"a.md": (text := f"{opening}\n\nDogs bark.")})
-    assert run(*command, "a.md") == run(*command, "a.md", "--from", "text")
+    make({"a.txt": (text := f"{opening}\n\nDogs bark.")})
+    assert run(*command, "a.txt") == run(*command, "a.txt", "--from", "text")
     assert run(*command, stdin=text) == run(*command, "--from", "text", stdin=text)
-    assert run(*command, "a.md").code == 0
+    assert run(*command, "a.txt").code == 0
 
 
 @pytest.mark.parametrize("command", COMMANDS)

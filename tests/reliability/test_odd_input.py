@@ -138,7 +138,7 @@ def zipped():
         ("a.docx", zipped(), "Word"),
         ("a.xlsx", zipped(), "Excel"),
         ("a.ods", zipped(), "OpenDocument"),
-        ("a.html", b"<p>Run</p>", "HTML"),
+        ("a.xml", b"<p>Run</p>", "XML"),
         ("a.txt.zst", b"\x28\xb5\x2f\xfd", "not a whole .zst file"),
         ("a.txt.gz", b"", "not a whole .gz file"),
         ("a.csv", b"n,body\n1,Run\n", "'n', 'body' with --text-field"),

@@ -26,7 +26,7 @@ def test_a_pipe_that_claims_to_be_seekable_is_still_answered_at_a_pause(monkeypa
     os.close(writing)
     calls = []
     monkeypatch.setattr(
-        job, "between_pauses", lambda items, _: calls.extend(s.text for _, s in items if s)
+        job, "between_pauses", lambda items, _: calls.extend(text for _, text in items if text)
     )
     with Pipe(os.fdopen(reading, "rb")) as pipe:
         monkeypatch.setattr(sys, "stdin", pipe)

@@ -35,7 +35,11 @@ cdef struct Slice:
 cdef struct Token:
     Slice bytes         # in the batch's
     Slice characters    # in the input, or both -1
-    Py_ssize_t n_words
+    int32_t n_words
+    # What the offsets may not show, in a row that `is_mended`: the text of a multiword token
+    # without its layout, or NOTHING; and whether a space follows the token in its sentence.
+    int32_t form
+    bint is_spaced
 
 
 # A sentence's are in pre-order, and count its words and phrases from 0.
@@ -51,7 +55,7 @@ cdef struct Row:
     Py_ssize_t offset         # of that text in the input, in characters
     Py_ssize_t byte_offset
     Py_ssize_t item           # its line, or for the Cython interface the number of its text
-    bint space_after, new_paragraph
+    bint space_after, new_paragraph, is_mended
 
     # Only for writers. `before` is written first, as it is. `brackets` overrules the phrases.
     int32_t doc_id, sent_id, text, before, brackets, remarks

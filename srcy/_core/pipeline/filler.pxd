@@ -1,13 +1,14 @@
 # From text or words to batches. Nothing else runs the tokenizer.
 
-from srcy._core.batch.batch cimport Batch
-from srcy._core.tokenizer.tokenizer cimport Mode, Segments, Tokenizer
+from srcy._core.batch.batch cimport Batch, Row
+from srcy._core.tokenizer.layout cimport Layout
+from srcy._core.tokenizer.tokenizer cimport Mode, Segments
 from srcy._runtime.memory cimport Buffer
 from srcy._runtime.vector cimport Text
 
 
 cdef class Filler:
-    cdef Tokenizer tokenizer
+    cdef Layout layout     # with the tokenizer; None until there is text
     cdef Batch batch
     cdef Segments found    # in the window in hand
     cdef Buffer buffer
@@ -34,4 +35,5 @@ cdef class Filler:
     cdef int hand_over(self) except -1 nogil
 
     cdef int segment(self, Text text, Mode mode) except -1 nogil
+    cdef int mend(self, Row* row, Py_ssize_t first_token) except -1 nogil
     cdef int add_found(self, Text text) except -1 nogil

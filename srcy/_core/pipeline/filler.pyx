@@ -1,6 +1,7 @@
 from libc.stdint cimport uint8_t
 
-from srcy._core.batch.batch cimport FORM, Row, Slice, Token, count_characters
+from srcy._core.batch.batch cimport FORM, NOTHING, Slice, Token, count_characters
+from srcy._core.tokenizer.layout cimport Mended
 from srcy._core.tokenizer.tokenizer cimport (
     MORE_TO_COME,
     NEEDS_ROOM,
@@ -36,6 +37,8 @@ cdef class Filler:
     cdef void start_text(self, Py_ssize_t item) noexcept nogil:
         self.offset = self.byte_offset = self.in_paragraph = self.has_sentences = 0
         self.item = item
+        if self.layout is not None:
+            self.layout.at_line_start, self.layout.in_quote = True, False
 
     cdef Py_ssize_t read(self, Text text, Mode mode) except -1 nogil:
         cdef Py_ssize_t start = 0, window = WINDOW, end = 0
@@ -77,6 +80,9 @@ cdef class Filler:
     cdef int segment(self, Text text, Mode mode) except -1 nogil:
         cdef Segments* out = &self.found
         cdef Outcome outcome = NEEDS_ROOM
+        self.layout.mode = mode
+        self.layout.read(text)
+        text = self.layout.plain
         # A guess that suits prose. If it falls short, the first call counts what is needed.
         out.sentence_count = text.size // 16 + 16
         out.token_count = out.word_count = text.size // 3 + 64
@@ -92,8 +98,23 @@ cdef class Filler:
             out.tokens = <TokenSpan*> (out.sentences + out.sentence_count)
             out.words = <WordSpan*> (out.tokens + out.token_count)
             out.spellings = <uint8_t*> (out.words + out.word_count)
-            outcome = self.tokenizer.segment(text.data, text.size, mode, out)
-        return out_of_memory() if outcome == OUT_OF_MEMORY else 0
+            outcome = self.layout.tokenizer.segment(text.data, text.size, mode, out)
+        return out_of_memory() if outcome == OUT_OF_MEMORY else self.layout.restore(out)
+
+    cdef int mend(self, Row* row, Py_ssize_t first_token) except -1 nogil:
+        cdef const Mended* mended = <Mended*> self.layout.mended.data + first_token
+        cdef Token* token
+        cdef Py_ssize_t number
+        for number in range(row.tokens.start, row.tokens.end):
+            token = self.batch.token(number)
+            if mended.end > mended.start:
+                token.form, row.is_mended = self.batch.add_string(
+                    Text(self.layout.forms.data + mended.start, mended.end - mended.start)
+                ), True
+            if number + 1 < row.tokens.end and token.is_spaced and not mended.is_spaced:
+                token.is_spaced, row.is_mended = False, True
+            mended += 1
+        return 0
 
     cdef int add_found(self, Text text) except -1 nogil:
         cdef const TokenSpan* tokens = self.found.tokens
@@ -123,7 +144,8 @@ cdef class Filler:
                 at, own[i].characters.start = tokens[i].end, offset
                 offset += at - start if is_ascii else characters(text, start, at)
                 own[i].bytes, own[i].characters.end = Slice(base + start, base + at), offset
-                own[i].n_words = tokens[i].word_count
+                own[i].n_words, own[i].form = tokens[i].word_count, NOTHING
+                own[i].is_spaced = i + 1 < n_tokens and tokens[i + 1].start > at
             base = self.batch.bytes.size - words.start
             add(
                 &self.batch.bytes,
@@ -133,6 +155,8 @@ cdef class Filler:
                 self.batch.columns[<int> FORM][row.words.start + i] = self.batch.add_slice(
                     Slice(base + words[i].start, base + words[i].end)
                 )
+            if self.layout.edits.size:
+                self.mend(row, tokens - self.found.tokens)
             row.offset, row.byte_offset = own.characters.start, self.byte_offset + tokens.start
             row.item, row.new_paragraph = self.item, not self.in_paragraph
             row.space_after = sentence.followed_by != NO_BREAK

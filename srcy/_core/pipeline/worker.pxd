@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from srcy._core.batch.batch cimport Batch, Names, Row
 from srcy._core.functions.classifier cimport Classifier
-from srcy._core.text.nfc cimport Composer
+from srcy._core.text.plain cimport Normalizer
 from srcy._core.workspace cimport Workspace
 from srcy._runtime.memory cimport Buffer
 from srcy._runtime.vector cimport Text, Vector
@@ -21,7 +21,7 @@ cdef class Worker:
     cdef Names names
     cdef readonly Workspace work
     cdef uint32_t columns    # a bit for each that it can compute
-    cdef Composer composer
+    cdef Normalizer normalizer
     # Each is None where it is not wanted.
     cdef Lemmatizer lemmatizer
     cdef Confidence arcs, phrases
@@ -31,7 +31,7 @@ cdef class Worker:
     cdef list pairs                    # keeps `given`
     cdef Vector given                  # Text [tags, 2]: each tag's UPOS and XPOS
 
-    cdef Vector spellings    # the words in NFC, end to end
+    cdef Vector spellings    # the plain words, end to end
     cdef Vector tag_sets, allowed_tags
     cdef Buffer scratch
 

@@ -29,7 +29,7 @@ from srcy._core.text.lexicon cimport Word, hash_bytes
 from srcy._core.transitions cimport state as states
 from srcy._core.workspace cimport KEYS
 from srcy._runtime.memory cimport out_of_memory, release, reserve
-from srcy._runtime.vector cimport add_checked, equal, extend, is_blank, text_of
+from srcy._runtime.vector cimport add, add_checked, equal, extend, is_blank, text_of
 from srcy.tree._flat cimport Phrase
 
 from .confidence cimport N_SURPRISALS
@@ -70,7 +70,7 @@ cdef class Worker:
     ):
         """`calibration` has weights, or None, for each parser whose confidence is wanted."""
         cdef int column
-        self.names, self.work, self.composer = names, Workspace(), Composer()
+        self.names, self.work, self.normalizer = names, Workspace(), Normalizer()
         self.lemmatizer, self.functions, self.pairs = lemmatizer, functions, []
         for column in (UPOS, XPOS, FEATS, DEPREL, PRETERMINAL, PHRASE, FUNCTION):
             self.columns |= (names.counts[column] > 0) << column
@@ -164,8 +164,10 @@ cdef class Worker:
         cdef Text form
         for i in range(batch.n_words):
             form, start = batch.cell(FORM, i), self.spellings.size
-            if not add_checked(&self.spellings, form, 0, 0, 0):
-                self.composer.compose(&self.spellings, start)
+            if not add_checked(&self.spellings, form, 0, c"&", 0):
+                self.normalizer.read_word(form)
+                self.spellings.size = start
+                add(&self.spellings, self.normalizer.plain)
             words[i].size = self.spellings.size - start
         start = self.work.starts[n_sentences[0]]
         for i in range(batch.n_rows):

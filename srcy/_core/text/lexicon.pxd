@@ -14,7 +14,7 @@ cdef struct Word:
     Py_ssize_t size
 
 
-# Points word at the UTF-8 of text in NFC, so that an accent is the same however it is stored.
+# Points word at the UTF-8 of the plain text, so that a word is the same however it is stored.
 # Bytes made on the way go in keep, which must outlive word.
 cdef int borrow(str text, Word* word, list keep) except -1
 

@@ -6,12 +6,11 @@ Saved models depend on these hashes: changing one needs a new format version.
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport uint32_t
-from libc.string cimport memcmp
+from libc.string cimport memchr, memcmp
 
 from .characters cimport DIGIT, LETTER, LOWER, UPPER, CharacterClass, classify, decode, fold
+from .plain cimport plain
 from .subwords cimport MAX_LETTERS, MAX_SUBWORDS, Letters, hash_characters, mix, split
-
-from unicodedata import normalize
 
 import numpy as np
 
@@ -91,11 +90,11 @@ cdef int borrow(str text, Word* word, list keep) except -1:
     cdef bytes encoded
     try:
         word.text = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
-        if word.size == len(text):  # ASCII
+        if word.size == len(text) and memchr(word.text, c"&", word.size) == NULL:
             return 0
     except UnicodeEncodeError:
         pass
-    encoded = normalize("NFC", text).encode("utf-8", "surrogatepass")
+    encoded = plain(text).encode("utf-8", "surrogatepass")
     keep.append(encoded)
     word.text, word.size = <const uint8_t*> encoded, len(encoded)
     return 0

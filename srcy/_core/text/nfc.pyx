@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t
 from libc.stdlib cimport bsearch, free, qsort
 from libc.string cimport memcpy
 
@@ -102,6 +102,14 @@ cdef class Composer:
         self.is_prepared = True
         return 0
 
+    cdef int is_unstable(self, uint32_t code) except -1 nogil:
+        # Latin and Cyrillic letters, punctuation and currency signs need no tables.
+        if code < FIRST or 0x400 <= code < 0x483 or 0x2002 <= code < 0x20D0:
+            return False
+        if not self.is_prepared:
+            self.prepare()
+        return kind_of(code) & UNSTABLE != 0
+
     cdef int compose(self, Vector* text, Py_ssize_t start) except -1 nogil:
         cdef Py_ssize_t at = start
         cdef uint64_t eight
@@ -113,12 +121,8 @@ cdef class Composer:
                     at += 8
                     continue
             at += decode(text.data + at, text.size - at, &code)
-            # Latin text with its punctuation and currency signs needs no tables.
-            if code >= FIRST and not 0x2002 <= code < 0x20D0:
-                if not self.is_prepared:
-                    self.prepare()
-                if kind_of(code) & UNSTABLE:
-                    return self.recompose(text, start)
+            if self.is_unstable(code):
+                return self.recompose(text, start)
         return 0
 
     cdef int recompose(self, Vector* text, Py_ssize_t start) except -1 nogil:

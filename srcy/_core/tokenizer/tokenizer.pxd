@@ -4,6 +4,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
+from srcy._core.text.lexicon cimport Lexicon
 from srcy._core.tokenizer.exceptions cimport Exceptions
 from srcy._core.tokenizer.multiwords cimport Multiwords
 from srcy._core.tokenizer.sentences cimport SentenceSplitter
@@ -63,17 +64,14 @@ cdef class Tokenizer:
     cdef Multiwords multiwords
     cdef Exceptions exceptions  # or None
     cdef SentenceSplitter splitter
+    cdef Lexicon lexicon  # or None. For `layout`
 
-    # Takes linear time, and one allocation of at most 300 kB, besides a copy of a text that has
-    # terminal escape sequences. Invalid UTF-8 is read safely.
+    # Takes linear time, and one allocation of at most 300 kB. Invalid UTF-8 is read safely.
     # However a text is cut into calls under MORE_TO_COME, the result is that of one call.
     cdef Outcome segment(
         self, const uint8_t* text, Py_ssize_t size, Mode mode, Segments* out
     ) noexcept nogil
 
-    cdef Outcome segment_plain(
-        self, const uint8_t* text, Py_ssize_t size, Mode mode, Segments* out
-    ) noexcept nogil
     cdef Py_ssize_t write_sentences(
         self, const uint8_t* text, Py_ssize_t offset, const Unit* tokens, Py_ssize_t count,
         Py_ssize_t markers_end, Ending ending, Segments* out,

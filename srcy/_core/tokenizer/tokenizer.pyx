@@ -3,11 +3,9 @@
 cimport cython
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memchr
 
 from srcy._core.tokenizer.affixes cimport Affixes
 from srcy._core.tokenizer.dictionary cimport Dictionary
-from srcy._core.tokenizer.escapes cimport ESCAPE, Walk, original, strip_escapes
 from srcy._core.tokenizer.expansion cimport MAX_WORDS, Expansion
 from srcy._core.tokenizer.features cimport gap_class, mark_joins
 from srcy._core.tokenizer.lines cimport after_markers
@@ -21,6 +19,7 @@ from srcy._core.tokenizer.units cimport (
     CAPITAL,
     LINE_END,
     MAX_UNIT_BYTES,
+    NUMBER,
     PADDING,
     SMALL,
     STOP,
@@ -57,6 +56,24 @@ cdef Py_ssize_t join_units(
     return made
 
 
+cdef void join_names(const uint8_t* text, Unit* units, Py_ssize_t count) noexcept nogil:
+    # Digits after letters make one name with them, and with any more letters: "win32", "H1N1".
+    # A longer number is another matter, as in "Rs200,000".
+    cdef Unit* unit = units + 1
+    cdef bint in_name = False
+    while unit < units + count:
+        if unit.spaced:
+            in_name = False
+        elif unit.kind == NUMBER and SMALL <= (unit - 1).kind <= CAPITAL:
+            in_name = (unit - 1).plain and text[(unit - 1).start] < 0x80 and (
+                unit[1].spaced or unit[1].plain or unit[2].spaced or unit[2].kind != NUMBER
+            )
+        else:
+            in_name = in_name and unit.plain and SMALL <= unit.kind <= CAPITAL
+        unit.joined |= in_name
+        unit += 1
+
+
 cdef inline bint is_bracket(uint32_t shape, int closing) noexcept nogil:
     return shape & 1 == closing and (
         0x3008 <= shape <= 0x3011
@@ -78,7 +95,8 @@ cdef inline bint is_held(const Unit* token) noexcept nogil:
 cdef class Tokenizer:
     """Made from the arrays and settings of a TokenizerModel, which has checked them."""
 
-    def __cinit__(self, dict arrays, dict settings):
+    def __cinit__(self, dict arrays, dict settings, Lexicon lexicon):
+        self.lexicon = lexicon
         self.rules.split_caseless = settings["split_caseless"]
         self.rules.revised = settings.get("revised", False)
         newlines = settings.get("newlines", "auto")
@@ -100,25 +118,6 @@ cdef class Tokenizer:
         self.splitter = SentenceSplitter(arrays)
 
     cdef Outcome segment(
-        self, const uint8_t* text, Py_ssize_t size, Mode mode, Segments* out
-    ) noexcept nogil:
-        if size == 0 or memchr(text, ESCAPE, size) == NULL:
-            return self.segment_plain(text, size, mode, out)
-        cdef uint8_t* copy = <uint8_t*> malloc(size)
-        if copy == NULL:
-            return OUT_OF_MEMORY
-        cdef Py_ssize_t kept = strip_escapes(text, size, mode == MORE_TO_COME, copy), i
-        cdef Outcome outcome = self.segment_plain(copy, kept, mode, out)
-        cdef Walk walk = Walk(text, size, 0, 0)
-        free(copy)
-        if outcome == SEGMENTED:
-            for i in range(out.token_count):
-                out.tokens[i].start = original(&walk, out.tokens[i].start)
-                out.tokens[i].end = original(&walk, out.tokens[i].end - 1) + 1
-            out.consumed = original(&walk, out.consumed)
-        return outcome
-
-    cdef Outcome segment_plain(
         self, const uint8_t* text, Py_ssize_t size, Mode mode, Segments* out
     ) noexcept nogil:
         cdef Py_ssize_t capacity = min(size, WINDOW), position, count, settled, markers_end = 0
@@ -149,6 +148,7 @@ cdef class Tokenizer:
                     units, scan.count, &self.joinable[0], &self.joins[0], self.joins.shape[0],
                     rules.revised,
                 )
+                join_names(window, units, scan.count)
             if self.exceptions is not None:
                 self.exceptions.bind(window, units, scan.count)
             settled = count = join_units(window, units, scan.count, rules.revised, tokens)

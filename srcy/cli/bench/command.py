@@ -72,7 +72,7 @@ def run(options: argparse.Namespace) -> None:
 def _sentences(options: argparse.Namespace, model: Model) -> list[Sentence]:
     if options.path is None:
         return bench_text.synthetic(model.vocabulary.forms, _WORDS)
-    segmenter = Segmenter(model.tokenizer) if model.tokenizer else None
+    segmenter = Segmenter(model.tokenizer, model.lexicon) if model.tokenizer else None
     with counted_skips(options) as handle:
         sentences = bench_text.opening(options.path, _WORDS, segmenter, options.encoding, handle)
     if sum(len(sentence.words) for sentence in sentences) < _FEW_WORDS:

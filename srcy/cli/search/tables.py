@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from srcy._core.text.plain import plain
 from srcy.cli.search.hits import Hit
 from srcy.query.match import Place, first_place, is_variable, place_of, places_in
 from srcy.sentence._csv_cells import csv_row
@@ -79,7 +80,7 @@ def frequency_rows(hits: Iterable[Hit], names: Sequence[str], lemmas: bool) -> I
             texts = (
                 " ".join(words[p.start : p.end]) if isinstance(p, Place) else p for p in places
             )
-            counts[tuple(text or "" for text in texts)] += 1
+            counts[tuple(plain(text or "") for text in texts)] += 1
     yield ["count", *names]
     for values, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
         yield [count, *values]

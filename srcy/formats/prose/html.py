@@ -1,0 +1,58 @@
+"""HTML, by selectolax."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from srcy.errors import require
+from srcy.formats.streams import read_bytes
+
+_NO_PROSE = (
+    "script, style, pre, textarea, select, button, svg, math, iframe, object, canvas, noscript, "
+    "audio, video, rt, rp, nav, [role=navigation], [hidden], [aria-hidden=true]"
+)
+# Any other element is a block, whose edges end a paragraph.
+_INLINE = frozenset(
+    re.findall(
+        r"\S+",
+        "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr "
+        "o:p q ruby rb s samp small span strike strong sub sup time tt u var wbr -comment "
+        "button math rp rt script select style svg",
+    )
+)
+_CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+
+
+def encoding_of(path: str, named: str) -> str:
+    """A page's own `<meta>` overrules the default. Only a file can be read twice."""
+    found = (
+        named == "utf-8" and Path(path).is_file() and _CHARSET.search(next(read_bytes(path), b""))
+    )
+    own = found and webencodings.lookup(found[1].decode())
+    # Had it been UTF-16, the pattern would not have matched.
+    return own.codec_info.name if own and not own.name.startswith("utf-16") else named
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    page = require("selectolax.lexbor", "documents").LexborHTMLParser(text)
+    left_out = {node.mem_id for node in page.css(_NO_PROSE)}
+    # Where a page marks its main part, the rest is the site's.
+    todo: list[Any] = [None, page.css_first("main:not([hidden]), [role=main]") or page.body]
+    parts: list[str] = []
+    while todo:
+        if (node := todo.pop()) is None:
+            # Two line breaks in a row also end a paragraph.
+            for part in re.split(r"\0\s*\0", "".join(parts)):
+                yield part.replace("\0", "\n")
+            parts = []
+        elif node.tag == "-text":
+            parts.append(node.text_content)
+        elif node.tag == "br":
+            parts.append("\0")
+        else:
+            edge = [None] * (node.tag not in _INLINE)
+            children = [] if node.mem_id in left_out else [*node.iter(include_text=True)]
+            todo += [*edge, *reversed(children), *edge]
