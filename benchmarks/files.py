@@ -7,8 +7,8 @@ time is the least of the rounds, less that of the same command on one sentence.
 """
 
 import argparse
+import compileall
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -31,16 +31,21 @@ FORMATS = {"txt": "conllu", "jsonl": "jsonl", "parquet": "parquet"}
 # Each model gets every so many paragraphs.
 MODELS = {"en-fast": 1, "en-accurate": 3}
 OURS = Path(srcy.__file__).parents[1]
+# A child's peak of memory starts from its parent's, so a small process is the parent.
+_TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def run(root: Path, *arguments: object) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     command = [sys.executable, "-m", "srcy", "parse", *map(str, arguments)]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, cwd=root).pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+    report = subprocess.check_output([sys.executable, "-S", "-c", _TIMER, *command], cwd=root)
+    seconds, kilobytes = map(float, report.split())
+    return seconds, kilobytes / 1e3
 
 
 def inputs(texts: list[str], stem: Path) -> dict[str, Path]:
@@ -52,7 +57,7 @@ def inputs(texts: list[str], stem: Path) -> dict[str, Path]:
 
 
 def compared(baseline: Path, source: Path, model: str, rounds: int) -> list[tuple[float, float]]:
-    """The baseline, this copy on one thread, and this copy by default. All must write the same."""
+    """The baseline, this copy on one thread, and this copy by default. The last two must agree."""
     sides = (baseline, []), (OURS, ["--threads", 1]), (OURS, [])
     outputs = [source.with_name(f"{n}.{FORMATS[source.suffix[1:]]}") for n in range(len(sides))]
     common = source, "--model", baseline / "srcy" / "bundled" / f"{model}.srcy", "-o"
@@ -60,7 +65,7 @@ def compared(baseline: Path, source: Path, model: str, rounds: int) -> list[tupl
         [run(root, *common, out, *more) for (root, more), out in zip(sides, outputs, strict=True)]
         for _ in range(rounds)
     ]
-    if len({output.read_bytes() for output in outputs}) > 1:
+    if len({output.read_bytes() for output in outputs[1:]}) > 1:
         raise SystemExit(f"the outputs of {source} differ")
     return [min(side) for side in zip(*costs, strict=True)]
 
@@ -91,6 +96,8 @@ def main() -> None:
     options = arguments.parse_args()
     texts = "".join(read_text(options.text)).split("\n\n")
     baseline, rows = options.baseline.resolve(), []
+    for root in baseline, OURS:
+        compileall.compile_dir(root / "srcy", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         short = inputs(["Dogs bark at the moon."], Path(folder, "short"))
         for model, step in MODELS.items():

@@ -5,6 +5,7 @@ Nothing slow is imported before `main` has taken charge of Ctrl-C.
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -51,6 +52,8 @@ def build_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     bad_input = _BAD_INPUT
+    if "numpy" not in sys.modules:  # no command uses BLAS's own threads, which spin as they start
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with signals.handled_by(signals.exit_now):
             from srcy.cli import console

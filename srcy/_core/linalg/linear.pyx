@@ -1,10 +1,25 @@
 cimport cython
+from cpython.pycapsule cimport PyCapsule_GetName, PyCapsule_GetPointer
 
-from .blas cimport multiply_rows, multiply_transposed, score_columns
 from .int8 cimport Inputs
 from .kernels cimport kernels
 
 import numpy as np
+
+from . import linked_blas
+
+# Those of blas.pxd. A cimport would load SciPy for a model in int8 too.
+ctypedef void (*Strided)(
+    const float*, int, const float*, float*, int, int, int, int, bint
+) noexcept nogil
+ctypedef void (*Product)(const float*, const float*, float*, int, int, int) noexcept nogil
+cdef Strided multiply_rows
+cdef Product multiply_transposed, score_columns
+
+
+cdef void* from_blas(str name) except NULL:
+    capsule = linked_blas().__pyx_capi__[name]
+    return PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule))
 
 
 cdef char* address(array) except NULL:
@@ -55,6 +70,10 @@ cdef class BlasLinear(Linear):
     """Reads the weights in place, so it follows a trainer."""
 
     def __init__(self, weights, bias=None):
+        global multiply_rows, multiply_transposed, score_columns
+        multiply_rows = <Strided> from_blas("multiply_rows")
+        multiply_transposed = <Product> from_blas("multiply_transposed")
+        score_columns = <Product> from_blas("score_columns")
         self.weights, self.bias = weights, bias
         self.inner, self.width = weights.shape if bias is None else weights.T.shape
         self.form, self.stride = FLOAT32, self.width

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 import threadpoolctl
 
+from srcy._core.linalg import linked_blas
+
 
 class _Limit(NamedTuple):
     get: Callable[[], int]
@@ -25,6 +27,7 @@ _Lowered = list[tuple[_Limit, int]]
 @functools.cache
 def controller() -> Any:
     """Finding the libraries takes far longer than steering them, so it is done once."""
+    linked_blas()
     return threadpoolctl.ThreadpoolController().select(user_api="blas")
 
 

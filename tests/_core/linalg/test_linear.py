@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from srcy import SrcyError
-from srcy._core.linalg import _link_blas
+from srcy._core.linalg import linked_blas
 from srcy._core.linalg.linear import BlasLinear, Form, Int8Linear, input_rows
 from srcy.model.parameters import integers
 from srcy.model.quantization import _scales, can_overflow
@@ -58,4 +58,4 @@ def test_a_scipy_with_64_bit_blas_integers_is_refused(monkeypatch):
     config = {"Build Dependencies": {"blas": {"cython blas ilp64": True}}}
     monkeypatch.setattr("scipy.show_config", lambda mode: config)
     with pytest.raises(SrcyError, match="64-bit BLAS integers"):
-        _link_blas()
+        linked_blas.__wrapped__()
