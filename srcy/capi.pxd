@@ -54,6 +54,7 @@ cdef enum Inventory:
     PHRASE_LABELS = 3
     FEATS = 4          # a word's whole FEATS column, such as `Number=Sing|Person=3`, or `_`
     FUNCTION_TAGS = 5  # what follows a phrase's label, such as `-LOC-PRD`. Id 0 is the empty one.
+    ENTITY_TAGS = 6    # `B-PER` opens an entity, `I-PER` continues it, and `O` is outside any
 
 cdef struct Workspace
 
@@ -127,6 +128,8 @@ cdef enum Role:
     GIVEN_XPOS = 1
     # Output, in FUNCTION_TAGS. Beside Output.phrases, which must be set, with as much room.
     PHRASE_FUNCTIONS = 2
+    # Output, in ENTITY_TAGS. Over the words, with room for Output.word_capacity.
+    ENTITIES = 3
 
 cdef struct Array:
     Role role

@@ -29,8 +29,9 @@ __all__ = ["WorkspaceOwner"]
 
 cdef Limits LIMITS = Limits(MAX_WORDS, MAX_TOKEN_BYTES)
 # Each Inventory's column in a batch.
-cdef int[6] COLUMNS = [
-    columns.UPOS, columns.XPOS, columns.DEPREL, columns.PHRASE, columns.FEATS, columns.FUNCTION
+cdef int[7] COLUMNS = [
+    columns.UPOS, columns.XPOS, columns.DEPREL, columns.PHRASE, columns.FEATS, columns.FUNCTION,
+    columns.ENTITY,
 ]
 
 
@@ -89,6 +90,7 @@ cdef class _Session:
             or self.lacks(columns.LEMMA, wants_lemmas(extras))
             or self.lacks(columns.CONFIDENCE, extras.confidences != NULL)
             or self.lacks(columns.FUNCTION, functions != NULL)
+            or self.lacks(columns.ENTITY, request.arrays[<int> ENTITIES] != NULL)
             or (extras.phrase_confidences != NULL and self.call.worker.phrases is None)
         ):
             return NO_LAYER
@@ -219,7 +221,7 @@ cdef Status serve(
 ) noexcept nogil:
     cdef Request* request = &own
     cdef Extras none = Extras(NULL, NULL, NULL, NULL, NULL, 0, 0)
-    cdef int32_t* by_role[<int> PHRASE_FUNCTIONS + 1]
+    cdef int32_t* by_role[<int> ENTITIES + 1]
     cdef Py_ssize_t i
     request.out, request.extras = out, &none if extras == NULL else extras
     request.extras.lemma_spelling_count = 0
@@ -231,7 +233,7 @@ cdef Status serve(
         return BAD_ARGUMENT
     request.arrays = <int32_t**> memset(by_role, 0, sizeof(by_role))
     for i in range(array_count):
-        if not 0 <= <int> arrays[i].role <= PHRASE_FUNCTIONS:
+        if not 0 <= <int> arrays[i].role <= ENTITIES:
             return BAD_ARGUMENT
         request.arrays[<int> arrays[i].role] = arrays[i].ids
     if not PyThread_acquire_lock((<_Session> session).lock, NOWAIT_LOCK):
@@ -267,7 +269,7 @@ cdef inline void clear_counts(const Request* request) noexcept nogil:
 
 
 cdef const char* name_in(const void* session, int inventory, int32_t id) noexcept nogil:
-    if session == NULL or not 0 <= inventory <= FUNCTION_TAGS:
+    if session == NULL or not 0 <= inventory <= ENTITY_TAGS:
         return NULL
     if not 0 <= id < (<_Session> session).names.counts[COLUMNS[inventory]]:
         return NULL

@@ -24,7 +24,7 @@ ROWS = [
     "sentence",
     "formats metrics query",
     "_core.linalg",
-    "_core.tokenizer _core.functions",
+    "_core.tokenizer _core.functions _core.enhanced",
     "_core.transitions",
     "_core.workspace",
     "_core.network",

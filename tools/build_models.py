@@ -2,8 +2,8 @@
 
     python tools/build_models.py DATA [en-fast] [en-accurate] [--start FOLDER]
 
-DATA holds the folders ewt, gum, masc, craft, silver, text and bench. The model-labelled part takes
-only its text from there, and its labels from labels/. The lexicon and the word classes need
+DATA holds the folders ewt, gum, masc, craft, ner, silver, text and bench. The model-labelled part
+takes only its text from there, and its labels from labels/. The lexicon and the word classes need
 WordNet, which is Debian's `wordnet-base`.
 
 Networks are trained in two stages: on gold transitions, and then with exploration. `--start` names
@@ -28,6 +28,7 @@ from labeller.alterations import altered_copies, with_altered_copies
 from labeller.fragments import fragments
 from labeller.sources import HeldOut, paragraphs, text_of
 from teachers.conventions import settle
+from teachers.entities import add_entities
 from teachers.labels import ENGLISH, LABELS, held_out_text, model_labelled
 
 import srcy
@@ -52,6 +53,7 @@ GOLD = {
     "masc/train.mrg.gz": 2,
     "craft/train-unwrapped.mrg.gz": 0.5,
 }
+ENTITIES = "ner/en/uner-train.iob2.xz"  # for the sentences of EWT
 # The other kind of tree for gold sentences. In the third of CRAFT that gains dependencies, the
 # model-labelled tags replace the gold XPOS, whose conventions differ from EWT's.
 ADD_CONSTITUENTS = ["ewt/train", "gum/train"]
@@ -85,7 +87,7 @@ ALTERED_GOLD = 0.25
 ALTERED_MODEL_LABELLED = 0.05
 # Only the EWT and GUM files teach restrictions. srcy names an iterable "the given sentences".
 NO_RESTRICTIONS = "the?given?sentences *.mrg.gz"
-DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz"]
+DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz", "ner/en/uner-dev.iob2.xz"]
 TEST = [path.replace("dev", "test") for path in DEV]
 # Commands and headlines are cut out of these.
 FRAGMENTED = ["silver/stackexchange", "silver/news", "silver/masc", "silver/wikipedia"]
@@ -101,7 +103,8 @@ ABOUT = {
     "licence": "CC-BY-SA-4.0 AND LicenseRef-WordNet",
     "credits": "UD English EWT, by Silveira et al. (CC BY-SA 4.0); GUM, by Zeldes et al. (CC BY "
     "and CC BY-SA); MASC, by Ide et al. (CC BY 3.0 US); CRAFT, by Verspoor, Cohen, Hunter et al. "
-    "(CC BY 3.0)\nWordNet 3.0, Copyright 2006 by Princeton University\n"
+    "(CC BY 3.0); Universal NER, by Mayhew et al. (CC BY-SA 4.0)\n"
+    "WordNet 3.0, Copyright 2006 by Princeton University\n"
     "Model-labelled text, whose sources are credited in srcy/bundled/LICENSE.txt",
 }
 
@@ -131,10 +134,11 @@ def dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 @cache
 def gold_files(data: Path, runs: Path) -> dict[str, Path]:
-    """The files of GOLD. EWT and GUM are copies that agree in their conventions."""
+    """The files of GOLD. EWT and GUM are copies that agree, and EWT's has entities."""
     files = {name: data / name for name in GOLD}
     both = {name: list(srcy.read(files[name])) for name in GOLD if ".conllu" in name}
     settle(*both.values())
+    add_entities(both["ewt/train.conllu.gz"], srcy.read(data / ENTITIES))
     for name, sentences in both.items():
         files[name] = runs / name.replace("/", "-")
         srcy.write(sentences, files[name])

@@ -6,13 +6,16 @@ from srcy._core.batch.batch cimport Constituent, Row, Token
 from srcy._core.tokenizer.layout cimport Layout
 from srcy._core.tokenizer.tokenizer cimport WHOLE_TEXT, Tokenizer
 from srcy._runtime.vector cimport Text
-from srcy.capi cimport GIVEN_UPOS, PHRASE_FUNCTIONS, Phrase, Sentence
+from srcy.capi cimport ENTITIES, GIVEN_UPOS, PHRASE_FUNCTIONS, Phrase, Sentence
 
 
-cdef inline bint wants_word_layers(const Output* out, const Extras* extras) noexcept nogil:
+cdef inline bint wants_word_layers(const Request* request) noexcept nogil:
+    cdef const Output* out = request.out
+    cdef const Extras* extras = request.extras
     return (
         out.upos != NULL or out.xpos != NULL or out.heads != NULL or out.deprels != NULL
         or extras.feats != NULL or extras.lemmas != NULL or extras.confidences != NULL
+        or request.arrays[<int> ENTITIES] != NULL
     )
 
 
@@ -77,12 +80,12 @@ cdef class Call(Filler):
         cdef void* batch = <void*> self.batch
         cdef Py_ssize_t word
         self.copy_words()
-        cdef bint writes = wants_word_layers(out, extras) and not self.overflowed()
+        cdef bint writes = wants_word_layers(&self.request) and not self.overflowed()
         # Phrases and lemmas are made even when there is no room, as nothing else can count them.
         if writes or wants_lemmas(extras) or out.phrases != NULL:
             self.worker.run(
                 self.engine, &batch, 1,
-                ~((not wants_lemmas(extras)) << <int> columns.LEMMA) & ~(
+                ~(1 << <int> columns.DEPS | (not wants_lemmas(extras)) << <int> columns.LEMMA) & ~(
                     (self.request.arrays[<int> PHRASE_FUNCTIONS] == NULL) << <int> columns.FUNCTION
                 ),
             )
@@ -92,6 +95,7 @@ cdef class Call(Filler):
             self.copy_column(out.heads, columns.HEAD)
             self.copy_column(out.deprels, columns.DEPREL)
             self.copy_column(extras.feats, columns.FEATS)
+            self.copy_column(self.request.arrays[<int> ENTITIES], columns.ENTITY)
             for word in range(self.batch.n_words if extras.confidences != NULL else 0):
                 extras.confidences[out.word_count - self.batch.n_words + word] = self.batch.real(
                     self.batch.columns[<int> columns.CONFIDENCE][word]
@@ -107,7 +111,7 @@ cdef class Call(Filler):
         cdef const Output* out = self.request.out
         cdef const Extras* extras = self.request.extras
         cdef bint wants_words = (
-            wants_word_layers(out, extras) or out.offsets != NULL or out.forms != NULL
+            wants_word_layers(&self.request) or out.offsets != NULL or out.forms != NULL
         )
         return (
             (out.sentences != NULL and out.sentence_count > out.sentence_capacity)

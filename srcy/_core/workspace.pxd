@@ -21,6 +21,9 @@ cdef enum Scratch:
     TAGS
     FEATS
     LEMMAS
+    ENTITIES
+    ENTITY_TOTALS
+    ENTITY_PATHS
     ORDER
     ENTRIES
     KEYS
@@ -96,6 +99,7 @@ cdef class Workspace:
     cdef int32_t* tags                 # the tagger's choice + 1; 0 for token 0
     cdef int32_t* feats
     cdef int32_t* lemmas
+    cdef int32_t* entities
     cdef readonly States dependencies
     cdef readonly States constituents
     cdef Phrases phrases

@@ -34,6 +34,7 @@ cdef class Workspace:
         self.tags = self.integers(TAGS, n_tokens + 1)
         self.feats = self.integers(FEATS, n_tokens + 1)
         self.lemmas = self.integers(LEMMAS, n_tokens + 1)
+        self.entities = self.integers(ENTITIES, n_tokens + 1)
         self.entries = self.integers(ENTRIES, n_tokens + 1)
         self.tags[0] = self.entries[0] = self.starts[0] = 0
         self.tag_sets = NULL

@@ -79,7 +79,8 @@ def _drawn(
 ) -> Iterator[_Drawn]:
     kinds = [options.tree] if options.tree else KINDS
     details = ["lemmas"] * options.lemmas + ["morphology"] * options.feats
-    for _, sentence in corpus.sentences(["tags", *details, *kinds], any_tree=True):
+    found = corpus.sentences(["tags", *details, *kinds], any_tree=True, also=["entities"])
+    for _, sentence in found:
         try:
             yield draw(figure_of(sentence, kinds, lemmas=options.lemmas, feats=options.feats))
         except InputError as error:

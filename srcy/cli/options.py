@@ -17,7 +17,7 @@ from srcy.model.file import BUNDLED, DEFAULT_MODEL
 from srcy.model.model import PRECISIONS
 from srcy.model.tokenizer import NEWLINES
 
-_INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", *TABLES, *DOCUMENTS)
+_INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", "iob2", *TABLES, *DOCUMENTS)
 MODEL_HELP = f"{', '.join(BUNDLED)}, an installed model or a file (default: {DEFAULT_MODEL})"
 THREADS_HELP = "that parse (default: as many as the processors that srcy may use)"
 

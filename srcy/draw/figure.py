@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from srcy.draw.glyphs import direction
 from srcy.errors import InputError
+from srcy.grammar.entities import OUTSIDE, Entity, bio_tags
 
 KINDS = ("constituents", "dependencies")
 MAX_WORDS = 10_000
@@ -43,9 +44,15 @@ class Figure:
     marked_words: frozenset[int] = frozenset()
     lemmas: list[str] = field(default_factory=list)  # one a word
     feats: list[list[str]] = field(default_factory=list)  # any number a word
+    entities: list[Entity] = field(default_factory=list)
 
     def runs_leftwards(self) -> bool:
         return sum(map(direction, self.words)) < 0
+
+    def entity_tags(self) -> list[str]:
+        """One a word, and blank outside an entity. There are none if there is no entity."""
+        tags = bio_tags(self.entities, len(self.words)) if self.entities else []
+        return ["" if tag == OUTSIDE else tag for tag in tags]
 
     def details(self, word: int) -> list[str]:
         """The lines that go under a word: its lemma, then its features."""

@@ -75,14 +75,14 @@ def _constituents(figure: Figure) -> Iterator[str]:
     for index, node in enumerate(nodes):
         for child in node.children:
             depths[child] = depths[index] + 1
-    widths = _widths(figure)
+    widths, details = _widths(figure), _details(figure)
     for node in nodes:
         widths[node.first] = max(widths[node.first], ems(node.label) + _GAP)
     _check_size(figure, sum(widths), max(depths) * _TREE_LEVEL)
     for node, depth, next_depth in zip(nodes, depths, [*depths[1:], 1], strict=True):
         line = f"{'  ' * depth}[{{{_escaped(node.label)}}}"
         if not node.children:
-            rows = [_escaped(figure.words[node.first]), *map(_small, figure.details(node.first))]
+            rows = [_escaped(figure.words[node.first]), *map(_small, details[node.first])]
             line += " [{" + r"\\".join(rows) + "}]" + "]" * (1 + depth - next_depth)
         yield line
 
@@ -104,7 +104,8 @@ def _dependencies(figure: Figure) -> Iterator[str]:
     words = list(map(_escaped, figure.words))
     cells = [rf"{word} \&[{gap:.1f}em]" for word, gap in zip(words[:-1], gaps, strict=False)]
     yield from (f"    {cell}" for cell in [*cells, rf"{words[-1]} \\"])
-    below = [[tag] * any(figure.tags) + figure.details(at) for at, tag in enumerate(figure.tags)]
+    pairs = zip(figure.tags, _details(figure), strict=True)
+    below = [[tag] * any(figure.tags) + details for tag, details in pairs]
     for row in range(max(map(len, below))):
         yield (
             "    "
@@ -119,11 +120,15 @@ def _dependencies(figure: Figure) -> Iterator[str]:
         yield f"  {start}{{{word}}}{{{_escaped(label)}}}"
 
 
+def _details(figure: Figure) -> list[list[str]]:
+    """The lines under each word."""
+    entities = figure.entity_tags()
+    return [entities[word : word + 1] + figure.details(word) for word in range(len(figure.words))]
+
+
 def _widths(figure: Figure) -> list[float]:
-    return [
-        max(map(ems, [word, figure.tags[at], *figure.details(at)])) + _GAP
-        for at, word in enumerate(figure.words)
-    ]
+    rows = zip(figure.words, figure.tags, _details(figure), strict=True)
+    return [max(map(ems, [word, tag, *details])) + _GAP for word, tag, details in rows]
 
 
 def _check_size(figure: Figure, width: float, height: float) -> None:

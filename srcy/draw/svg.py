@@ -21,6 +21,7 @@ class _Style(NamedTuple):
 _WORD, _TAG = _Style(16, "#1f2328"), _Style(11, "#59636e")
 _LEMMA = _Style(_TAG.size, _WORD.colour)
 _PHRASE, _RELATION = _Style(14, "#0550ae"), _Style(12, "#a13d00")
+_ENTITY, _ENTITY_FILL = _Style(11, "#116329"), "#dafbe1"
 _PAPER = "#fff"
 _MARK_FILL, _MARK_EDGE = "#fff2a8", "#7d4e00"
 
@@ -118,6 +119,8 @@ def _place_words(figure: Figure) -> tuple[list[int], int]:
         needed = _width(node.label, _PHRASE if node.children else _TAG)
         for word in (node.first, node.last):
             widths[word] = max(widths[word], needed)
+    for start, _, label in figure.entities:
+        widths[start] = max(widths[start], _width(label, _ENTITY))
     # For each word: an earlier one, and the distance that the arc between them needs.
     spans: list[list[tuple[int, int]]] = [[] for _ in widths]
     for word, (head, label, _) in enumerate(figure.arcs):
@@ -149,6 +152,9 @@ def _paint(canvas: _Canvas, figure: Figure, middles: list[int], y: int) -> int:
     for word, x in enumerate(middles):
         canvas.write(figure.words[word], x, y + _ROW // 2 + 2, _WORD, word in figure.marked_words)
     y += _ROW + 4
+    if figure.entities:
+        _paint_entities(canvas, figure, middles, y)
+        y += _DETAIL_ROW + 2
     if figure.arcs and any(figure.tags):
         for tag, x in zip(figure.tags, middles, strict=True):
             canvas.write(tag, x, y + _ROW // 2 - 2, _TAG)
@@ -163,6 +169,20 @@ def _paint(canvas: _Canvas, figure: Figure, middles: list[int], y: int) -> int:
         _paint_arcs(canvas, figure, middles, levels, y, 1)
         y += arcs_height
     return y
+
+
+def _paint_entities(canvas: _Canvas, figure: Figure, middles: list[int], top: int) -> None:
+    """A band under each one's words, with its label."""
+    for start, end, label in figure.entities:
+        halves = {word: _width(figure.words[word], _WORD) // 2 for word in (start, end - 1)}
+        left = min(middles[word] - half for word, half in halves.items())
+        right = max(middles[word] + half for word, half in halves.items())
+        middle, half = (left + right) // 2, max(right - left, _width(label, _ENTITY)) // 2 + 3
+        canvas.lines.append(
+            f'<rect class="entity" x="{middle - half}" y="{top - 1}" width="{2 * half}" '
+            f'height="{_DETAIL_ROW}" rx="3" fill="{_ENTITY_FILL}"/>'
+        )
+        canvas.write(label, middle, top + _DETAIL_ROW // 2, _ENTITY)
 
 
 def _paint_constituents(canvas: _Canvas, figure: Figure, middles: list[int], top: int) -> int:

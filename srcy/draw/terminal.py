@@ -29,13 +29,14 @@ def text(figure: Figure) -> str:
 
 
 def _spelled_out(figure: Figure) -> Figure:
-    """The figure with marks as «guillemets», and lemmas and features in columns after the words."""
+    """The figure with marks as «guillemets», and its details in columns after the words."""
 
     def shown(label: str, marked: bool) -> str:
         return f"«{label}»" if marked else label
 
     ends = [shown(word, at in figure.marked_words) for at, word in enumerate(figure.words)]
-    for cells in filter(None, (figure.lemmas, ["|".join(own) for own in figure.feats])):
+    feats = ["|".join(own) for own in figure.feats]
+    for cells in filter(None, (figure.entity_tags(), figure.lemmas, feats)):
         pairs = zip(_padded(figure, ends, 0), cells, strict=True)
         ends = [_joined(start, cell) for start, cell in pairs]
     return replace(

@@ -66,7 +66,7 @@ def read_conllu(
             header.clear()
             yield sentence
 
-    for opened, blocks in groupby(_blocks(lines, source, handle), document_of):
+    for opened, blocks in groupby(numbered_blocks(lines, source, handle), document_of):
         opened.sentences = sentences(blocks, opened.id)
         yield opened
     if header:
@@ -100,7 +100,9 @@ def _comments(block: list[str]) -> list[str]:
     return [row.rstrip("\n") for row in takewhile(lambda row: row[0] == "#", block)]
 
 
-def _blocks(lines: Iterable[str], source: str, handle: Handler) -> Iterator[tuple[int, list[str]]]:
+def numbered_blocks(
+    lines: Iterable[str], source: str, handle: Handler
+) -> Iterator[tuple[int, list[str]]]:
     """Yield each run of lines that are not blank, after its line number."""
     number = 1
     for is_blank, run in groupby(lines, str.isspace):

@@ -3,7 +3,7 @@
 from operator import index
 from typing import Any
 
-from srcy._core.batch.layers import ANNOTATION
+from srcy._core.batch.layers import LISTS
 from srcy.errors import InputError
 from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu import checked_extra_rows
@@ -12,7 +12,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.fields import set_extra_columns, set_layout, set_origin, set_surface
 from srcy.tokens import Token
 
-_FIELDS = (*(column.name for column in ANNOTATION), "text", "sent_id", "doc_id", "comments")
+_FIELDS = (*(column.name for column in LISTS[1:]), "text", "sent_id", "doc_id", "comments")
 SENTENCE_KEYS = frozenset(Sentence(["a"]).to_dict())
 
 
@@ -39,6 +39,8 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
         raise InputError('the object has no list of "words": if it holds only text, parse it first')
     fields = {name: item[name] for name in _FIELDS if item.get(name) is not None}
     sentence = Sentence(item["words"], **fields)
+    if (entities := item.get("entities")) is not None:
+        sentence.entities = [(own["start"], own["end"], own["label"]) for own in entities]
     set_origin(sentence, source, line)
     if sentence.heads is not None and (fault := head_fault(sentence.heads, sentence.words)):
         raise InputError(fault[1])

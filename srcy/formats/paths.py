@@ -14,6 +14,7 @@ EXTENSIONS = {
     "brackets": (".mrg", ".ptb", ".tree", ".trees", ".brackets", ".parse", ".psd"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "tokens": (".tok", ".tokens"),
+    "iob2": (".iob2",),
     "text": (".txt",),
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm", ".xhtml"),
@@ -30,6 +31,7 @@ PROSE = ("text", *DOCUMENTS)
 TABLES = ("csv", "tsv", "parquet")
 RECORDS = ("jsonl", *TABLES)
 FORMATS = ("conllu", "brackets", "tokens", *RECORDS)  # those that hold sentences
+READ_ONLY = ("iob2",)  # and these, which srcy does not write
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 _FORMATS = {extension: name for name, group in EXTENSIONS.items() for extension in group}
 
@@ -37,6 +39,7 @@ _FORMATS = {extension: name for name, group in EXTENSIONS.items() for extension 
 # Naming a format overrules only the first kind.
 _FOREIGN = {
     "HTML, XML or YAML": ".html .htm .xhtml .xml .tei .svg .yaml .yml",
+    "IOB2": ".iob2",
     "PDF": ".pdf",
     "Word": ".doc .docx .rtf",
     "Excel": ".xls .xlsx .xlsm .xlsb",

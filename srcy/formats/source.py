@@ -11,6 +11,7 @@ from srcy.formats import paths
 from srcy.formats.brackets import read_brackets
 from srcy.formats.conllu import read_conllu
 from srcy.formats.document import Document, Need, Reading, Source
+from srcy.formats.iob2 import read_iob2
 from srcy.formats.limits import MAX_DOCUMENT_LINE, MAX_LINE
 from srcy.formats.lines import decoded_lines, decoded_text, read_text, split_lines
 from srcy.formats.parquet import read_parquet
@@ -102,7 +103,7 @@ def documents_in(pieces: Iterable[str], source: Source) -> Iterator[Document]:
         _check_no_fields(source)
     # Elsewhere, what is left of an item that has lost a line could pass for a whole one.
     on_long_line = handle if format in ("lines", "tokens", "jsonl") else stop
-    limit = MAX_LINE if format in ("lines", "tokens", "conllu") else MAX_DOCUMENT_LINE
+    limit = MAX_LINE if format in ("lines", "tokens", "conllu", "iob2") else MAX_DOCUMENT_LINE
     lines = split_lines(pieces, name, on_long_line, limit)
     match format:
         case "conllu":
@@ -115,6 +116,8 @@ def documents_in(pieces: Iterable[str], source: Source) -> Iterator[Document]:
             yield source.document(text=decoded_lines(lines, name, handle))
         case "tokens":
             yield source.document(sentences=read_tokens(lines, name, handle))
+        case "iob2":
+            yield source.document(sentences=read_iob2(lines, name, handle))
         case "brackets":
             yield source.document(sentences=read_brackets(lines, name, handle, reading.traces))
         case _ if source.need != "sentences":

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from srcy._core.batch.layers import ANNOTATION
+from srcy._core.batch.layers import LISTS
 from srcy.errors import InputError
 from srcy.formats.brackets import attach_tree
 from srcy.formats.limits import MAX_ROWS
 from srcy.formats.policy import Handler
 from srcy.grammar.dependencies import head_fault
+from srcy.grammar.entities import entities_in
 from srcy.sentence import Sentence
 from srcy.sentence.fields import set_origin
 from srcy.tree.spelling import escape
 
-_LAYERS = {column.header: column.name for column in ANNOTATION if column.kind == "string"}
+_LAYERS = {column.header: column.name for column in LISTS[1:] if column.kind == "string"}
 
 
 def is_word_table(header: Sequence[str]) -> bool:
@@ -72,6 +73,8 @@ def _sentence(rows: list[dict[str, Any]], source: str, line: int) -> Sentence:
     if (starts := column("start")) and (ends := column("end")) and not sentence.misc:
         joined = [int(end) >= int(start) for end, start in zip(ends, starts[1:], strict=False)]
         sentence.misc = ["SpaceAfter=No" if own else "_" for own in [*joined, False]]
+    if tags := column("ner"):
+        sentence.entities = entities_in(str(tag or "_") for tag in tags)
     if shares := column("constituents"):
         tags = sentence.xpos or sentence.upos or ["XX"] * len(rows)
         # A label may hold a star, but the word's is the last.

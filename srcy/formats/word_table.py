@@ -24,8 +24,8 @@ def table(sentences: Iterable[Sentence | list[Sentence]]) -> Any:
     """Put sentences in an Arrow table with one row a word. It needs the extra `tables`.
 
     The columns are `doc_id`, `sent_id`, `id`, `form`, `lemma`, `upos`, `xpos`, `feats`, `head`,
-    `deprel`, `start`, `end`, `constituents`, `confidence`, `deps` and `misc`. A layer that a
-    sentence lacks is null, and one with no `sent_id` gets `srcy-1`, `srcy-2` and so on.
+    `deprel`, `start`, `end`, `constituents`, `confidence`, `deps`, `misc` and `ner`. A layer that
+    a sentence lacks is null, and one with no `sent_id` gets `srcy-1`, `srcy-2` and so on.
 
     Args:
         sentences: Sentences, or the lists that `Parser.pipe` gives. In a list, a sentence with no

@@ -50,3 +50,9 @@ def downwards(tops: list[int], below: list[list[int]]) -> list[int]:
     for word in found:
         found += below[word]
     return found
+
+
+def enhanced_arcs(cell: str) -> list[tuple[int, str]]:
+    """The heads and labels in a cell of DEPS, but for those of empty nodes such as `8.1`."""
+    arcs = (arc.partition(":") for arc in cell.split("|"))
+    return [(int(head), label) for head, _, label in arcs if head.isdecimal() and len(head) < 10]

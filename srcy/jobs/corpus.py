@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import chain, groupby, islice
 
 from srcy._core.batch.batch import Batch
+from srcy._core.batch.layers import LAYERS
 from srcy.draw.figure import KINDS
 from srcy.formats.document import Document, Item
 from srcy.formats.policy import Handler
@@ -20,10 +21,9 @@ from srcy.parser.batching import BATCH_SIZE
 from srcy.sentence import Sentence
 from srcy.sentence._from_batch import sentences_of
 from srcy.sentence._to_batch import batch_of
+from srcy.sentence.entities import entity_tags
 from srcy.sentence.fields import stored_tree
 from srcy.sentence.figure import kinds_in
-
-_TAGGED = ("functions",)
 
 
 class Corpus:
@@ -37,11 +37,18 @@ class Corpus:
         self._model = cache(settings.load_model)
         self._parser = cache(lambda layers: Parser(self._model(), layers))
 
-    def batches(self, layers: Sequence[str], *, any_tree: bool = False) -> Iterator[Batch]:
+    def batches(
+        self, layers: Sequence[str], *, any_tree: bool = False, also: Sequence[str] = ()
+    ) -> Iterator[Batch]:
         """Every document's sentences, in order, with those of the `layers` that they lacked.
 
-        With `any_tree`, one of the kinds of tree is enough, in a sentence and in the model.
+        With `any_tree`, one of the kinds of tree is enough, in a sentence and in the model. A
+        sentence with no tree `also` gets those layers, if the model has them.
         """
+
+        @cache
+        def with_extras() -> tuple[str, ...]:
+            return tuple(dict.fromkeys([*layers, *(x for x in also if x in self._model().layers)]))
 
         @cache
         def parser_for(lacking: tuple[str, ...], has_a_tree: bool) -> Parser:
@@ -52,54 +59,78 @@ class Corpus:
                     "the input lacks %s: using those of the model %s",
                     *(" and ".join(lacking), self._settings.model),
                 )
-            return self._parser(("constituents", *lacking) if lacking == _TAGGED else lacking)
+            return self._parser((*lacking, *(x for own in lacking for x in LAYERS[own].needs)))
 
         def plan(batch: Batch) -> Callable[[], Batch]:
             """Sentences of a treebank go to a parser for what each one lacks."""
             groups: dict[Parser, list[Sentence]] = {}
+            graphs: dict[Parser, list[Sentence]] = {}  # to be made from the sentences' own trees
             for sentence in sentences_of(batch) if batch.objects else ():
-                lacking = _lacking(sentence, layers)
+                lacking, has_a_tree = _lacking(sentence, layers), bool(kinds_in(sentence))
+                if lacking and not has_a_tree:
+                    lacking = _lacking(sentence, with_extras())
+                if "enhanced" in lacking:
+                    graphs.setdefault(parser_for(("enhanced",), has_a_tree), []).append(sentence)
+                    lacking = tuple(layer for layer in lacking if layer != "enhanced")
                 if lacking and not (any_tree and kinds_in(sentence, layers)):
-                    parser = parser_for(lacking, bool(kinds_in(sentence)))
-                    groups.setdefault(parser, []).append(sentence)
+                    groups.setdefault(parser_for(lacking, has_a_tree), []).append(sentence)
             work = {parser: batch_of(sentences) for parser, sentences in groups.items()}
             if batch.n_rows and layers and not batch.objects:
-                work = {parser_for(tuple(layers), False): batch}
+                work = {parser_for(with_extras(), False): batch}
             for own in work.values():
                 language().read(own)
                 language().warn()
-            return partial(_parsed, batch, work)
+            return partial(_parsed, batch, work, graphs)
 
         language = cache(lambda: LanguageCheck(self._model()))
         segmenter = cache(lambda: segmenter_of(self._parser(())))
         items = read_items(self.inputs, self._settings, "annotation", segmenter, self.handle)
         items = (item for item in items if not isinstance(item[1], Sentence) or item[1].words)
         if "functions" in layers:
-            items = _with_function_tags(items, lambda: parser_for(_TAGGED, True))
+            items = _with_function_tags(items, lambda: parser_for(("functions",), True))
+        if "entities" in layers:
+            items = _with_no_entities(items)
         yield from run(items, Batcher(segmenter), plan, self._threads)
         if language.cache_info().currsize:  # or the model was never needed
             language().warn(finished=True)
 
     def sentences(
-        self, layers: Sequence[str], *, any_tree: bool = False
+        self, layers: Sequence[str], *, any_tree: bool = False, also: Sequence[str] = ()
     ) -> Iterator[tuple[Document, Sentence]]:
         """The same one by one. Once another document's comes, the last is known to be `whole`."""
-        for batch in self.batches(layers, any_tree=any_tree):
+        for batch in self.batches(layers, any_tree=any_tree, also=also):
             sentences, start = sentences_of(batch), 0
             for document, end, _ in batch.runs:
                 yield from ((document, sentence) for sentence in sentences[start:end])
                 start = end
 
 
-def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> Iterator[Item]:
-    """A short tree may well have none, so a file lacks them only if all its first trees do."""
+def _with_openings(items: Iterable[Item]) -> Iterator[tuple[list[Sentence], Iterable[Item]]]:
+    """Each file's first sentences, and all its items."""
     for _, same in groupby(items, lambda item: item[0].source):
         opening = list(islice(same, BATCH_SIZE))
-        trees = (s.tree for _, s in opening if isinstance(s, Sentence) and s.tree)
+        items = chain(opening, same)  # noqa: B031 - it goes on where the opening ended
+        yield [part for _, part in opening if isinstance(part, Sentence)], items
+
+
+def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> Iterator[Item]:
+    """A short tree may well have none, so a file lacks them only if all its first trees do."""
+    for opening, own in _with_openings(items):
+        trees = (sentence.tree for sentence in opening if sentence.tree)
         lacking = not any(node.functions for tree in trees for node in tree.constituents())
-        for item in chain(opening, same):
+        for item in own:
             if lacking and isinstance(item[1], Sentence) and stored_tree(item[1]):
                 annotator_of(parser()).add_functions([item[1]])
+            yield item
+
+
+def _with_no_entities(items: Iterable[Item]) -> Iterator[Item]:
+    """In a file whose first sentences have some, a sentence that shows no entity has none."""
+    for opening, own in _with_openings(items):
+        has_layer = any(map(entity_tags, opening))
+        for item in own:
+            if has_layer and isinstance(item[1], Sentence) and not entity_tags(item[1]):
+                item[1].entities = []
             yield item
 
 
@@ -109,12 +140,15 @@ def _lacking(sentence: Sentence, layers: Sequence[str]) -> tuple[str, ...]:
     own: dict[str, object]
     own = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
     own["functions"] = stored_tree(sentence) is not None  # see `_with_function_tags`
+    own |= {"entities": "entities" in layers and entity_tags(sentence), "enhanced": sentence.deps}
     return tuple(x for x in layers if not own.get(x) and x not in kinds_in(sentence))
 
 
-def _parsed(batch: Batch, work: dict[Parser, Batch]) -> Batch:
+def _parsed(batch: Batch, work: dict[Parser, Batch], graphs: dict[Parser, list[Sentence]]) -> Batch:
     for parser, own in work.items():
         annotator_of(parser).run(own, keep_tags=True)
         if own is not batch:
             sentences_of(own)
+    for parser, sentences in graphs.items():
+        annotator_of(parser).enhance(sentences)
     return batch

@@ -60,6 +60,12 @@ class Breakdown:
         """The counts that an item belongs to. An arc from the root has the length None."""
         return self._groups[label if self._by_label else _length_class(length)]
 
+    def total(self) -> Counts:
+        total = Counts()
+        for own in self._groups.values():
+            total.add(own.gold, own.predicted, own.correct)
+        return total
+
     def table(self) -> dict[str, dict[str, float]]:
         """Scores and counts for each group that occurs: commonest label or shortest first."""
         groups = self._groups

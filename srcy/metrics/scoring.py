@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 from srcy.errors import SettingError, SrcyError
 from srcy.metrics.alignment import aligned
 from srcy.metrics.attachment import AttachmentScorer
 from srcy.metrics.brackets import BracketScorer
 from srcy.metrics.counts import Breakdown, Ratio
+from srcy.metrics.enhanced import EnhancedScorer
+from srcy.metrics.entities import EntityScorer
 from srcy.metrics.functions import FunctionScorer
 from srcy.metrics.passages import Passage, paired
 from srcy.metrics.segmentation import SegmentationScorer
@@ -35,7 +37,7 @@ def score(
             punctuation.
         by: `"label"` or `"length"` adds `by_label` or `by_length`, which holds a table for
             `"constituents"` and one for `"dependencies"`, as far as they apply. `by_label`
-            also has one for `"functions"`.
+            also has one for `"functions"` and one for `"entities"`.
         raw: If true, the two sides need only spell the same text. Their words are aligned, and
             `words` and `sentences` score the segmentation.
         subtypes: If true, `las` and `by_label` tell `nsubj:pass` from `nsubj`.
@@ -45,7 +47,8 @@ def score(
     Returns:
         Unrounded percentages for the layers that both sides have: `f1`, `precision`, `recall` and
         `exact` for constituents, `functions` for the F1 of function tags on correct phrases, `uas`
-        and `las` for dependencies, and `upos`, `xpos`, `feats` and `lemmas`.
+        and `las` for dependencies, `upos`, `xpos`, `feats` and `lemmas`, `elas` for enhanced
+        dependencies, and `entities` for the F1 of those whose labels the gold has.
 
     Raises:
         SrcyError: If the two sides have other sentences or words, share no layer, or only some
@@ -74,6 +77,12 @@ def score(
     return scorer.scores()
 
 
+class _LayerScorer(Protocol):
+    def add(self, passage: Passage) -> None: ...
+    def ratios(self) -> dict[str, Ratio]: ...
+    def reported(self) -> list[str]: ...
+
+
 class Scorer:
     """Every layer's scorer in one. The arguments are those of `score`."""
 
@@ -90,11 +99,13 @@ class Scorer:
         self._breakdowns = (
             {"constituents": Breakdown(by), "dependencies": Breakdown(by)} if by else {}
         )
-        self._functions = FunctionScorer()
-        self._scorers: list[BracketScorer | AttachmentScorer | TagScorer | SegmentationScorer] = [
+        self._functions, self._entities = FunctionScorer(), EntityScorer()
+        self._scorers: list[_LayerScorer] = [
             BracketScorer(crossing, self._breakdowns.get("constituents"), self._functions),
             AttachmentScorer(punctuation, subtypes, self._breakdowns.get("dependencies")),
             *map(TagScorer, TAG_LAYERS),
+            EnhancedScorer(),
+            self._entities,
         ]
         if raw:
             self._scorers.append(SegmentationScorer())
@@ -115,12 +126,14 @@ class Scorer:
         if not result:
             raise SrcyError(
                 "there is nothing to score: the gold and the predictions are empty, or share no "
-                "layer (constituents, dependencies, tags or lemmas)"
+                "layer (constituents, dependencies, tags, lemmas or entities)"
             )
         if self._by:
             tables = {layer: breakdown.table() for layer, breakdown in self._breakdowns.items()}
             if self._by == "label" and "functions" in result:
                 tables["functions"] = self._functions.by_tag.table()
+            if self._by == "label" and "entities" in result:
+                tables["entities"] = self._entities.by_label().table()
             result[f"by_{self._by}"] = {layer: table for layer, table in tables.items() if table}
         return result
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from srcy.metrics.counts import Counts, Ratio
 from srcy.metrics.passages import UNALIGNED, Passage
 from srcy.sentence import Sentence
+from srcy.sentence.entities import entity_tags
 
 # The universal features as of the CoNLL 2018 shared task. The scorer has not followed later ones.
 _SCORED_FEATURES = frozenset(
@@ -48,7 +49,7 @@ class TagScorer:
 
     def add(self, passage: Passage) -> None:
         expected, in_gold = self._column(passage.gold)
-        if not in_gold and all(map(_is_only_a_tree, passage.gold)):
+        if not in_gold and all(map(_is_untagged, passage.gold)):
             return
         found, in_predicted = self._column(passage.predicted)
         self._in_gold |= in_gold
@@ -81,6 +82,8 @@ class TagScorer:
         return values, present
 
 
-def _is_only_a_tree(sentence: Sentence) -> bool:
-    """Whether it is as a bracket file gives it: then a missing layer is unknown, and not `_`."""
-    return sentence.tree is not None and sentence.upos is None and sentence.heads is None
+def _is_untagged(sentence: Sentence) -> bool:
+    """Whether it is as brackets or IOB2 give it: then a missing layer is unknown, and not `_`."""
+    if sentence.upos is not None or sentence.heads is not None:
+        return False
+    return sentence.tree is not None or entity_tags(sentence) is not None

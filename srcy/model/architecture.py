@@ -63,6 +63,7 @@ def networks(config: Config, vocabulary: Vocabulary) -> dict[str, Network]:
             config.morphology_features,
             Head("morphology.feats", vocabulary.feats, "given"),
             Head("morphology.lemmas", vocabulary.lemma_rules, "given"),
+            Head("morphology.entities", vocabulary.entities, "given"),
         ),
         parser(
             "dependencies",

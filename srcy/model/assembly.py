@@ -22,7 +22,7 @@ from srcy.model.float32_layers import Float32Layers
 from srcy.model.int8_layers import Int8Layers
 from srcy.model.model import Model
 
-_NETWORK_OF_LAYER = {"tags": "tagger", "lemmas": "morphology"}
+_NETWORK_OF_LAYER = {"tags": "tagger", "lemmas": "morphology", "entities": "morphology"}
 # The int8 tables' scales come from so many of the commonest words, read as sentences of 16.
 _TYPICAL_WORDS = 1024
 
@@ -96,6 +96,7 @@ class Assembly:
                 model.vocabulary.tags.types,
                 outputs["morphology.feats"] if "morphology" in layers else None,
                 outputs["morphology.lemmas"] if "lemmas" in layers else None,
+                outputs["morphology.entities"] if "entities" in layers else None,
             )
         decoders = {
             name: self._decoder(name, "confidence" in layers, max(beam, model.beam), k_best)

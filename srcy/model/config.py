@@ -75,6 +75,8 @@ class Config:
     tagger_features: str = "-2.word -1.word 0.word +1.word +2.word"
     tokenizer: bool = False
     functions: bool = False
+    entities: bool = False
+    enhanced: bool = False
 
     scorer: str = "relu"
     output: str = "hierarchical"

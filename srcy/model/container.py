@@ -21,7 +21,7 @@ from srcy.errors import SrcyError
 from srcy.formats.streams import atomic_file
 from srcy.model.arrays import Array
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # A checkpoint holds the weights, the best weights so far, and two sums for each.
 MAX_BYTES = {"model": 4 << 30, "checkpoint": 16 << 30}
 MAX_HEADER_BYTES = 256 << 20

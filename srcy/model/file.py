@@ -12,6 +12,7 @@ from srcy.model import calibration, container, packages, scores
 from srcy.model.architecture import shapes
 from srcy.model.arrays import Array
 from srcy.model.config import Config
+from srcy.model.enhancement import Enhancement
 from srcy.model.functions import FunctionModel
 from srcy.model.model import PRECISIONS, Model
 from srcy.model.parameters import Parameters
@@ -25,6 +26,7 @@ DEFAULT_MODEL = "en-accurate"
 _BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled"
 _TOKENIZER = "tokenizer."
 _FUNCTIONS = "functions."
+_ENHANCED = "enhanced."
 _SCALES = ".scales"
 
 
@@ -34,6 +36,8 @@ def to_bytes(model: Model) -> bytes:
         arrays |= {_TOKENIZER + name: array for name, array in model.tokenizer.arrays.items()}
     if model.functions:
         arrays |= {_FUNCTIONS + name: array for name, array in model.functions.arrays.items()}
+    if model.enhancement:
+        arrays |= {_ENHANCED + name: array for name, array in model.enhancement.arrays.items()}
     header = {
         "config": dataclasses.asdict(model.config),
         "vocabulary": model.vocabulary.to_json(),
@@ -43,6 +47,7 @@ def to_bytes(model: Model) -> bytes:
         "restrictions": model.restrictions.to_json(),
         "scores": model.scores,
         "functions": model.functions and model.functions.settings,
+        "enhanced": model.enhancement and model.enhancement.labels,
     }
     stored = {name: halved(array) for name, array in arrays.items()}
     stored |= {name + _SCALES: scales for name, scales in model.parameters.scales.items()}
@@ -86,11 +91,11 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
 def _model(contents: container.Contents, source: str) -> Model:
     header, stored = contents
     try:
-        functions = None
+        functions = enhancement = None
         if header.get("functions") is not None:
-            names = [name for name in stored if name.startswith(_FUNCTIONS)]
-            own = {name.removeprefix(_FUNCTIONS): stored.pop(name) for name in names}
-            functions = FunctionModel(own, header["functions"])
+            functions = FunctionModel(_taken(stored, _FUNCTIONS), header["functions"])
+        if header.get("enhanced") is not None:
+            enhancement = Enhancement(_taken(stored, _ENHANCED), header["enhanced"])
         quantized = [name for name, array in stored.items() if array.dtype == np.int8]
         scales = {name: stored.pop(name + _SCALES) for name in quantized}
         for name in quantized:
@@ -127,7 +132,13 @@ def _model(contents: container.Contents, source: str) -> Model:
         restrictions=restrictions,
         scores=recorded,
         functions=functions,
+        enhancement=enhancement,
     )
+
+
+def _taken(stored: dict[str, Array], prefix: str) -> dict[str, Array]:
+    names = [name for name in stored if name.startswith(prefix)]
+    return {name.removeprefix(prefix): stored.pop(name) for name in names}
 
 
 def _check_scales(name: str, weights: Array, scales: Array) -> None:

@@ -1,6 +1,7 @@
 """Everything that a model file holds."""
 
 import operator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from srcy.model import templates
 from srcy.model.architecture import Network, networks
 from srcy.model.calibration import Calibration
 from srcy.model.config import Config
+from srcy.model.enhancement import Enhancement
 from srcy.model.functions import FunctionModel
 from srcy.model.parameters import Parameters
 from srcy.model.restrictions import Restrictions
@@ -36,6 +38,7 @@ class Model:
     restrictions: Restrictions = field(default_factory=Restrictions)
     scores: Scores = field(default_factory=dict)
     functions: FunctionModel | None = None
+    enhancement: Enhancement | None = None
     beam: int = 1  # chosen at each load, and not saved
 
     @cached_property
@@ -59,14 +62,14 @@ class Model:
             "morphology.lemmas",
             "dependencies.actions",
             "constituents.actions",
+            "morphology.entities",
         )
         return tuple(layer for layer, head in zip(LAYERS, needs, strict=False) if head in heads)
 
     @cached_property
     def optional_layers(self) -> tuple[str, ...]:
-        has_phrases = "constituents" in self.layers
-        has = has_phrases or "dependencies" in self.layers, has_phrases and self.functions
-        return tuple(layer for layer, there in zip(OPTIONAL_LAYERS, has, strict=True) if there)
+        parts = {"confidence": True, "functions": self.functions, "enhanced": self.enhancement}
+        return tuple(x for x in OPTIONAL_LAYERS if parts[x] and not unmet_needs(x, self.layers))
 
     @property
     def scored_layers(self) -> tuple[str, ...]:
@@ -83,6 +86,10 @@ class Model:
         if parser == "dependencies":
             return templates.dependency(self.config.dependency_features).extractor
         return templates.constituent(self.config.constituent_features).extractor
+
+
+def unmet_needs(layer: str, layers: Collection[str]) -> list[str]:
+    return [need for need in LAYERS[layer].needs if set(need.split(" or ")).isdisjoint(layers)]
 
 
 def with_beam(model: Model, width: int) -> Model:

@@ -116,6 +116,8 @@ def _joint(preset: str, *, dependency_words: str, constituent_words: str, window
         tagger_features=_features(word=window),
         morphology_features=_features(word=window, tag="-4 -3 -2 -1 0 +1 +2 +3"),
         tokenizer=True,
+        entities=True,
+        enhanced=True,
         lemma_edits=True,
         swap=True,
         restrictions=True,

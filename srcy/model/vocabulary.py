@@ -15,6 +15,7 @@ from srcy._core.transitions.shift_reduce import ShiftReduceSystem
 from srcy._core.transitions.unbinarize import Unbinarizer
 from srcy.errors import SrcyError
 from srcy.grammar.actions import ArcStandard, ShiftReduce
+from srcy.grammar.entities import OUTSIDE, check_label, tag_set
 from srcy.model.arrays import Ids
 from srcy.model.lemma_lexicon import LemmaLexicon
 from srcy.model.lemmas import split_rule
@@ -23,6 +24,7 @@ from srcy.tree import TOP
 NO_TAG = "_"
 MAX_WORDS = 1 << 22
 MAX_CLASSES = 1 << 16
+MAX_ENTITY_LABELS = 1000
 MAX_LABEL_LENGTH = 20_000  # a unary chain is one label
 _NOT_IN_A_LABEL = re.compile(r"[\t\n\r\ud800-\udfff]")
 # With these types, and any weights, a parser can always finish.
@@ -76,6 +78,11 @@ class Vocabulary:
     head_rules: str = ""
     lexicon: LemmaLexicon | None = None
     lemma_exceptions: dict[str, str] = field(default_factory=dict)  # a user's, by form
+    entities: Classes = field(default_factory=lambda: entity_classes(()))  # BIO tags of one type
+
+    @property
+    def entity_labels(self) -> set[str]:
+        return {tag[2:] for tag in self.entities.labels if tag != OUTSIDE}
 
     @cached_property
     def tag_pairs(self) -> list[tuple[str, str]]:
@@ -133,6 +140,10 @@ class Vocabulary:
                     f"there are {len(classes):,} classes of {name}, and the limit is "
                     f"{MAX_CLASSES:,}: check that the treebank's columns are in order"
                 )
+        if len(self.entity_labels) > MAX_ENTITY_LABELS:
+            raise SrcyError(f"entities can have at most {MAX_ENTITY_LABELS:,} labels: merge some")
+        for label in self.entity_labels:
+            check_label(label)
         # Lemma rules are pieces of words, which may hold anything.
         del layers["lemma_rules"]
         for label in itertools.chain(self.upos, *(own.labels for own in layers.values())):
@@ -175,7 +186,10 @@ class Vocabulary:
             # Format 1 has neither.
             lexicon=LemmaLexicon.from_json(data["lexicon"]) if data.get("lexicon") else None,
             lemma_exceptions=data.get("lemma_exceptions", {}),
+            entities=_classes(data.get("entities", []), 1, [0]),  # from format 3
         )
+        if vocabulary.entities.labels != tag_set(vocabulary.entity_labels):
+            raise ValueError("its entities' tags are not a B and an I for each label, and O")
         if not vocabulary.tags:
             raise ValueError("it has no tags")
         for known in (*dict.values(vocabulary.lemmas), vocabulary.lemma_exceptions):
@@ -186,6 +200,10 @@ class Vocabulary:
         for rule in vocabulary.lemma_rules.labels:
             split_rule(rule)
         return vocabulary
+
+
+def entity_classes(labels: Iterable[str]) -> Classes:
+    return Classes([(0, tag) for tag in tag_set(labels)], 1)
 
 
 def tag_key(upos: str, xpos: str) -> str:

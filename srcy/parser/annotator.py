@@ -21,7 +21,9 @@ from srcy.parser.constraints import add_labels, compiled
 from srcy.parser.given import Given
 from srcy.sentence import Sentence
 from srcy.sentence._from_batch import sentences_of
-from srcy.sentence._to_batch import add_tags, batch_of
+from srcy.sentence._to_batch import add_tags, batch_of, batch_with_trees
+from srcy.sentence.checks import checked_heads
+from srcy.sentence.entities import forget_entities
 from srcy.sentence.fields import flat_tree, forget_old_arcs
 
 # A bracket needs a label over each word, even from a model that was given no tags.
@@ -60,6 +62,7 @@ class Annotator:
             lemmatizer_of(model) if "lemmas" in layers else None,
             {name: model.calibration.get(name) for name in parsers},
             model.functions.classifier if "functions" in layers and model.functions else None,
+            model.enhancement.enhancer() if "enhanced" in layers and model.enhancement else None,
         )
 
     def sharing_tables(self, layers: Collection[str]) -> "Annotator":
@@ -96,6 +99,8 @@ class Annotator:
                 add_tags(batch)
             if batch.objects and "dependencies" in self._layers:
                 forget_old_arcs(batch.objects.values())
+            if batch.objects and "entities" in self._layers:
+                forget_entities(batch.objects.values())
         engine = self._searching_engine if given else self.engine()
         constraints = compiled(given, self._model.vocabulary, self._layers)
         try:
@@ -124,6 +129,7 @@ class Annotator:
             for sentence, own in zip(sentences_of(batch), given, strict=True):
                 add_labels(sentence, own, self._layers)
             self.add_functions(constrained)
+            self.enhance(constrained)
             sentences = [sentence for sentence, own in pairs if not (own.arcs or own.spans)]
         self.run(batch := batch_of(sentences), keep_tags=keep_tags)
         sentences_of(batch)
@@ -139,6 +145,16 @@ class Annotator:
         """Under the layer "functions", relabel trees that have no function tags yet."""
         if "functions" in self._layers and self._model.functions:
             self._model.functions.relabel([flat_tree(sentence) for sentence in sentences])
+
+    def enhance(self, sentences: Iterable[Sentence]) -> None:
+        """Under the layer "enhanced", fill DEPS from the sentences' own trees, tags and lemmas."""
+        if "enhanced" in self._layers and self._model.enhancement:
+            sentences = [sentence for sentence in sentences if sentence.words]
+            for sentence in sentences:
+                checked_heads(sentence)
+            graphs = self._model.enhancement.enhancer().enhance(batch_with_trees(sentences))
+            for sentence, deps in zip(sentences, graphs, strict=True):
+                sentence.deps = deps
 
 
 def _names(model: Model, layers: Collection[str]) -> Names:
@@ -160,6 +176,8 @@ def _names(model: Model, layers: Collection[str]) -> Names:
         names[Column.PRETERMINAL] = [
             x if x != NO_TAG else u if u != NO_TAG else _UNKNOWN_PRETERMINAL for u, x in pairs
         ]
+    if "entities" in layers:
+        names[Column.ENTITY] = vocabulary.entities.labels
     if "functions" in layers and model.functions:
         names[Column.FUNCTION] = model.functions.settings["classes"]
     return Names(names, unless_english(vocabulary.head_rules))

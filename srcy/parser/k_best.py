@@ -38,6 +38,8 @@ def k_best(
         width = min(4 * width, MAX_BEAM)
     if layer == "constituents":
         annotator.add_functions(sentence for sentence, _ in found)
+    else:
+        annotator.enhance(sentence for sentence, _ in found)
     return found
 
 

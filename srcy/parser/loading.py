@@ -27,8 +27,8 @@ def load(
         model: "en-accurate", "en-fast", the name of an installed model package, such as "pt", or
             the path of a model file.
         layers: Those to compute: some of "tags", "morphology", "lemmas", "dependencies",
-            "constituents", "confidence" and "functions". By default, all that the model has but
-            the last two.
+            "constituents", "entities", "confidence", "functions" and "enhanced". By default, all
+            that the model has but the last three.
         precision: "int8", which is quicker and gives the same result on every machine, or
             "float32", on BLAS. By default, the one that the model was saved with.
         beam: How many derivations of each tree to follow at once. 1 is greedy decoding.

@@ -11,7 +11,7 @@ from srcy._core.batch.layers import LAYERS
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats.policy import OnError, error_handler
 from srcy.model import container, file
-from srcy.model.model import MAX_BEAM, OPTIONAL_LAYERS, Model, with_beam
+from srcy.model.model import MAX_BEAM, OPTIONAL_LAYERS, Model, unmet_needs, with_beam
 from srcy.model.vocabulary import NO_TAG
 from srcy.parser._batcher import Batcher
 from srcy.parser.annotator import Annotator
@@ -374,10 +374,12 @@ def _chosen_layers(model: Model, layers: Iterable[str] | None) -> tuple[str, ...
         if layer not in available:
             fault = "this model has no layer" if layer in LAYERS else "there is no layer"
             raise SettingError(f"{fault} {layer!r}: choose from {', '.join(available)}")
-    for _, needs, reason in map(LAYERS.__getitem__, wanted):
-        if needs and not set(needs) & set(wanted):
-            choices = " or ".join(layer for layer in needs if layer in available)
-            raise SettingError(f"{reason}: add the layer {choices}")
+    for layer in wanted:
+        if needs := unmet_needs(layer, wanted):
+            choices = (
+                " or ".join(x for x in need.split(" or ") if x in available) for need in needs
+            )
+            raise SettingError(f"{LAYERS[layer].reason}: add the layer {' and '.join(choices)}")
     return tuple(layer for layer in available if layer in wanted)
 
 

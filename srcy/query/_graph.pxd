@@ -8,6 +8,9 @@ from srcy.tree._flat cimport FlatTree
 
 # In a constituency tree the nodes are in pre-order, the outer node is the first, and a word is a
 # node under its tag. In a dependency tree they are the words. So `start` never falls.
+#
+# In an enhanced graph, a node for each arc follows the words. It is a child of its head, and covers
+# its dependent. The arcs into a word are the nodes from its `previous` up to its `next`.
 cdef struct Node:
     int32_t parent, first, last, previous, next    # first and last child; the sisters beside it
     int32_t start, end                             # it covers words[start:end]
@@ -22,7 +25,7 @@ cdef class Graph:
     cdef int32_t* words     # each word's node, in a constituency tree
     cdef int32_t size, n_words, room
     cdef Labels labels
-    cdef bint of_phrases, needs_heads, has_trees
+    cdef bint of_phrases, needs_heads, of_arcs, has_trees
     cdef list trees         # the `Tree` of each node but the words, if `has_trees`
     cdef object unlinked    # the sentence, until `link` has joined its words to their heads
     cdef object tree        # the sentence's constituency tree
@@ -47,6 +50,10 @@ cdef class Graph:
     cdef int load_tree(self, tree) except -1
     cdef int load_flat_tree(self, FlatTree tree) except -1
     cdef int load_heads(self, list heads) except -1
+    cdef int load_arcs(self, list deps, heads, deprels) except -1
+
+    cdef inline int32_t n_matchable(self) noexcept:
+        return self.n_words if self.of_arcs else self.size
 
     cdef inline int32_t read(self, int32_t test, int32_t column, int32_t node) except -2:
         cdef int32_t id = self.nodes[node].label

@@ -4,15 +4,18 @@ cimport cython
 from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
 from libc.stdlib cimport free, realloc
 
-from srcy._core.batch.batch cimport HEAD, PHRASE, has, length
+from srcy._core.batch.batch cimport DEPS, HEAD, PHRASE, has, length
 from srcy.query._slots cimport Slots, in_slot, prefetch_tree, slot_of
 from srcy.tree._flat cimport Phrase, tree_in
 
 from srcy._core.batch.layers import COLUMNS
+from srcy.grammar.dependencies import enhanced_arcs
+from srcy.grammar.entities import OUTSIDE
 from srcy.grammar.head_rules import carried
 from srcy.grammar.labels import base_label
 from srcy.sentence import Sentence
 from srcy.sentence.checks import checked_heads, error_in
+from srcy.sentence.entities import entity_tags
 from srcy.sentence.fields import origin, stored_tree
 from srcy.tree import TOP, Tree
 from srcy.tree.node import rules_of
@@ -61,8 +64,9 @@ cdef lacking(sentence, what, layer):
 @cython.final
 cdef class Graph:
     def __cinit__(self, str layer, tuple column_names=(), tuple tests=()):
-        """`layer` is "constituents", "dependencies", or None for words alone."""
+        """`layer` is "constituents", "dependencies", "enhanced", or None for words alone."""
         self.of_phrases, self.needs_heads = layer == "constituents", layer == "dependencies"
+        self.of_arcs = layer == "enhanced"
         self.column_names, self.columns = column_names, [None] * max(1, len(column_names))
         self.trees = []
         self.labels = Labels(tuple([test.read for test in tests]))
@@ -111,11 +115,19 @@ cdef class Graph:
         self.add_words(size)
         for i, name in enumerate(self.column_names):
             column = list(map(str, range(1, size + 1))) if name == "id" else getattr(sentence, name)
+            if name == "_ner":  # in CoNLL-U, a sentence with no entity has no note
+                column = entity_tags(sentence) or (origin(sentence) and [OUTSIDE] * size)
             if column is None and (name == "misc" or (name == "feats" and featureless(sentence))):
                 column = ["_"] * size
             if column is None or len(column) != size:
-                raise lacking(sentence, f"`{name}`, one for each word", layers.get(name))
+                what = "entities" if name == "_ner" else f"`{name}`, one for each word"
+                raise lacking(sentence, what, layers.get(name))
             self.columns[i] = as_list(column)
+        if self.of_arcs:
+            if sentence.deps is None or len(sentence.deps) != size:
+                raise lacking(sentence, "enhanced dependencies", "enhanced")
+            if not self.load_arcs(list(sentence.deps), sentence.heads, sentence.deprels):
+                raise error_in(sentence, "a head in DEPS is no word's number: correct it")
         return 0
 
     cdef int load_row(self, Batch batch, const Row* row) except -1:
@@ -133,6 +145,8 @@ cdef class Graph:
             self.load_flat_tree(self.tree)
             return True
         self.add_words(length(row.words))
+        if self.of_arcs:
+            return has(row, DEPS) and self.load_arcs(batch.values(row, DEPS), None, None)
         return not self.needs_heads or self.load_heads(batch.values(row, HEAD))
 
     cdef int add_words(self, Py_ssize_t size) except -1:
@@ -148,6 +162,8 @@ cdef class Graph:
         """As match.Place."""
         cdef const Node* own = &self.nodes[node]
         label = None
+        if self.of_arcs:  # an arc stands for its dependent, as in a tree
+            return own.start, own.start, own.end, None, True
         if not is_word(own):
             label = self.labels.strings[own.label] if node else TOP
         elif self.of_phrases:
@@ -281,6 +297,21 @@ cdef class Graph:
             checked_heads(sentence)  # it names the fault
             raise error_in(sentence, "the sentence changed while it was searched")
         return 0
+
+    @cython.boundscheck(True)
+    cdef int load_arcs(self, list deps, heads, deprels) except -1:
+        """Returns whether each head is a word. One that has only empty nodes has its basic arc."""
+        cdef int32_t word, arc
+        for word in range(self.n_words):
+            self.nodes[word].previous = self.size
+            arcs = enhanced_arcs(deps[word])
+            for head, label in arcs or zip((heads or ())[word : word + 1], (deprels or ())[word:]):
+                if not 0 <= head <= self.n_words:
+                    return False
+                arc = self.add(head - 1, self.labels.id_of(label))
+                self.nodes[arc].start, self.nodes[arc].end = word, word + 1
+            self.nodes[word].next = self.size
+        return True
 
     cdef int load_heads(self, list heads) except -1:
         """Returns whether they make trees."""

@@ -101,7 +101,7 @@ cdef class Matcher:
         cdef Py_ssize_t count = 0
         cdef int32_t node
         self.start()
-        for node in range(self.graph.size):
+        for node in range(self.graph.n_matchable()):
             count += self.visit(self.program, node, node)
         return count
 
@@ -118,7 +118,7 @@ cdef class Matcher:
         self.start()
         self.found.clear()
         self.most_matches = most
-        for node in range(self.graph.size):
+        for node in range(self.graph.n_matchable()):
             if self.visit(self.program, node, node) and not self.reported:
                 rows.append((self.graph.place(node),))
             elif self.found:
@@ -219,7 +219,8 @@ cdef class Matcher:
 
     cdef inline int visit(self, Instruction* own, int32_t source, int32_t node) except -1:
         self.tick()
-        if not own.least_offset <= node - source <= own.most_offset:
+        cdef int32_t offset = self.graph.nodes[node].start - self.graph.nodes[source].start
+        if not own.least_offset <= offset <= own.most_offset:
             return False
         if own.skips_leaves and is_word(&self.graph.nodes[node]):
             return False
@@ -234,7 +235,7 @@ cdef class Matcher:
 
     cdef int step(self, Instruction* own, int32_t source) except -1:
         cdef const Node* nodes = self.graph.nodes
-        cdef int32_t node = source, times = 1
+        cdef int32_t node = source, times = 1, arc
         if self.graph.unlinked is not None:  # most sentences never get as far as a step
             self.graph.link()
         if own.move == moves.CHILD:
@@ -265,12 +266,24 @@ cdef class Matcher:
                 if node != source and self.visit(own, source, node):
                     return True
                 node = nodes[node].next
+        elif own.move == moves.INCOMING or own.move == moves.CO_DEPENDENT:
+            for arc in range(nodes[source].previous, nodes[source].next):
+                if own.move == moves.INCOMING and self.visit(own, source, arc):
+                    return True
+                node = NONE if own.move == moves.INCOMING else nodes[arc].parent
+                node = NONE if node == NONE else nodes[node].first
+                while node != NONE:
+                    if nodes[node].start != source and self.visit(own, source, nodes[node].start):
+                        return True
+                    node = nodes[node].next
+        elif own.move == moves.BELOW or own.move == moves.ABOVE:
+            return self.step_through(own, source)
         elif own.move == moves.NEXT or own.move == moves.PREVIOUS:
             return self.step_along(own, source)
         else:
             for node in range(
                 max(0, source + own.least_offset),
-                min(self.graph.size, source + own.most_offset + 1),
+                min(self.graph.n_matchable(), source + own.most_offset + 1),
             ):
                 if (
                     own.move == moves.ANYWHERE
@@ -278,6 +291,29 @@ cdef class Matcher:
                     or (own.move == moves.EARLIER and nodes[node].end <= nodes[source].start)
                 ) and self.visit(own, source, node):
                     return True
+        return False
+
+    cdef int step_through(self, Instruction* own, int32_t source) except -1:
+        """Breadth first, as an enhanced graph has cycles."""
+        cdef const Node* nodes = self.graph.nodes
+        cdef uint8_t* seen = &self.scratch[<size_t> own.scratch * self.graph.size]
+        cdef int32_t* queue = <int32_t*> (<size_t> seen + self.graph.n_words + 3 & ~(<size_t> 3))
+        cdef int32_t done = 0, size = 1, level_end = 1, depth = 0, word, arc, other
+        cdef bint down = own.move == moves.BELOW
+        memset(seen, False, self.graph.n_words)
+        queue[0], seen[source] = source, True
+        while done < size and depth <= own.most:
+            word, done = queue[done], done + 1
+            if depth >= own.fewest and self.visit(own, source, word):
+                return True
+            arc = nodes[word].first if down else nodes[word].previous
+            while arc != (NONE if down else nodes[word].next):
+                other = nodes[arc].start if down else nodes[arc].parent
+                if other != NONE and not seen[other]:
+                    queue[size], seen[other], size = other, True, size + 1
+                arc = nodes[arc].next if down else arc + 1
+            if done == level_end:
+                depth, level_end = depth + 1, size
         return False
 
     cdef int step_along(self, Instruction* own, int32_t source) except -1:

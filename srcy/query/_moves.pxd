@@ -17,15 +17,20 @@ cpdef enum Move:
     PARENT_OF_HEAD
     NEXT_SISTER
     PREVIOUS_SISTER
+    DEPENDENT    # of an arc
     NTH_LEAF
     # These lead to many.
     CHILD
     SISTER
+    INCOMING        # the arcs into a word
+    CO_DEPENDENT    # the words that share a head with it
     NEXT        # the nodes that start where this one ends
     PREVIOUS
     LATER       # the nodes that start there or later
     EARLIER
     ANYWHERE
+    BELOW       # the words that chains of arcs lead to, each by its shortest
+    ABOVE
 
 
 cdef inline int32_t nth_child(const Node* nodes, int32_t node, int32_t nth) noexcept:
@@ -43,6 +48,8 @@ cdef inline int32_t moved(Graph graph, Move move, int32_t nth, int32_t node) exc
     cdef const Node* own = &nodes[node]
     if move == PARENT:
         return own.parent
+    if move == DEPENDENT:
+        return own.start
     if move == NEXT_SISTER:
         return own.next
     if move == PREVIOUS_SISTER:

@@ -1,6 +1,7 @@
 """Patterns, ready to search with."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import COLUMNS, LAYERS
@@ -40,11 +41,12 @@ def tregex(pattern: str) -> "Pattern":
     return Pattern(tregex, pattern, condition, reader.names, layers)
 
 
-def semgrex(pattern: str) -> "Pattern":
+def semgrex(pattern: str, *, enhanced: bool = False) -> "Pattern":
     """Compile a Semgrex pattern, which searches dependency trees.
 
     Args:
         pattern: Such as `{upos:VERB} >obj {}=object`.
+        enhanced: Follow the arcs of the enhanced graph, in DEPS, and not of the basic tree.
 
     Returns:
         The compiled pattern.
@@ -58,8 +60,9 @@ def semgrex(pattern: str) -> "Pattern":
     """
     from srcy.query.semgrex_syntax import SemgrexReader  # loads Lark
 
-    reader = SemgrexReader(_text(pattern))
-    return Pattern(semgrex, pattern, reader.read(), reader.names)
+    reader = SemgrexReader(_text(pattern), enhanced)
+    condition = reader.read()
+    return Pattern(semgrex, pattern, condition, reader.names, _layers(condition, enhanced))
 
 
 class Pattern:
@@ -76,14 +79,12 @@ class Pattern:
         text: str,
         condition: Condition,
         names: Iterable[str],
-        layers: tuple[str, ...] | None = None,
+        layers: tuple[str, ...],
     ) -> None:
         self._language, self._text = language, text
         self._names = {name: index for index, name in enumerate(names, 1)}
-        self._layers = layers or _layers(condition)
-        tree = next(
-            (name for name in ("constituents", "dependencies") if name in self._layers), None
-        )
+        self._layers = layers
+        tree = next((x for x in ("enhanced", "constituents", "dependencies") if x in layers), None)
         self._counting = Program(condition, tree, ())
         self._finding = Program(condition, tree, tuple(self._names))
         # A matcher remembers the labels that it has tested, and serves one search at a time.
@@ -153,10 +154,12 @@ class Pattern:
         self._idle[self._finding].append(matcher)
 
     def __repr__(self) -> str:
-        return f"srcy.{self._language.__name__}({self._text!r})"
+        option = ", enhanced=True" * ("enhanced" in self._layers)
+        return f"srcy.{self._language.__name__}({self._text!r}{option})"
 
     def __reduce__(self) -> tuple[Callable[[str], "Pattern"], tuple[str]]:
-        return self._language, (self._text,)
+        enhanced = "enhanced" in self._layers
+        return partial(semgrex, enhanced=True) if enhanced else self._language, (self._text,)
 
     def _matcher(self, program: Program) -> Matcher:
         try:
@@ -183,8 +186,8 @@ def _many(sentences: Sentence | Iterable[Sentence]) -> Iterable[Sentence]:
     return (sentences,) if isinstance(sentences, Sentence) else sentences
 
 
-def _layers(condition: Condition) -> tuple[str, ...]:
-    needed = set[str | None]()
+def _layers(condition: Condition, enhanced: bool) -> tuple[str, ...]:
+    needed = set[str | None](["enhanced", *LAYERS["enhanced"].needs] * enhanced)
     for part in within(condition):
         if isinstance(part, Label):
             needed.update(column.layer for column in COLUMNS if column.name == part.column)

@@ -117,13 +117,14 @@ class Program:
         parts, test = every(step.target).parts, _NONE
         if parts and isinstance(parts[0], Label) and parts[0].variable is None:
             test, parts = self._test(parts[0]), parts[1:]
-        sweeps = step.via is not None and step.move in (Move.NEXT, Move.PREVIOUS)
+        # A sweep marks the words, and a search breadth first also keeps a queue of them.
+        n_rows = 8 if step.move >= Move.BELOW else bool(step.via and step.move >= Move.NEXT)
         self.instructions[own] = Instruction(
             Op.STEP,
             self._compile(And(parts), own, then),
             source=source,
             test=test,
-            scratch=self._row() if sweeps else _NONE,
+            scratch=self._row(n_rows) if n_rows else _NONE,
             skips_leaves=self.layer == "constituents" and not _may_be_a_word(step.target),
             move=step.move,
             nth=step.nth,
@@ -145,9 +146,9 @@ class Program:
         self.tests.append((self.columns.index(label.column), label))
         return len(self.tests) - 1
 
-    def _row(self) -> int:
-        self.n_rows += 1
-        return self.n_rows - 1
+    def _row(self, count: int = 1) -> int:
+        self.n_rows += count
+        return self.n_rows - count
 
 
 def _mentions(condition: Condition) -> Counter[str]:

@@ -24,16 +24,17 @@ _COLUMNS = {
     "deprel": "deprels",
     "idx": "id",
     "misc": "misc",
+    "ner": "_ner",
 }
 _LEFT, _RIGHT, _EITHER_SIDE = (-FAR, -1), (1, FAR), (-FAR, FAR)
-# Where the other word is: in the tree, and in the sentence.
+# Where the other word is in the sentence.
 _ARCS = {
-    ">": (Move.CHILD, _EITHER_SIDE),
-    ">++": (Move.CHILD, _RIGHT),
-    ">--": (Move.CHILD, _LEFT),
-    "<": (Move.PARENT, _EITHER_SIDE),
-    "<++": (Move.PARENT, _RIGHT),
-    "<--": (Move.PARENT, _LEFT),
+    ">": _EITHER_SIDE,
+    ">++": _RIGHT,
+    ">--": _LEFT,
+    "<": _EITHER_SIDE,
+    "<++": _RIGHT,
+    "<--": _LEFT,
 }
 _WITHOUT_ARC = {
     "==": (Move.ANYWHERE, (0, 0)),
@@ -101,8 +102,9 @@ class SemgrexReader(Reader):
         r"(?<=[\w:])[.*|?,!][^{}\s]*\}": "write such a value as a regular expression: /.../",
     }
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, enhanced: bool = False) -> None:
         super().__init__(text)
+        self._enhanced = enhanced
         self._is_arc: dict[str, bool] = {}
 
     def start(self, first: Tree[Token], *others: Tree[Token]) -> Condition:
@@ -112,12 +114,18 @@ class SemgrexReader(Reader):
         return every(self.no(words) if no else self.visit(words), self._named(name, arc=False))
 
     def root(self) -> Condition:
-        return Not(Step(Move.PARENT, ANYTHING))
+        has_no_head = Not(Step(Move.PARENT, ANYTHING))
+        return Step(Move.INCOMING, has_no_head) if self._enhanced else has_no_head
 
     def attribute(self, key: Token, sign: Token, value: Token, *groups: Token) -> Condition:
+        column, test = self._column(key), self._test(value)
+        if key == "ner":
+            test = partial(_of_entity, test)
         if groups:
-            return self._variables(self._column(key), self._test(value), sign, value, groups)
-        label = self._label(self._column(key), value)
+            return self._variables(column, test, sign, value, groups)
+        label = self._label(column, value)
+        if key == "ner":
+            label = Label(column, partial(_read, test, None))
         return label if sign == ":" else Not(label)
 
     def features(self, key: Token, sign: Token, *features: Tree[Token]) -> Condition:
@@ -143,31 +151,34 @@ class SemgrexReader(Reader):
             if extra := deprel or deprel_name or arc_name:
                 raise self.error(f"{symbol} follows no arc, so expected a word in braces", extra)
             move, offsets = _WITHOUT_ARC[symbol]
+            move = Move.CO_DEPENDENT if self._enhanced and move == Move.SISTER else move
             return Step(move, self.visit(node), offsets=offsets)
         if arc_name and chained:
             raise self.error(f"{symbol} follows several arcs, so it cannot name one", arc_name)
 
-        # An arc's label and name are conditions on its dependent.
+        # In a tree, an arc's label and name are conditions on its dependent. In an enhanced graph,
+        # the arc is a node of its own.
         arc: Condition = self._named(arc_name, arc=True)
         if deprel_name:
             arc = every(Label("deprels", str, self.variable(str(deprel_name))), arc)
         if deprel and deprel != "%":
             arc = every(self._label("deprels", deprel), arc)
         target = self.visit(node)
-        down = Step(Move.CHILD, every(arc, target))
-        up = every(arc, Step(Move.PARENT, target))
-        if symbol == "<>":
-            return Or((down, up))
+        offsets = _ARCS.get(symbol, _EITHER_SIDE)
+        dependent = Step(Move.DEPENDENT, target) if self._enhanced else target
+        down = Step(Move.CHILD, every(arc, dependent), offsets=offsets)
+        up: Condition = every(arc, Step(Move.PARENT, target, offsets=offsets))
+        if self._enhanced:
+            up = Step(Move.INCOMING, up)
         if not chained:
-            move, offsets = _ARCS[symbol]
-            if move == Move.CHILD:
-                return replace(down, offsets=offsets)
-            return every(arc, Step(move, target, offsets=offsets))
+            return Or((down, up)) if symbol == "<>" else down if symbol[0] == ">" else up
         # In a chain, the label is that of the last arc on the way.
         fewest, most = self._distances(distances) if distances else CHAIN
-        if symbol == ">>":
-            return replace(down, times=(fewest, most))
-        return Step(Move.PARENT, up, (fewest - 1, most - 1))
+        if symbol == "<<":
+            return Step(Move.ABOVE if self._enhanced else Move.PARENT, up, (fewest - 1, most - 1))
+        if self._enhanced:
+            return Step(Move.BELOW, down, (fewest - 1, most - 1))
+        return replace(down, times=(fewest, most))
 
     def _distances(self, token: Token) -> tuple[int, int]:
         numbers = [bounded(digits.strip()) for digits in token.split(",")]
@@ -223,6 +234,11 @@ class SemgrexReader(Reader):
             raise self.error("a negated attribute cannot set a variable", groups[0])
         numbered = self.groups(groups, self._regex(value).groups)
         return every(*[Label(column, partial(_read, test, n), name) for n, name in numbered])
+
+
+def _of_entity(test: _Test, tag: str) -> re.Match[str] | None:
+    """The value is the label, without `B-` or `I-`, and outside any entity `O`."""
+    return test(tag[2:] or tag)
 
 
 def _read(test: _Test, group: int | None, label: str) -> str | None:

@@ -6,6 +6,7 @@ from libc.stdlib cimport free
 
 from srcy._core.batch.batch cimport (
     CONFIDENCE,
+    ENTITY,
     FORM,
     HEAD,
     LEMMA,
@@ -22,6 +23,7 @@ from srcy._core.text.spaces cimport is_plain
 from srcy._runtime.vector cimport (
     Text,
     Vector,
+    add,
     add_checked,
     add_number,
     add_str,
@@ -188,8 +190,13 @@ cdef class Conllu(Speller):
                 add_cell(out, self.batch.cell(column, word), word_cell)
         put(out, b"\t")
         cdef bint has_notes = has(row, MISC) and not is_blank(self.batch.cell(MISC, word))
-        if has(row, CONFIDENCE) or (has_notes and (joined or in_multiword)):
-            self.add_notes(row, word, joined, in_multiword)
+        cdef bint in_entity = has(row, ENTITY) and self.batch.cell(ENTITY, word).size > 1
+        if has(row, CONFIDENCE) or (has_notes and (joined or in_multiword or in_entity)):
+            self.add_notes(row, word, joined, in_multiword, in_entity)
+        elif in_entity:
+            put(out, b"NER=")
+            add(out, self.batch.cell(ENTITY, word))
+            put(out, b"|SpaceAfter=No" if joined else b"")
         elif has_notes:
             add_cell(out, self.batch.cell(MISC, word), word_cell)
         elif joined:
@@ -202,12 +209,14 @@ cdef class Conllu(Speller):
         return self.batch.string(MISC, self.batch.columns[<int> MISC][word]) or "_"
 
     cdef int add_notes(
-        self, const Row* row, Py_ssize_t word, bint joined, bint in_multiword
+        self, const Row* row, Py_ssize_t word, bint joined, bint in_multiword, bint in_entity
     ) except -1 with gil:
         cdef int32_t confidence = self.batch.columns[<int> CONFIDENCE][word]
         notes = self.notes(word) if has(row, MISC) else "_"
         if in_multiword:
             notes = cells.without_spaces(notes)
+        if in_entity:
+            notes = cells.with_note(notes, "NER", decoded(self.batch.cell(ENTITY, word)))
         if joined:
             notes = cells.with_note(notes, "SpaceAfter", "No")
         if has(row, CONFIDENCE) and confidence != NOTHING:

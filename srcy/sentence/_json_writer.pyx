@@ -7,12 +7,12 @@ from libc.stdio cimport snprintf
 
 from srcy._core.batch.batch cimport (
     CONFIDENCE,
+    ENTITY,
     FORM,
     FUNCTION,
     HEAD,
     NOTHING,
     PHRASE,
-    PRETERMINAL,
     Batch,
     Constituent,
     Row,
@@ -39,14 +39,14 @@ from ._to_batch cimport complete
 import json
 import re
 
-from srcy._core.batch.layers import COLUMNS
+from srcy._core.batch.layers import LISTS
 
 cdef object encode = json.JSONEncoder(ensure_ascii=False).encode
 # JSON lets these stand unescaped, but they end a line for some readers or cannot be UTF-8.
 cdef object UNSAFE = re.compile(r"[\x85\u2028\u2029\ud800-\udfff]")
-cdef Text keys[<int> PRETERMINAL]
+cdef Text keys[<int> ENTITY]
 cdef list keep = []
-for _number, _column in enumerate(COLUMNS):
+for _number, _column in enumerate(LISTS):
     keys[<int> _number] = text_of(f', "{_column.name}": ', keep)
 
 
@@ -110,6 +110,10 @@ cdef inline int add_offset(Vector* out, Py_ssize_t offset) except -1 nogil:
     return put(out, b"null") if offset < 0 else add_number(out, offset)
 
 
+cdef inline bint continues(Text tag) noexcept nogil:
+    return tag.size > 2 and tag.data[0] == c"I"
+
+
 @cython.final
 cdef class Json(Speller):
     """With no line break after a sentence, as it may be one of a record's."""
@@ -127,9 +131,11 @@ cdef class Json(Speller):
         add_string(out, self.batch.text(FORM, row.sent_id))
         put(out, b', "text": ')
         add_string(out, self.batch.text(FORM, row.text))
-        for column in range(<int> PRETERMINAL):
+        for column in range(<int> ENTITY):
             add(out, keys[column])
             self.add_list(column, row.words) if has(row, column) else put(out, b"null")
+        put(out, b', "entities": ')
+        self.add_entities(row.words) if has(row, ENTITY) else put(out, b"null")
         put(out, b', "tokens": [')
         self.add_tokens(row)
         put(out, b'], "tree": ')
@@ -156,6 +162,25 @@ cdef class Json(Speller):
                 add_number(&self.out, cell)
             else:
                 add_real(&self.out, self.batch.real(cell))
+        return put(&self.out, b"]")
+
+    cdef int add_entities(self, Slice words) except -1 nogil:
+        cdef Py_ssize_t word = words.start, before = self.out.size
+        cdef Text tag
+        put(&self.out, b"[")
+        while word < words.end:
+            tag, word = self.batch.cell(ENTITY, word), word + 1
+            if tag.size <= 2:
+                continue
+            put(&self.out, b', {"label": ' if self.out.size > before + 1 else b'{"label": ')
+            add_string(&self.out, Text(tag.data + 2, tag.size - 2))
+            put(&self.out, b', "start": ')
+            add_number(&self.out, word - 1 - words.start)
+            while word < words.end and continues(self.batch.cell(ENTITY, word)):
+                word += 1
+            put(&self.out, b', "end": ')
+            add_number(&self.out, word - words.start)
+            put(&self.out, b"}")
         return put(&self.out, b"]")
 
     cdef int add_tokens(self, const Row* row) except -1 nogil:

@@ -1,6 +1,8 @@
 """From `Sentence` objects to a batch."""
 
 from srcy._core.batch.batch cimport (
+    DEPREL,
+    ENTITY,
     FORM,
     LEMMA,
     NOTHING,
@@ -11,6 +13,7 @@ from srcy._core.batch.batch cimport (
     Row,
     Slice,
     Token,
+    has,
     length,
 )
 from srcy._runtime.vector cimport extend
@@ -20,6 +23,7 @@ from srcy._core.batch.layers import COLUMNS
 from srcy.tree._flat import flattened
 from srcy.tree.spelling import respelled
 
+from .entities import entity_tags
 from .fields import fitting_surface, spelled_text
 
 cdef tuple NAMES = tuple([column.name for column in COLUMNS])
@@ -37,6 +41,16 @@ def batch_of(sentences, document=None):
     for sentence in sentences:
         add_sentence(batch, sentence)
     batch.runs.append((document, batch.n_rows, False))
+    return batch
+
+
+def batch_with_trees(sentences):
+    """With their dependency trees, lemmas and tags too."""
+    cdef Batch batch = batch_of(sentences)
+    cdef int column
+    for number, sentence in batch.objects.items():
+        for column in range(<int> LEMMA, <int> DEPREL + 1):
+            batch.fill(batch.row(number), column, getattr(sentence, NAMES[column]))
     return batch
 
 
@@ -67,6 +81,8 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
     for column in range(<int> LEMMA, <int> PRETERMINAL):
         if not computed >> column & 1:
             batch.fill(row, column, getattr(sentence, NAMES[column]))
+    if tokens and not has(row, ENTITY):  # CoNLL-U, which needs no tokens, has them in MISC already
+        batch.fill(row, ENTITY, entity_tags(sentence))
     row.space_after, row.new_paragraph = sentence._space_after, sentence._new_paragraph
     if sentence.doc_id or row.doc_id == NOTHING:
         row.doc_id = batch.add_value(sentence.doc_id)

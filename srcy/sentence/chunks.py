@@ -1,10 +1,15 @@
-"""Noun chunks: flat noun phrases, found from Universal Dependencies' tags and relations."""
+"""Noun chunks and words' phrases, found from Universal Dependencies' tags and relations."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from srcy.grammar.dependencies import dependents, downwards
+from srcy.grammar.entities import uncut
 from srcy.sentence.checks import checked_heads, error_in
+from srcy.sentence.entities import entities_of
 from srcy.sentence.fields import Fields
+from srcy.sentence.navigation import dependents_in
 
 _NOMINALS = frozenset({"NOUN", "PROPN", "PRON"})
 # Pieces of one name or word.
@@ -13,6 +18,7 @@ _MODIFIERS = _PARTS | {"det", "amod", "nummod", "clf"}
 # These show that the words beyond them belong to the clause, not to the noun.
 _BARRIERS = frozenset({"case", "cop", "aux", "mark", "nsubj", "csubj", "expl", "cc"})
 _NO_CHUNK = _PARTS | {"expl", "det", "clf", "case", "mark"}
+_ENDS = re.compile(r"(case|cc|conj)\b")  # of a word's phrase
 _CLOSERS = dict(zip("\"'([“‘«„「『（《", "\"')]”’»“」』）》", strict=True))
 
 
@@ -28,7 +34,7 @@ def chunks_of(sentence: Fields) -> list[tuple[int, int]]:
             "noun chunks need each word's UPOS and DEPREL: "
             "parse the sentence with the layers `tags` and `dependencies`",
         )
-    return chunks(sentence.words, upos, heads, deprels)
+    return uncut(chunks(sentence.words, upos, heads, deprels), entities_of(sentence) or ())
 
 
 def chunks(
@@ -112,3 +118,23 @@ def _closes(word: str, chunk: Sequence[str]) -> bool:
     if word not in _CLOSERS.values():
         return False
     return sum(other == word or _CLOSERS.get(other) == word for other in chunk) % 2 == 1
+
+
+def phrase_of(sentence: Fields, word: int) -> tuple[int, int]:
+    """The start and end of a word with its dependents, as far as a case marker or a conjunct."""
+    below, words = dependents_in(sentence), sentence.words
+    relations = sentence.deprels or ["dep"] * len(words)
+    kept = [word]
+    for side in (
+        [child for child in reversed(below[word]) if child < word],
+        [child for child in below[word] if child > word],
+    ):
+        kept += downwards(list(takewhile(lambda c: not _ENDS.match(relations[c]), side)), below)
+    inner = [other for other in kept if other == word or relations[other] != "punct"]
+    start, end = min(inner), max(inner) + 1
+    # Quotes and brackets stay in pairs.
+    if start > min(kept) and _closes(_CLOSERS.get(words[start - 1], ""), words[start:end]):
+        start -= 1
+    if end <= max(kept) and _closes(words[end], words[start:end]):
+        end += 1
+    return uncut([(start, end)], entities_of(sentence) or ())[0]

@@ -26,12 +26,13 @@ class Fields:
     deps: list[str] | None
     misc: list[str] | None
     confidences: list[float] | None
+    _ner: list[str] | None  # BIO tags. See entities.py.
     text: str | None
     sent_id: str | None
     doc_id: str | None
     comments: list[str]
 
-    # By column, the values of `lemmas` to `confidences`. See `Attribute`.
+    # By column, the values of `lemmas` to `_ner`. See `Attribute`.
     _lists: list[object]
     # A parser leaves a FlatTree, which `tree` builds when it is first asked for.
     _tree: Tree | FlatTree | None

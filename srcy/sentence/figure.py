@@ -6,6 +6,7 @@ from functools import partial
 from srcy.draw.figure import KINDS, Arc, Figure, check_size
 from srcy.draw.glyphs import visible
 from srcy.sentence.checks import checked_heads, error_in
+from srcy.sentence.entities import entities_of
 from srcy.sentence.fields import Fields, spelled_text
 from srcy.tree import Tree
 from srcy.tree.figure import nodes_of
@@ -53,6 +54,9 @@ def figure_of(
         marked_words=frozenset(words),
         lemmas=list(map(visible, sentence.lemmas or ())) if lemmas else [],
         feats=list(map(_features, sentence.feats or ())) if feats else [],
+        entities=[
+            (start, end, visible(label)) for start, end, label in entities_of(sentence) or ()
+        ],
     )
 
 

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from srcy._core.batch.layers import ANNOTATION, COLUMNS
+from srcy._core.batch.layers import ANNOTATION, COLUMNS, LISTS
 from srcy.errors import InputError
 from srcy.grammar.dependencies import downwards
 from srcy.sentence._conllu_writer import Conllu
@@ -14,7 +14,8 @@ from srcy.sentence._speller import Speller
 from srcy.sentence._to_batch import batch_of
 from srcy.sentence.arguments import as_layer, as_list, as_position, as_string, multiword_rows
 from srcy.sentence.checks import opening_of
-from srcy.sentence.chunks import chunks_of
+from srcy.sentence.chunks import chunks_of, phrase_of
+from srcy.sentence.entities import entities_of, set_entities
 from srcy.sentence.fields import Fields, brackets_of
 from srcy.sentence.figure import figure_of
 from srcy.sentence.navigation import dependents_in, tokens_of
@@ -26,6 +27,11 @@ from srcy.tree.spelling import TOP, checked_root_label
 
 _COMPARED = [column.name for column in COLUMNS if column.in_conllu]
 _annotation = operator.attrgetter(*_COMPARED, "tree", "text", "sent_id", "comments")
+
+
+def _as_entity(given: Any) -> tuple[int, int, str]:
+    start, end, label = (given.start, given.end, given.label) if isinstance(given, Span) else given
+    return operator.index(start), operator.index(end), as_string(label)
 
 
 class Sentence(Fields):
@@ -45,6 +51,7 @@ class Sentence(Fields):
         deps: Enhanced dependencies, as in CoNLL-U.
         misc: CoNLL-U's last column.
         confidences: The probability that each word's head and relation are right.
+        entities: Named entities, each a `Span` or `(start, end, label)`.
         tree: The constituency tree, over the same words.
         text: The sentence as it was written.
         sent_id: Its name.
@@ -75,6 +82,7 @@ class Sentence(Fields):
         deps: Iterable[str] | None = None,
         misc: Iterable[str] | None = None,
         confidences: Iterable[float] | None = None,
+        entities: Iterable[Span | tuple[int, int, str]] | None = None,
         tree: Tree | None = None,
         text: str | None = None,
         sent_id: str | None = None,
@@ -93,6 +101,8 @@ class Sentence(Fields):
         self.deps = as_layer("deps", deps, as_string, size)
         self.misc = as_layer("misc", misc, as_string, size)
         self.confidences = as_layer("confidences", confidences, float, size)
+        if entities is not None:
+            self.entities = entities
         self.comments = as_list("comments", comments, as_string)
         for name, value in (("text", text), ("sent_id", sent_id), ("doc_id", doc_id)):
             if not isinstance(value, str | None):
@@ -165,11 +175,31 @@ class Sentence(Fields):
         """
         return spans_of(self, [(start, end)])[0]
 
+    def phrase(self, position: int) -> Span:
+        """Find the text of a word with its dependents.
+
+        Args:
+            position: Of the word, from 0.
+
+        Returns:
+            Their span, less outer punctuation, and the word's case marker and conjuncts. It cuts
+            no entity.
+
+        Raises:
+            SrcyError: The sentence has no heads, or they are not a tree.
+
+        Examples:
+            >>> parser("We met in the old town and left.")[0].phrase(5).text
+            'the old town'
+        """
+        return self.span(*phrase_of(self, as_position(position, len(self.words))))
+
     def noun_chunks(self) -> list[Span]:
         """Find flat noun phrases, from Universal Dependencies' tags and relations.
 
         Returns:
             Each noun, name or pronoun with its close modifiers, in order and with no overlap.
+            None cuts an entity.
 
         Raises:
             SrcyError: The sentence lacks UPOS or a dependency tree.
@@ -179,6 +209,17 @@ class Sentence(Fields):
             ['Dogs']
         """
         return spans_of(self, chunks_of(self))
+
+    @property
+    def entities(self) -> list[Span] | None:
+        """The named entities, in order. To change them, assign a new list."""
+        if (found := entities_of(self)) is None:
+            return None
+        return spans_of(self, [own[:2] for own in found], [own[2] for own in found])
+
+    @entities.setter
+    def entities(self, entities: Iterable[Span | tuple[int, int, str]] | None) -> None:
+        set_entities(self, None if entities is None else as_list("entities", entities, _as_entity))
 
     @property
     def tokens(self) -> list[Token]:
@@ -228,9 +269,12 @@ class Sentence(Fields):
             [2, 0, 2]
         """
         result: dict[str, Any] = {"doc_id": self.doc_id, "sent_id": self.sent_id, "text": self.text}
-        for name, *_ in COLUMNS:
+        for name, *_ in LISTS:
             values = getattr(self, name)
             result[name] = None if values is None else list(values)
+        result["entities"] = (entities := entities_of(self)) and [
+            {"label": label, "start": start, "end": end} for start, end, label in entities
+        ]
         result["tokens"] = [
             {"text": text, "start": start, "end": end, "words": words}
             for text, start, end, words in self.tokens
@@ -298,6 +342,7 @@ class Sentence(Fields):
             return NotImplemented
         return (
             _annotation(self) == _annotation(other)
+            and (entities_of(self) or []) == (entities_of(other) or [])
             and self._extra_rows == other._extra_rows
             and (self._surface is other._surface or self.tokens == other.tokens)
         )

@@ -2,8 +2,8 @@
 
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from dataclasses import dataclass, fields
+from itertools import accumulate, pairwise, zip_longest
 
 from srcy.sentence.fields import Fields, fitting_surface, spelled_text
 from srcy.tokens import Token, tokens_in_text
@@ -15,7 +15,7 @@ class Span:
 
     `start_char` and `end_char` count as a token's offsets do, and are None where those are. A span
     that ends inside a multiword token has its own part of `don't`, which the words spell, but all
-    of French `du`, which they do not.
+    of French `du`, which they do not. Only an entity has a `label`, such as "PER".
 
     Examples:
         >>> parser("I lost John's well-known book.")[0].span(2, 8)
@@ -27,12 +27,28 @@ class Span:
     text: str
     start_char: int | None
     end_char: int | None
+    label: str | None = None
 
     def __str__(self) -> str:
         return self.text
 
+    def __repr__(self) -> str:
+        names = [field.name for field in fields(self)][: -1 if self.label is None else None]
+        return f"Span({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
-def spans_of(sentence: Fields, ranges: Iterable[tuple[int, int]]) -> list[Span]:
+
+def _restore(span: Span, values: list[object]) -> None:
+    """A pickle from version 0.1.0 has no label."""
+    for field, value in zip_longest(fields(span), values):
+        object.__setattr__(span, field.name, value)
+
+
+Span.__setstate__ = _restore  # type: ignore[attr-defined]
+
+
+def spans_of(
+    sentence: Fields, ranges: Iterable[tuple[int, int]], labels: Iterable[str] = ()
+) -> list[Span]:
     """A span for each start and end. Negative ones count from the sentence's end."""
     size = len(sentence.words)
     ranges = [_checked(start, end, size) for start, end in ranges]
@@ -40,10 +56,10 @@ def spans_of(sentence: Fields, ranges: Iterable[tuple[int, int]]) -> list[Span]:
         return []
     text, offset, starts, ends = word_places(sentence)
     spans = []
-    for start, end in ranges:
+    for (start, end), label in zip_longest(ranges, labels):
         first, last = starts[start], ends[end - 1]
         chars = (None, None) if offset is None else (offset + first, offset + last)
-        spans.append(Span(start, end, text[first:last], *chars))
+        spans.append(Span(start, end, text[first:last], *chars, label))
     return spans
 
 

@@ -95,6 +95,7 @@ def _sentence() -> _Schema:
         **dict.fromkeys(strings, _or_null(_list(_STRING))),
         heads=_or_null(_list(_INTEGER)) | {"description": "From 1, with 0 for the root."},
         confidences=_or_null(_list(_NUMBER)),
+        entities=_or_null(_list(_object(label=_STRING, start=_INTEGER, end=_INTEGER))),
         tokens=_list(_object(text=_STRING, start=offset, end=offset, words=_list(_STRING))),
         extra_columns={"type": "object"},
         tree=_or_null(_object(brackets=_STRING, spans=_list(phrase))),

@@ -60,6 +60,7 @@ def _view(sentence: Sentence) -> dict[str, Any]:
         "Relation": sentence.deprels,
         # Rounded down, so that no marked figure reaches the threshold.
         "Confidence": [f"{int(100 * confidence)}%" for confidence in confidences],
+        "Entity": next(iter(figures.values())).entity_tags() if figures else None,
         "Features": sentence.feats,
     }
     return {

@@ -84,15 +84,19 @@ class _Pass:
 
     def _morphology(self) -> None:
         network, batch = self.networks["morphology"], self.batch
-        rows = np.flatnonzero((batch.feats >= 0) | (batch.lemmas >= 0))
+        rows = np.flatnonzero((batch.feats >= 0) | (batch.lemmas >= 0) | (batch.entities >= 0))
         if not len(rows):
             return
         features = templates.window(self.config.morphology_features).window.slide(batch.lengths)
         hidden, backward = self._hidden(network, features[rows])
         d_hidden = np.zeros_like(hidden)
         for head in network.heads:
-            gold = batch.feats if head.name == "morphology.feats" else batch.lemmas
-            softmax.label_heads(self.tape, head, hidden, gold[rows], d_hidden)
+            gold = getattr(batch, head.name.removeprefix("morphology."))[rows]
+            if head.name != "morphology.entities":
+                softmax.label_heads(self.tape, head, hidden, gold, d_hidden)
+            elif len(known := np.flatnonzero(gold >= 0)):
+                allowed = self.batcher.entity_tags[gold[known]]
+                d_hidden[known] += softmax.one_of(self.tape, head, hidden[known], allowed)
         backward(d_hidden)
 
     def _parser(self, network: Network, transitions: Transitions) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from srcy._core.transitions.state import States
+from srcy.grammar.entities import OUTSIDE
 from srcy.model.arrays import Array, Ids
 from srcy.model.config import Config
 from srcy.model.lemmas import find_rule
@@ -37,6 +38,7 @@ class Batch:
     allowed_tags: Array  # [tokens, tags]
     feats: Ids  # [tokens], -1 where unknown
     lemmas: Ids
+    entities: Ids  # rows of Batcher.entity_tags
     transitions: dict[str, Transitions]
 
 
@@ -66,6 +68,11 @@ class Batcher:
             "dependencies": _class_numbers(vocabulary.dependencies, list(corpus.dependencies)),
             "constituents": _class_numbers(vocabulary.constituents, list(corpus.constituents)),
         }
+        self._classes["entities"] = np.arange(len(corpus.entities), dtype=np.int32)
+        # [the corpus's tags, the model's] whether they agree
+        self.entity_tags = np.array(
+            [[_agree(tag, own) for own in vocabulary.entities.labels] for tag in corpus.entities]
+        )
         self.systems = {name: model.system(name) for name in PARSERS if name in model.networks}
 
     def batch(self, examples: Sequence[Example]) -> Batch:
@@ -81,6 +88,7 @@ class Batcher:
             self._allowed[np.concatenate([example.tags for example in examples])],
             self._word_labels("feats", examples, lengths),
             self._word_labels("lemmas", examples, lengths),
+            self._word_labels("entities", examples, lengths),
             transitions,
         )
 
@@ -110,6 +118,12 @@ class Batcher:
             lengths=np.array([len(getattr(example, name)) for example in having], np.int32),
             n_words=np.array(n_words, np.int32),
         )
+
+
+def _agree(gold: str, tag: str) -> bool:
+    """A plain "O" is the starting model's own, and so is outside any entity at all."""
+    outside, *labels = gold.split()
+    return gold == tag or (outside == OUTSIDE and bool(labels) and tag[2:] not in labels)
 
 
 def _class_numbers(classes: Classes, pairs: Sequence[tuple[int, str]]) -> Ids:

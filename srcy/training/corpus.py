@@ -13,6 +13,7 @@ import numpy as np
 from srcy._core.transitions.arc_standard import SWAPS_PER_WORD
 from srcy.errors import InputError
 from srcy.grammar.actions import Action
+from srcy.grammar.entities import OUTSIDE
 from srcy.grammar.head_rules import HeadRules
 from srcy.grammar.projective import projectivize
 from srcy.model.arrays import Ids
@@ -26,7 +27,9 @@ from srcy.parser.inputs import check_length
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.sentence.checks import check_tree, error_in
+from srcy.sentence.entities import entity_tags
 from srcy.sentence.fields import spelled_text
+from srcy.training.enhancement import Graphs
 from srcy.training.evidence import Evidence
 from srcy.training.functions.sample import TaggedTreebank
 from srcy.training.oracles import TooManySwapsError, arc_standard_oracle, shift_reduce_oracle
@@ -35,7 +38,7 @@ from srcy.training.tokenizer.text import has_text
 
 _Key = TypeVar("_Key", bound=Hashable)
 
-COLUMNS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents")
+COLUMNS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents", "entities")
 _LAYER_COLUMNS = {"morphology" if name == "feats" else name: name for name in COLUMNS[1:]}
 
 
@@ -65,6 +68,7 @@ class Example:
     lemmas: Ids | None = None
     dependencies: Ids | None = None
     constituents: Ids | None = None
+    entities: Ids | None = None
     predicted_tags: Ids | None = None  # the model's tag numbers, from jackknifing
 
 
@@ -80,6 +84,9 @@ class Corpus:
     lemmas: Numbering[tuple[str, str, str, str]] = field(default_factory=Numbering)
     dependencies: Numbering[Action] = field(default_factory=Numbering)
     constituents: Numbering[Action] = field(default_factory=Numbering)
+    # BIO tags. "O PER LOC" is outside any entity of a treebank that has only those labels.
+    entities: Numbering[str] = field(default_factory=Numbering)
+    graphs: Graphs = field(default_factory=Graphs)  # with `enhanced`
     # Sentences that show how running text is split, and the number whose text does not.
     text_sample: TextSample = field(default_factory=TextSample)
     n_misaligned: int = 0
@@ -114,7 +121,11 @@ class Corpus:
                 tagged.add(sentence.tree)
             if is_gold and self.config.restrictions and example.dependencies is not None:
                 self.evidence.add(sentence)
-            if not (self.config.tokenizer and sentence.text):
+            if is_gold and self.config.enhanced and example.dependencies is not None:
+                self.graphs.add(sentence)
+            # A file of entities alone does not show its multiword tokens.
+            has_tokens = example.entities is None or sentence.upos or sentence.heads
+            if not (self.config.tokenizer and sentence.text and has_tokens):
                 continue
             # As a rule the tokens spell the text, which is quicker to see than their places in it.
             if spelled_text(sentence) == sentence.text or has_text(sentence):
@@ -130,6 +141,7 @@ class Corpus:
         if tagged.tags:
             self.tagged.append(tagged)
         self._fill_blank_feats(examples)
+        self._settle_entities(examples)
         for example in examples:
             if self._merge(example):
                 continue
@@ -185,6 +197,7 @@ class Corpus:
         return np.concatenate([np.empty(0, np.int32), *parts])
 
     def fingerprint(self, columns: Sequence[str] = COLUMNS) -> str:
+        columns = [column for column in columns if column != "entities" or self.entities]
         arrays = {column: self.joined(column) for column in columns}
         sizes = np.array([(len(example.forms), example.weight) for example in self.examples])
         names = json.dumps([getattr(self, column).in_order for column in columns])
@@ -215,6 +228,8 @@ class Corpus:
         if config.morphology_features and sentence.lemmas is not None:
             lemmas = _of_parts(sentence) if config.restrictions else sentence.lemmas
             example.lemmas = self.lemmas.ids(zip(upos, xpos, words, lemmas, strict=True))
+        if config.morphology_features and config.entities and (tags := entity_tags(sentence)):
+            example.entities = self.entities.ids(tags)
         return example, lifted
 
     def _arc_actions(self, sentence: Sentence) -> tuple[list[Action], bool]:
@@ -237,6 +252,24 @@ class Corpus:
                 if example.feats is None and example.dependencies is not None:
                     example.feats = self.feats.ids((tags[tag][0], "_") for tag in example.tags)
 
+    def _settle_entities(self, examples: list[Example]) -> None:
+        """A word outside a treebank's entities may be in one of a label that the treebank lacks.
+
+        In CoNLL-U, a sentence with no entity has no note. So one that lacks the layer has none,
+        unless others say that they have none: then nobody has labelled it.
+        """
+        if not (labelled := [own.entities for own in examples if own.entities is not None]):
+            return
+        tags = [self.entities.in_order[tag] for tag in np.unique(np.concatenate(labelled))]
+        plain = self.entities[OUTSIDE]
+        outside = self.entities[" ".join([OUTSIDE, *sorted({tag[2:] for tag in tags} - {""})])]
+        says_none = any((ids == plain).all() for ids in labelled)
+        for example in examples:
+            if example.entities is not None:
+                example.entities[example.entities == plain] = outside
+            elif not says_none:
+                example.entities = np.full_like(example.forms, outside)
+
     def _merge(self, example: Example) -> bool:
         has_arcs = example.dependencies is not None
         if has_arcs == (example.constituents is not None):
@@ -254,6 +287,7 @@ class Corpus:
             tags = self.tags.ids([(names[own][0], names[other][1]) for own, other in both])
         partner.tags, partner.feats, partner.lemmas = tags, arcs.feats, arcs.lemmas
         partner.dependencies, partner.constituents = arcs.dependencies, tree.constituents
+        partner.entities = tree.entities if arcs.entities is None else arcs.entities
         return True
 
 

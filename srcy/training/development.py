@@ -13,10 +13,10 @@ from srcy.sentence.building import unchecked
 from srcy.training.epoch_log import Record
 from srcy.training.treebanks import Treebank
 
-_ATTRIBUTES = {"dependencies": "heads", "constituents": "tree"}
+_ATTRIBUTES = {"dependencies": "heads", "constituents": "tree", "entities": "entities"}
 
 
-def _parsers(model: Model) -> list[str]:
+def _layers(model: Model) -> list[str]:
     return [layer for layer in _ATTRIBUTES if layer in model.layers]
 
 
@@ -25,30 +25,33 @@ class Development:
 
     def __init__(self, model: Model, treebanks: Sequence[Treebank]) -> None:
         self._sets: list[tuple[str, str, list[Sentence]]] = []
-        self._metrics = {"dependencies": model.config.select_by, "constituents": "f1"}
-        parsers = _parsers(model)
+        metrics = model.config.select_by, "f1", "entities"
+        self._metrics, layers = dict(zip(_ATTRIBUTES, metrics, strict=True)), _layers(model)
         for treebank in treebanks:
             sentences = list(treebank.sentences)
             before = len(self._sets)
-            for layer in parsers:
-                if gold := [s for s in sentences if getattr(s, _ATTRIBUTES[layer]) is not None]:
+            for layer in layers:
+                gold = [s for s in sentences if getattr(s, _ATTRIBUTES[layer]) is not None]
+                if layer == "entities":  # a sentence with no note may have none
+                    gold = sentences if any(sentence.entities for sentence in gold) else []
+                if gold:
                     self._sets.append((treebank.name, layer, gold))
                     if self._metrics[layer] == "las" and not any(s.deprels for s in gold):
                         cause = "it has no labels (DEPREL) to score: add them, or set select_by=uas"
                         raise InputError(cause, treebank.name)
             if len(self._sets) == before:
-                kinds = " or ".join(parsers)
+                kinds = " or ".join(layers)
                 raise InputError(f"it has no {kinds} to score the model on", treebank.name)
         self._model = model
 
     def __call__(self, other: Model | None = None) -> Record:
-        """The "scores" on each dev file, and as "dev" their mean: of LAS (or UAS) and bracket F1.
+        """The "scores" on each dev file, and as "dev" their mean: of LAS (or UAS) and the F1s.
 
-        `other` is a model to score in place of its own. It gets 0 for a parser that it lacks.
+        `other` is a model to score in place of its own. It gets 0 for a layer that it lacks.
         """
         model = other or self._model
         scores: list[Record] = []
-        annotators = {layer: Annotator(model, [layer]) for layer in _parsers(model)}
+        annotators = {layer: Annotator(model, [layer]) for layer in _layers(model)}
         for name, layer, gold in self._sets:
             metric, value = self._metrics[layer], 0.0
             if layer in annotators:

@@ -79,7 +79,8 @@ def fit(
     if config.jackknife:
         train_tagger(model, corpus, parent, tagger_cache)
     loop.run()
-    model = dataclasses.replace(as_saved(model), functions=functions)
+    enhancement = corpus.graphs.enhancement(parent.enhancement if parent else None, config.seed)
+    model = dataclasses.replace(as_saved(model), functions=functions, enhancement=enhancement)
     if config.restrictions:
         inherited = parent.restrictions if parent and parent.config.restrictions else None
         learned = corpus.evidence.restrictions(inherited, model.vocabulary.lexicon)

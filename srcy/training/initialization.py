@@ -27,6 +27,8 @@ _FINE_TUNING = {
     "pretrained_words": PRETRAINED_WORDS,
     "lexicon": "",
     "functions": False,
+    "entities": True,
+    "enhanced": True,
     "word_classes": "",
     "word_list": "",
     "model_labelled": "",
@@ -106,8 +108,8 @@ def _row_names(model: Model) -> dict[str, Sequence[Hashable]]:
         names[f"{network.name}.tags.embeddings"] = [None, *vocabulary.tag_pairs]
         names[f"{network.name}.labels.embeddings"] = network.labels
         for head in network.heads:
-            is_parser = head.name.endswith(".actions")
-            types = range(head.classes.n_types) if is_parser else vocabulary.upos
+            by_upos = not head.name.endswith((".actions", ".entities"))
+            types = vocabulary.upos if by_upos else range(head.classes.n_types)
             for part in ("weights", "bias"):
                 names[f"{head.name}.{part}"] = [(types[t], x) for t, x in head.classes.pairs]
                 names[f"{head.name}.types.{part}"] = types

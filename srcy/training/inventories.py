@@ -13,7 +13,7 @@ from srcy._core.text.lexicon import word_key
 from srcy.errors import SettingError
 from srcy.grammar.actions import Action, ArcStandard, ShiftReduce
 from srcy.model.lemmas import UNCHANGED, find_rule
-from srcy.model.vocabulary import NO_TAG, Classes, Vocabulary, tag_key
+from srcy.model.vocabulary import NO_TAG, Classes, Vocabulary, entity_classes, tag_key
 from srcy.training.contractions import learn_contractions
 from srcy.training.corpus import Corpus
 from srcy.training.lexicon import build_lexicon, read_lexicon
@@ -68,6 +68,9 @@ def build_vocabulary(
         head_rules=corpus.head_rules.text if corpus.config.constituent_features else "",
         lexicon=base.lexicon,
         lemma_exceptions=base.lemma_exceptions,
+        entities=entity_classes(
+            base.entity_labels | {tag[2:] for tag in corpus.entities if tag.startswith("B-")}
+        ),
     )
     return with_lexicon(vocabulary, corpus, encoding)
 

@@ -111,7 +111,7 @@ def read_corpus(
     with _no_collection():
         for treebank in data:
             corpus.add(treebank.name, treebank.sentences, treebank.weight, error_handler(on_error))
-    if not corpus.dependencies and not corpus.constituents:
+    if not corpus.dependencies and not corpus.constituents and not (parent and corpus.entities):
         kinds = {
             "dependency trees (CoNLL-U)": config.dependency_features,
             "constituency trees (brackets)": config.constituent_features,

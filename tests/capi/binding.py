@@ -18,7 +18,7 @@ Status = enum.IntEnum(
     "OUT_OF_MEMORY",
     start=0,
 )
-UPOS, XPOS, DEPRELS, PHRASE_LABELS, FEATS, FUNCTION_TAGS = range(6)
+UPOS, XPOS, DEPRELS, PHRASE_LABELS, FEATS, FUNCTION_TAGS, ENTITY_TAGS = range(7)
 
 # For each array of an Output: what it counts, and the type and number of an item's fields.
 ARRAYS = {

@@ -8,10 +8,11 @@ import pytest
 
 import srcy
 from srcy.capi import WorkspaceOwner
+from tests import entities
 from tests.capi import binding
 from tests.capi.binding import Extras, Output, Status, texts_call, words_call
 
-GIVEN_UPOS, GIVEN_XPOS, PHRASE_FUNCTIONS = range(3)
+GIVEN_UPOS, GIVEN_XPOS, PHRASE_FUNCTIONS, ENTITIES = range(4)
 WORDS = ["She", "saw", "her", "duck", "in", "Oslo", "yesterday", "."]
 ROOM = {"sentence": 9, "word": 40, "spelling": 200, "phrase": 40}
 
@@ -59,19 +60,28 @@ def test_given_tags_stand_and_phrases_get_their_function_tags(parser, owner, giv
     assert "NP-SBJ" in tagged and tags[0] == ""
 
 
+def test_entities_come_as_a_tag_a_word():
+    with WorkspaceOwner(entities.with_graphs()) as owner:
+        call, tags = texts_call(owner, ["Ann Lee bought and sold Acme in Oslo"]), np.zeros(8, "i")
+        assert call(Output([], word=7), None, *arrays({ENTITIES: tags})) == Status.NEEDS_ROOM
+        assert call(Output([], word=8), None, *arrays({ENTITIES: tags})) == Status.OK
+        names = binding.names(owner, binding.ENTITY_TAGS)
+    assert " ".join(names[tag] for tag in tags) == "B-PER I-PER O O O B-ORG O B-LOC"
+
+
 def test_wrong_arrays_are_refused(parser, owner):
     some, words = np.zeros(40, np.int32), words_call(owner, [WORDS])
     for call, wanted, by_role in (
         (words, ["upos"], {GIVEN_UPOS: some + len(binding.names(owner, binding.UPOS))}),
         (words, ["upos"], {GIVEN_XPOS: some - 2}),
-        (words, ["upos"], {3: some}),
+        (words, ["upos"], {4: some}),
         (words, ["upos"], {PHRASE_FUNCTIONS: some}),
         (texts_call(owner, ["Go."]), ["upos"], {GIVEN_UPOS: some}),
     ):
         assert call(Output(wanted, **ROOM), None, *arrays(by_role)) == Status.BAD_ARGUMENT
     assert words(Output(["upos"], **ROOM), None, None, 1) == Status.BAD_ARGUMENT
     with WorkspaceOwner(srcy.load("en-fast", layers=["constituents"])) as other:
-        for role in GIVEN_UPOS, PHRASE_FUNCTIONS:
+        for role in GIVEN_UPOS, PHRASE_FUNCTIONS, ENTITIES:
             call = words_call(other, [WORDS])
             assert call(Output(["phrases"], **ROOM), None, *arrays({role: some})) == Status.NO_LAYER
 

@@ -21,6 +21,7 @@ _BY_FORMAT = {
     "brackets": BRACKETS.read_bytes,
     "text": lambda: b"The cat chases a red kite.\nDogs don't bark.\n",
     "tokens": lambda: b"Dogs bark .\n",
+    "iob2": lambda: b"Ann\tB-PER\nleft\tO\n",
     "jsonl": lambda: b'{"id": 1, "text": "Dogs bark. Tea cools."}\n',
     "csv": lambda: b"id,review_id,text,body\n1,a,Dogs bark.,Tea cools.\n",
     "parquet": lambda: _parquet({"id": [1], "text": ["Dogs bark."], "body": ["Tea cools."]}),

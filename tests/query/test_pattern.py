@@ -35,7 +35,9 @@ def test_counts_are_corenlps(shared, language, treebank):
 
 def test_a_test_runs_once_for_each_distinct_label():
     tested = []
-    pattern = srcy.Pattern(srcy.semgrex, "", Label("words", lambda w: tested.append(w) or w), [])
+    pattern = srcy.Pattern(
+        srcy.semgrex, "", Label("words", lambda w: tested.append(w) or w), [], ()
+    )
     assert [pattern.count(Sentence(["a", "b", "a"])) for _ in range(2)] == [3, 3]
     assert tested == ["a", "b"]
 

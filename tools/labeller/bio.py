@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srcy import Sentence
+from srcy.grammar.entities import OUTSIDE
+from srcy.grammar.entities import entities_in as to_spans
 
 ENTITIES = "NER"
-OUTSIDE = "O"
 
 Spans = list[tuple[int, int, str]]
 
@@ -50,17 +51,6 @@ def mark_outside(treebank: Sequence[Sentence], key: str) -> None:
         for sentence, tags in zip(treebank, tagged, strict=True):
             if tags is None:
                 annotate(sentence, [], key)
-
-
-def to_spans(tags: Iterable[str]) -> Spans:
-    """As (start, end, label). An `I` that continues nothing starts a span."""
-    spans: Spans = []
-    for i, tag in enumerate(tags):
-        if tag.startswith("I-") and spans and spans[-1][1:] == (i, tag[2:]):
-            spans[-1] = spans[-1][0], i + 1, tag[2:]
-        elif tag != OUTSIDE:
-            spans.append((i, i + 1, tag[2:]))
-    return spans
 
 
 def to_tags(spans: Spans, size: int) -> list[str]:

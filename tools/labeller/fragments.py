@@ -45,6 +45,7 @@ def commands(sentence: Sentence, chance: random.Random) -> Iterator[Sentence]:
             feats=["Mood=Imp|VerbForm=Fin", *sentence.feats[start + 1 : end]] + ["_"] * stop,
             heads=[0, *heads] + [1] * stop,
             deprels=["root", *sentence.deprels[start + 1 : end]] + ["punct"] * stop,
+            misc=sentence.misc and sentence.misc[start:end] + ["_"] * stop,
             tree=to_tree(words, xpos, inner),
         )
 

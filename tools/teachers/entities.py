@@ -8,6 +8,7 @@ from labeller import bio
 from labeller.sources import MAX_WORDS, bare, read_text
 
 from srcy import Parser, Sentence
+from srcy.sentence.entities import entity_tags
 
 # Other sets' names for the labels of Universal NER. What is not here is no entity to it.
 UNIVERSAL = {
@@ -68,7 +69,7 @@ def add_entities(
     treebank: Sequence[Sentence], annotated: Iterable[Sentence], key: str = bio.ENTITIES
 ) -> None:
     """Give each sentence of the treebank the entities of the one with the same words, if any."""
-    known = {tuple(sentence.words): bio.tags_of(sentence, key) for sentence in annotated}
+    known = {tuple(own.words): bio.tags_of(own, key) or entity_tags(own) for own in annotated}
     for sentence in treebank:
         if tags := known.get(tuple(sentence.words)):
             bio.annotate(sentence, bio.to_spans(tags), key)

@@ -19,6 +19,7 @@ cpdef enum Column:
     DEPS
     MISC
     CONFIDENCE
+    ENTITY         # a BIO tag
     PRETERMINAL    # the first that layers.py does not list
     PHRASE         # this and the next are in the phrases, and not over the words
     FUNCTION

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 class Layer(NamedTuple):
     by_default: bool = True
-    needs: tuple[str, ...] = ()  # one of these
-    reason: str = ""  # for needing it
+    needs: tuple[str, ...] = ()  # all of these, where "a or b" is either
+    reason: str = ""  # for needing them
 
 
 class Column(NamedTuple):
@@ -25,10 +25,14 @@ LAYERS = {
     "lemmas": Layer(),
     "dependencies": Layer(),
     "constituents": Layer(),
+    "entities": Layer(),
     "confidence": Layer(
-        False, ("dependencies", "constituents"), "confidence is in arcs or brackets"
+        False, ("dependencies or constituents",), "confidence is in arcs or brackets"
     ),
     "functions": Layer(False, ("constituents",), "function tags are in the labels of phrases"),
+    "enhanced": Layer(
+        False, ("tags", "lemmas", "dependencies"), "the enhanced graph is made from the basic tree"
+    ),
 }
 # In the order of CoNLL-U, of JSON, and of the enum in batch.pxd.
 COLUMNS = (
@@ -39,10 +43,13 @@ COLUMNS = (
     Column("feats", "feats", "string", "morphology"),
     Column("heads", "head", "int64", "dependencies"),
     Column("deprels", "deprel", "string", "dependencies"),
-    Column("deps", "deps", "string", None),
+    Column("deps", "deps", "string", "enhanced"),
     Column("misc", "misc", "string", None),
     Column("confidences", "confidence", "double", "confidence", in_conllu=False),
+    Column("_ner", "ner", "string", "entities", in_conllu=False),
 )
+# A `Sentence` and JSON show these as they are. They show entities as spans.
+LISTS = COLUMNS[:-1]
 ANNOTATION = COLUMNS[1:]
 # Every table has all of these, with their types in Arrow, so that any two tables can be joined.
 TABLE = {

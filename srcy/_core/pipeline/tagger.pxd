@@ -33,6 +33,10 @@ cdef class Tagger(WordClassifier):
 
 @cython.final
 cdef class Morphologizer(WordClassifier):
-    # FEATS and lemma rules, each chosen among those of the word's UPOS.
+    # FEATS and lemma rules, each chosen among those of the word's UPOS, and entities' BIO tags.
     cdef const int32_t[::1] upos_of_tag    # [tags]
-    cdef Output feats, lemmas              # None where not wanted
+    cdef Output feats, lemmas, entities    # None where not wanted
+
+    cdef int score_entities(
+        self, Workspace work, const char* hidden, int32_t first_token, int count
+    ) except -1 nogil

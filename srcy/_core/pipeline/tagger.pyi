@@ -19,4 +19,5 @@ class Morphologizer:
         upos_of_tag: NDArray[np.int32],
         feats: Output | None,
         lemmas: Output | None,
+        entities: Output | None,
     ) -> None: ...

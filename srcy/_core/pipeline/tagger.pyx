@@ -1,8 +1,21 @@
 cimport cython
 from libc.math cimport INFINITY
+from libc.string cimport memset
 
 from srcy._core.network.output cimport Candidate
-from srcy._core.workspace cimport CANDIDATES, CHOSEN, FEATURES, LANES, MOVED, SUMMED
+from srcy._core.workspace cimport (
+    CANDIDATES,
+    CHOSEN,
+    ENTITY_PATHS,
+    ENTITY_TOTALS,
+    FEATURES,
+    LANES,
+    MOVED,
+    SCORES,
+    SUMMED,
+)
+
+from .entities cimport advance, trace_back
 
 
 cdef class WordClassifier:
@@ -93,12 +106,54 @@ cdef class Morphologizer(WordClassifier):
         upos_of_tag,
         Output feats,
         Output lemmas,
+        Output entities,
     ):
         self.window = window
         self.scorer = scorer
         self.upos_of_tag = upos_of_tag
         self.feats = feats
         self.lemmas = lemmas
+        self.entities = entities
+
+    cdef int run(self, Workspace work) except -1 nogil:
+        if self.entities is None:
+            return WordClassifier.run(self, work)
+        cdef size_t n_labels = self.entities.n_classes // 2, first
+        cdef uint8_t* paths = <uint8_t*> work.room(ENTITY_PATHS, (work.n_tokens + 1) * n_labels)
+        cdef Py_ssize_t sentence
+        work.floats(ENTITY_TOTALS, 2, n_labels)
+        # Until a word is scored, its place says whether it opens a sentence.
+        memset(work.entities, False, (work.n_tokens + 1) * sizeof(int32_t))
+        for sentence in range(work.n_sentences):
+            work.entities[work.starts[sentence] + 1] = True
+        WordClassifier.run(self, work)
+        for sentence in range(work.n_sentences):
+            first = work.starts[sentence] + 1
+            trace_back(
+                work.entities + first, paths + first * n_labels, n_labels,
+                work.starts[sentence + 1] - work.starts[sentence],
+            )
+        return 0
+
+    cdef int score_entities(
+        self, Workspace work, const char* hidden, int32_t first_token, int count
+    ) except -1 nogil:
+        self.entities.prepare(work)
+        cdef float* scores = <float*> work.scratch[<int> SCORES].data
+        cdef float* totals = <float*> work.scratch[<int> ENTITY_TOTALS].data
+        cdef uint8_t* paths = <uint8_t*> work.scratch[<int> ENTITY_PATHS].data
+        cdef int stride = self.entities.classes.stride, n_labels = self.entities.n_classes // 2
+        cdef size_t token
+        self.entities.classes.multiply(
+            hidden, self.entities.classes.input_size, count, scores, stride, False
+        )
+        for token in range(first_token, first_token + count):
+            work.entities[token] = advance(
+                totals, paths + token * n_labels, scores, &self.entities.bias[0], n_labels,
+                work.entities[token],
+            )
+            scores += stride
+        return 0
 
     cdef int classify(
         self, Workspace work, const char* hidden, int32_t first_token, int count
@@ -113,4 +168,6 @@ cdef class Morphologizer(WordClassifier):
         if self.lemmas is not None:
             self.lemmas.prepare(work)
             self.lemmas.choose_labels(work, hidden, count, upos, work.lemmas + first_token)
+        if self.entities is not None:
+            self.score_entities(work, hidden, first_token, count)
         return 0

@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from srcy._core.batch.batch cimport Batch, Names, Row
+from srcy._core.enhanced.enhancer cimport Enhancer
 from srcy._core.functions.classifier cimport Classifier
 from srcy._core.text.plain cimport Normalizer
 from srcy._core.workspace cimport Workspace
@@ -25,6 +26,7 @@ cdef class Worker:
     # Each is None where it is not wanted.
     cdef Lemmatizer lemmatizer
     cdef Confidence arcs, phrases
+    cdef Enhancer enhancer
     cdef Classifier functions
     cdef const int32_t[::1] symbols    # the classifier's, of the engine's phrase labels
     cdef const uint8_t[::1] is_tagged  # whether such a label has function tags already

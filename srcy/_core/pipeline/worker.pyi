@@ -3,6 +3,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from srcy._core.batch.batch import Batch, Names
+from srcy._core.enhanced.enhancer import Enhancer
 from srcy._core.functions.classifier import Classifier
 from srcy._core.transitions.constraints import Constraints
 from srcy._core.workspace import Workspace
@@ -19,6 +20,7 @@ class Worker:
         lemmatizer: Lemmatizer | None,
         calibration: dict[str, list[float] | None],
         functions: Classifier | None,
+        enhancer: Enhancer | None,
     ) -> None: ...
     def parse(
         self,

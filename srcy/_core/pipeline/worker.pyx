@@ -7,6 +7,8 @@ from libc.string cimport memset
 from srcy._core.batch.batch cimport (
     CONFIDENCE,
     DEPREL,
+    DEPS,
+    ENTITY,
     FEATS,
     FORM,
     FUNCTION,
@@ -66,16 +68,17 @@ cdef inline Text own_tag(Batch batch, const Row* row, int column, Py_ssize_t wor
 cdef class Worker:
     def __init__(
         self, Names names not None, vocabulary, Lemmatizer lemmatizer, dict calibration not None,
-        Classifier functions,
+        Classifier functions, Enhancer enhancer,
     ):
         """`calibration` has weights, or None, for each parser whose confidence is wanted."""
         cdef int column
         self.names, self.work, self.normalizer = names, Workspace(), Normalizer()
         self.lemmatizer, self.functions, self.pairs = lemmatizer, functions, []
-        for column in (UPOS, XPOS, FEATS, DEPREL, PRETERMINAL, PHRASE, FUNCTION):
+        for column in (UPOS, XPOS, FEATS, DEPREL, ENTITY, PRETERMINAL, PHRASE, FUNCTION):
             self.columns |= (names.counts[column] > 0) << column
         self.columns |= (names.counts[<int> DEPREL] > 0) << <int> HEAD
-        self.columns |= (lemmatizer is not None) << <int> LEMMA
+        self.columns |= (lemmatizer is not None) << <int> LEMMA | (enhancer is not None) << <int> DEPS
+        self.enhancer = enhancer
         if "dependencies" in calibration:
             self.arcs = Confidence(True, calibration["dependencies"])
             self.columns |= 1 << <int> CONFIDENCE
@@ -228,6 +231,10 @@ cdef class Worker:
             batch.columns[<int> FEATS][at + i] = (
                 self.names.ids[<int> FEATS][self.work.feats[first + i]]
             )
+        for i in range(count if computed >> <int> ENTITY & 1 else 0):
+            batch.columns[<int> ENTITY][at + i] = (
+                self.names.ids[<int> ENTITY][self.work.entities[first + i]]
+            )
         for i in range(count if computed >> <int> HEAD & 1 else 0):
             batch.columns[<int> HEAD][at + i] = state.nodes[i + 1].link[<int> states.HEAD]
             batch.columns[<int> DEPREL][at + i] = (
@@ -242,7 +249,7 @@ cdef class Worker:
         if computed >> <int> PHRASE & 1:
             self.store_phrases(batch, row, sentence)
         row.has |= computed
-        return 0
+        return self.enhancer.run(batch, row) if computed >> <int> DEPS & 1 else 0
 
     cdef int store_tags(
         self, Batch batch, const Row* row, int32_t first, int column, int given

@@ -27,6 +27,7 @@ EXAMPLE = """echo "The fox was seen." | srcy search --semgrex '{} >aux:pass {}'"
 BAD_INPUT, _NOTHING_FOUND = 2, 1
 
 _TREEBANKS = ("conllu", "brackets")
+_IN_ROWS = ("tags", "lemmas", "dependencies", "entities")  # for a word's lemma, tag and phrase
 _TARGETS = ("text", *ROW_FORMATS, "html", *_TREEBANKS)
 
 
@@ -34,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     language = parser.add_mutually_exclusive_group(required=True)
     language.add_argument("--tregex", metavar="PATTERN", help="search constituency trees")
     language.add_argument("--semgrex", metavar="PATTERN", help="search dependency trees")
+    parser.add_argument(
+        "--enhanced", action="store_true", help="with --semgrex, follow enhanced dependencies"
+    )
     add_corpus(parser)
     parser.add_argument("--traces", action="store_true", help="keep a treebank's empty elements")
     summary = parser.add_mutually_exclusive_group()
@@ -55,7 +59,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     by_phrases = options.tregex is not None
-    pattern = tregex(options.tregex) if by_phrases else semgrex(options.semgrex)
+    if by_phrases and options.enhanced:
+        raise SettingError("--enhanced is a kind of dependencies, so it goes with --semgrex")
+    pattern = (
+        tregex(options.tregex)
+        if by_phrases
+        else semgrex(options.semgrex, enhanced=options.enhanced)
+    )
     kind = "constituents" if by_phrases else "dependencies"
     target = options.target or format_named(options.output, _TARGETS) or "text"
     names = _counted_names(options, pattern, target)
@@ -67,7 +77,8 @@ def run(options: argparse.Namespace) -> int:
 
     with opened_corpus(options) as corpus:
         search = Search(pattern, options.limit, corpus.handle)
-        batches = corpus.batches(list(dict.fromkeys(layers)))
+        of_words = target in ROW_FORMATS and not (by_phrases or names)
+        batches = corpus.batches(list(dict.fromkeys(layers)), also=_IN_ROWS * of_words)
         hits = search.hits(batches, by_node=target == "text" and not names)
         if target in _TREEBANKS:
             with writing(options.output, output_format(options.output, target) or target) as writer:
@@ -87,9 +98,9 @@ def run(options: argparse.Namespace) -> int:
 
                 pieces = page(_figures(hits, pattern, kind, corpus.handle))
             elif target == "jsonl":
-                pieces = json_lines(hits, pattern.names)
+                pieces = json_lines(hits, pattern.names, of_words)
             elif target in DELIMITERS:
-                pieces = csv_lines(hits, pattern.names, DELIMITERS[target])
+                pieces = csv_lines(hits, pattern.names, of_words, DELIMITERS[target])
             elif on_screen:
                 colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
                 pieces = aligned_lines(hits, shutil.get_terminal_size().columns, colour)

@@ -11,49 +11,70 @@ from srcy.query.match import Place, first_place, is_variable, place_of, places_i
 from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import json_text
 from srcy.sentence.checks import error_in
+from srcy.sentence.chunks import phrase_of
 from srcy.sentence.span import word_places
 
 _OF_A_NODE = ("text", "label", "start", "end", "start_char", "end_char")
+_OF_A_WORD = ("lemma", "tag", "phrase")  # Semgrex's nodes have these too
+_CONTEXT = ("left", "right")
 
 
-def json_lines(hits: Iterable[Hit], names: Sequence[str]) -> Iterator[str]:
+def json_lines(hits: Iterable[Hit], names: Sequence[str], of_words: bool) -> Iterator[str]:
     def as_json(cell: Any) -> Any:
-        return dict(zip(_OF_A_NODE, cell, strict=True)) if isinstance(cell, tuple) else cell
+        is_node = isinstance(cell, tuple)
+        return dict(zip(_OF_A_NODE + _OF_A_WORD, cell, strict=False)) if is_node else cell
 
     for hit in hits:
-        text, rows = _described(hit)
-        for first, *others in rows:
+        text, rows = _described(hit, of_words)
+        for context, first, *others in rows:
             named = dict(zip(names, map(as_json, others), strict=True))
-            place = {"doc_id": hit.sentence.doc_id, "sent_id": hit.sent_id}
-            yield json_text({**place, **as_json(first), "sentence": text, "names": named}) + "\n"
+            row = {"doc_id": hit.sentence.doc_id, "sent_id": hit.sent_id, **as_json(first)}
+            row |= {"sentence": text, "names": named, **dict(zip(_CONTEXT, context, strict=True))}
+            yield json_text(row) + "\n"
 
 
-def csv_lines(hits: Iterable[Hit], names: Sequence[str], delimiter: str) -> Iterator[str]:
+def csv_lines(
+    hits: Iterable[Hit], names: Sequence[str], of_words: bool, delimiter: str
+) -> Iterator[str]:
     """A sentence's cells are made once, as it may have many matches."""
     named = [[n] if is_variable(n) else [f"{n}.{field}" for field in _OF_A_NODE] for n in names]
-    yield csv_row(chain(["doc_id", "sent_id"], _OF_A_NODE, ["sentence"], *named), delimiter)
-    blanks = [[None] * len(columns) for columns in named]
+    nodes = [number for number, name in enumerate(["=", *names]) if not is_variable(name)]
+    prefixes = ["", *(f"{name}." for name in names)]
+    details = [prefixes[node] + field for node in nodes * of_words for field in _OF_A_WORD]
+    header = ["doc_id", "sent_id"], _OF_A_NODE, ["sentence"], *named, _CONTEXT, details
+    yield csv_row(chain(*header), delimiter)
+    size, blank = len(_OF_A_NODE), (None,) * len(_OF_A_NODE + _OF_A_WORD)
 
     def cells(values: Iterable[object]) -> str:
         return csv_row(values, delimiter)[:-1]
 
     for hit in hits:
-        text, rows = _described(hit)
+        text, rows = _described(hit, of_words)
         place, sentence = cells((hit.sentence.doc_id, hit.sent_id)), cells((text,))
         lines = []
-        for row in rows:
-            line = f"{place}{delimiter}{cells(row[0])}{delimiter}{sentence}"
-            for number, blank in enumerate(blanks, 1):
-                cell = row[number]
-                line += delimiter + cells([cell] if isinstance(cell, str) else cell or blank)
-            lines.append(line)
+        for context, *row in rows:
+            rest: list[object] = []
+            for cell, columns in zip(row[1:], named, strict=True) if named else ():
+                rest += [cell] if isinstance(cell, str) else (cell or blank)[: len(columns)]
+            rest += context
+            for node in nodes if of_words else ():
+                rest += (row[node] or blank)[size:]
+            lines.append(delimiter.join((place, cells(row[0][:size]), sentence, cells(rest))))
         yield "\n".join([*lines, ""])
 
 
-def _described(hit: Hit) -> tuple[str, list[list[Any]]]:
-    """The sentence's text, and for each match the fields of its node and of each named one."""
-    text, offset, starts, ends = word_places(hit.sentence)
-    deprels = hit.sentence.deprels
+def _described(hit: Hit, of_words: bool) -> tuple[str, list[list[Any]]]:
+    """The sentence's text, and for each match its context, its node's fields and each name's."""
+    sentence = hit.sentence
+    text, offset, starts, ends = word_places(sentence)
+    deprels = sentence.deprels
+
+    def details(word: int) -> tuple[str | None, ...]:
+        lemmas, tags, phrase = sentence.lemmas, sentence.upos or sentence.xpos, None
+        if sentence.heads:
+            start, end = phrase_of(sentence, word)
+            phrase = text[starts[start] : ends[end - 1]]
+        return lemmas[word] if lemmas else None, tags[word] if tags else None, phrase
 
     def fields(place: tuple[Any, ...]) -> object:
         if len(place) < 2:  # a variable's text, or a name that was not needed
@@ -61,10 +82,18 @@ def _described(hit: Hit) -> tuple[str, list[list[Any]]]:
         _, start, end, label, _ = place
         first, last, label = starts[start], ends[end - 1], label or (deprels and deprels[start])
         if offset is None:
-            return text[first:last], label, start, end, None, None
-        return text[first:last], label, start, end, offset + first, offset + last
+            own = text[first:last], label, start, end, None, None
+        else:
+            own = text[first:last], label, start, end, offset + first, offset + last
+        return own + details(start) if of_words else own
 
-    rows = [list(map(fields, places_in(match))) for match in hit.matches]
+    rows = []
+    for places in map(places_in, hit.matches):
+        left, right = (
+            text[starts[0] : starts[places[0][1]]],
+            text[ends[places[0][2] - 1] : ends[-1]],
+        )
+        rows.append([(left.rstrip(), right.lstrip()), *map(fields, places)])
     return text[starts[0] : ends[-1]], rows
 
 

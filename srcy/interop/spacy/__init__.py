@@ -19,7 +19,7 @@ from spacy.util import registry  # noqa: E402
     default_config={"model": "en-accurate", "layers": None},
     assigns=[
         *("token.tag", "token.pos", "token.morph", "token.lemma", "token.head", "token.dep"),
-        *("token.is_sent_start", "doc.sents", "span._.constituents", "span._.tree"),
+        *("token.is_sent_start", "doc.sents", "doc.ents", "span._.constituents", "span._.tree"),
     ],
 )
 def make_component(

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from srcy.errors import SrcyError
+from srcy.grammar.entities import uncut
 from srcy.sentence.chunks import chunks
 
 _Chunks = Iterable[tuple[int, int, int]]
@@ -39,8 +40,10 @@ class _NounChunks:
         numbers = {token.i: number for number, token in enumerate(tokens, 1)}
         heads = [0 if t.head.i == t.i else numbers.get(t.head.i, 0) for t in tokens]
         found = chunks([t.text for t in tokens], [t.pos_ for t in tokens], heads, deprels)
+        ranges = [(tokens[start].i, tokens[end - 1].i + 1) for start, end in found]
+        entities = [(entity.start, entity.end, "") for entity in doclike.ents]
         label = doclike.vocab.strings.add("NP")
-        return [(tokens[start].i, tokens[end - 1].i + 1, label) for start, end in found]
+        return [(start, end, label) for start, end in uncut(ranges, entities)]
 
 
 def use_universal_chunks(vocab: Vocab, docs: Iterable[Doc] = ()) -> None:

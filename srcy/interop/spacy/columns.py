@@ -1,4 +1,4 @@
-"""Writes tags, morphology, lemmas, arcs and sentence starts into documents, a column at a time."""
+"""Writes tags, morphology, lemmas, arcs, sentence starts and entities into documents."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 from spacy.parts_of_speech import IDS as POS_IDS  # type: ignore[import-not-found]
+from spacy.tokens import Span
 
 from srcy.interop.spacy.layout import Layout
 from srcy.model.arrays import Array
 from srcy.model.vocabulary import NO_TAG
 from srcy.sentence import Sentence
+from srcy.sentence.entities import entities_of
 
 
 def fill_columns(layout: Layout, sentences: Sequence[Sentence]) -> None:
@@ -25,6 +27,22 @@ def fill_columns(layout: Layout, sentences: Sequence[Sentence]) -> None:
         if "HEAD" in columns:
             # spaCy has just derived sentences from the heads, and crossing arcs can mislead it.
             doc.from_array(["SENT_START"], starts[first:end])
+
+
+def set_entities(layout: Layout, sentences: Sequence[Sentence]) -> None:
+    """Only in the documents that no other component has given any."""
+    found: list[list[Span]] = [[] for _ in layout.docs]
+    for first, sentence in zip(layout.word_bounds, sentences, strict=False):
+        for start, end, label in entities_of(sentence) or ():
+            start, last = layout.word_tokens[[first + start, first + end - 1]].tolist()
+            number = bisect_right(layout.bounds, start) - 1
+            start, end = start - layout.bounds[number], last + 1 - layout.bounds[number]
+            # Two may share a multiword token.
+            if not found[number] or found[number][-1].end <= start:
+                found[number].append(Span(layout.docs[number], start, end, label))
+    for doc, entities in zip(layout.docs, found, strict=True):
+        if not doc.has_annotation("ENT_IOB"):
+            doc.set_ents(entities)
 
 
 def _columns(layout: Layout, sentences: Sequence[Sentence]) -> dict[str, Array]:

@@ -10,7 +10,7 @@ from spacy.util import registry
 
 from srcy.interop.spacy import constituents
 from srcy.interop.spacy.chunks import use_universal_chunks
-from srcy.interop.spacy.columns import fill_columns
+from srcy.interop.spacy.columns import fill_columns, set_entities
 from srcy.interop.spacy.layout import Layout
 from srcy.interop.spacy.saving import CarriesModel
 from srcy.model.vocabulary import NO_TAG
@@ -22,6 +22,7 @@ _SCORERS = {
     "morphologizer": {"tags", "morphology"},
     "lemmatizer": {"lemmas"},
     "parser": {"dependencies"},
+    "ner": {"entities"},
 }
 # spaCy counts a batch in documents, which may be books. This many tokens fill srcy's batches.
 _BATCH_TOKENS = 16_384
@@ -51,7 +52,7 @@ class Component(CarriesModel, Pipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The tags, relations and phrase labels that it assigns."""
+        """The tags, relations, and labels of phrases and entities that it assigns."""
         if (parser := self._parser) is None:  # spaCy asks while it loads a saved pipeline
             return ()
         vocabulary = model_of(parser).vocabulary
@@ -59,6 +60,7 @@ class Component(CarriesModel, Pipe):
             "tags": {tag for pair in vocabulary.tag_pairs for tag in pair} - {NO_TAG},
             "dependencies": {*vocabulary.dependencies.labels, "ROOT"} - {"", "root"},
             "constituents": set(vocabulary.phrase_labels) - {TOP},
+            "entities": vocabulary.entity_labels,
         }
         found = (label for layer in parser.layers for label in sorted(by_layer.get(layer, ())))
         return tuple(dict.fromkeys(found))
@@ -89,6 +91,8 @@ class Component(CarriesModel, Pipe):
         fill_columns(layout, sentences)
         if "dependencies" in parser.layers:
             use_universal_chunks(layout.vocab, docs)
+        if "entities" in parser.layers:
+            set_entities(layout, sentences)
         if "constituents" in parser.layers:
             constituents.store(layout, sentences)
 

@@ -59,6 +59,15 @@ def partly_labelled(tape: Tape, head: Head, hidden: Floats, allowed: Array) -> t
     return d_hidden, chosen
 
 
+def one_of(tape: Tape, head: Head, hidden: Floats, allowed: Array) -> Floats:
+    """The same for a head that has one type."""
+    scores, back = _linear(tape, head.name, hidden)
+    one_type = np.zeros((len(scores), 1), scores.dtype)
+    offsets = head.classes.offsets
+    tape.loss += losses.marginal(one_type, scores, offsets, allowed.view(np.uint8), tape.scale)[0]
+    return back(scores)
+
+
 def _linear(tape: Tape, name: str, hidden: Floats) -> tuple[Floats, Backward]:
     weights = tape.weights[f"{name}.weights"]
     scores = hidden @ weights.T

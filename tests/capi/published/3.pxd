@@ -25,6 +25,7 @@ cdef enum Inventory:
     PHRASE_LABELS = 3
     FEATS = 4
     FUNCTION_TAGS = 5
+    ENTITY_TAGS = 6
 
 cdef struct Workspace
 
@@ -84,6 +85,7 @@ cdef enum Role:
     GIVEN_UPOS = 0
     GIVEN_XPOS = 1
     PHRASE_FUNCTIONS = 2
+    ENTITIES = 3
 
 cdef struct Array:
     Role role

@@ -1,0 +1,1 @@
+"""Enhanced dependencies, derived from the basic tree."""

@@ -1,0 +1,18 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srcy._core.batch.batch import Batch
+
+LAYOUT: dict[str, int]
+
+class Enhancer:
+    def __init__(
+        self,
+        weights: NDArray[np.int8],
+        keys: list[int],
+        labels: Sequence[str],
+        teacher: object = None,
+    ) -> None: ...
+    def enhance(self, batch: Batch) -> list[list[str]]: ...
