@@ -17,10 +17,11 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from distributed import LocalCluster
+
 from benchmarks.report import publish, table
 from srcy.cli.machine import describe_machine
 from srcy.cli.main import main as srcy_main
-from srcy.cluster.connection import local_cluster
 from srcy.formats.lines import read_lines
 
 SETTINGS = {0: "One process, no cluster", 1: "One worker", 2: "Two workers"}
@@ -40,7 +41,8 @@ def measure(corpus: Path, output: Path, model: str, workers: int) -> tuple[float
     command = ["parse", str(corpus), "-o", f"{output}/", "--model", model, "--threads=1"]
     with ExitStack() as stack:
         if workers:
-            cluster = stack.enter_context(local_cluster(workers))
+            cluster = LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None)
+            stack.enter_context(cluster)
             cluster.wait_for_workers(workers)
             command += ["--cluster", cluster.scheduler_address]
         start = time.perf_counter()

@@ -1,15 +1,18 @@
 """Parse text, tokens or a treebank."""
 
 import argparse
+import importlib
+import logging
 import sys
 from contextlib import closing
 from functools import partial
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
+from srcy.cli import signals
 from srcy.cli.options import add_corpus, counted_skips, settings_of, threads_of
 from srcy.cli.progress import Bar
-from srcy.errors import SettingError, require
+from srcy.errors import SettingError
 from srcy.formats.paths import TABLES
 from srcy.formats.policy import Handler
 from srcy.formats.writer import output_format
@@ -17,6 +20,7 @@ from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
 from srcy.jobs.language import LanguageCheck
 from srcy.jobs.overwrite import check_output, without_skips
+from srcy.jobs.reports import Reports, shared_out
 from srcy.jobs.resume import complete
 from srcy.jobs.sources import find_inputs
 from srcy.jobs.tasks import Outcomes, Task, run_here
@@ -48,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cluster",
         metavar="local|ADDRESS",
-        help="share files out over Dask workers: this machine's cores, or a scheduler's",
+        help="share files out over this machine's processes, or a Dask scheduler's workers",
     )
     parser.add_argument(
         "-o",
@@ -60,14 +64,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    paths = options.paths or ["-"]
+    paths, is_local = options.paths or ["-"], options.cluster == "local"
     if options.cluster is not None:
         if "-" in paths or not names_a_folder(options.output):
             raise SettingError(
                 "--cluster parses files into a folder, with no standard input or output: "
                 "write srcy parse corpus/ -o out/ --cluster ..."
             )
-        require("distributed", "cluster")
+        with signals.handled_by(signals.exit_now):
+            importlib.import_module("srcy.jobs.processes" if is_local else "srcy.cluster.files")
     with counted_skips(options) as handle:
         if names_a_folder(options.output):
             _to_folder(paths, options, handle)
@@ -123,13 +128,28 @@ def _run_tasks(
         words += count
         bar.update(0, f"{words:,} words")
 
+    def heard(reports: Reports) -> Outcomes:
+        with closing(reports):
+            for task, report in reports:
+                for warning in report.warnings:
+                    logging.getLogger("srcy").warning("%s", warning)
+                for error in report.skipped:
+                    handle(error)
+                language.tally.update(report.language)
+                count_words(report.words)
+                yield task, report.outcome
+
+    skip = options.on_error == "skip"
     if options.cluster is None:
         results = run_here(job, tasks, handle, progress)
-    else:
-        from srcy.cluster.files import run_tasks
+    elif options.cluster == "local":
+        from srcy.jobs.processes import run_in_processes
 
-        on_skip = handle if options.on_error == "skip" else None
-        results = run_tasks(options.cluster, job, tasks, on_skip, count_words, language.tally)
+        results = heard(shared_out(tasks, partial(run_in_processes, job, skip)))
+    else:
+        from srcy.cluster.files import run_on_cluster
+
+        results = heard(shared_out(tasks, partial(run_on_cluster, options.cluster, job, skip)))
 
     with Bar(total=len(tasks), unit="file") as bar, closing(results):
         for result in results:

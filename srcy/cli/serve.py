@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    for module in ("starlette", "uvicorn"):
+    for module in ("starlette", "uvicorn", "python_multipart"):
         require(module, "server")
     from srcy.server import listening
     from srcy.server.access import Access

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,8 +39,19 @@ def handled_by(handler: Callable[[int, object], None]) -> Iterator[None]:
         for number in stops
         if signal.getsignal(number) not in (signal.SIG_IGN, None)
     }
+    report = sys.unraisablehook
+
+    def send_again(unraisable: "sys.UnraisableHookArgs") -> None:
+        """Python drops what is raised in a finaliser or a callback of the garbage collector."""
+        if isinstance(stop := unraisable.exc_value, _Stopped):
+            threading.Timer(0.01, os.kill, [os.getpid(), stop.number]).start()
+        else:
+            report(unraisable)
+
+    sys.unraisablehook = send_again
     try:
         yield
     finally:
+        sys.unraisablehook = report
         for number, old in before.items():
             signal.signal(number, old)

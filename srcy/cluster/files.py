@@ -5,67 +5,36 @@
 import logging
 import pickle
 import uuid
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, as_completed
 from distributed.comm.core import CommClosedError
 
-from srcy.cluster.connection import LOCAL, connect
-from srcy.cluster.worker import JobPlugin, Report, run_task, version
+from srcy.cluster.connection import connect
+from srcy.cluster.worker import JobPlugin, run_task, version
 from srcy.errors import SrcyError
-from srcy.formats.policy import Handler
 from srcy.formats.temporaries import held_temporary
 from srcy.jobs.job import Job
-from srcy.jobs.tasks import Outcomes, Task
+from srcy.jobs.reports import Report, Reports
+from srcy.jobs.tasks import Task
 
 
-def run_tasks(
-    address: str,
-    job: Job,
-    tasks: Sequence[Task],
-    on_skip: Handler | None,
-    count_words: Callable[[int], object],
-    language: Counter[str],
-) -> Outcomes:
-    """Do the tasks, in any order. With `on_skip`, a bad item of input does not fail its file.
-
-    The sentences stay on the workers, which add to the `language` tally of a `LanguageCheck`.
-    """
-    sizes = {}
-    for task in tasks:
-        try:
-            sizes[task.key] = Path(task.input.path).stat().st_size
-        except OSError as error:
-            yield task, f"{task.input.path}: cannot read it: {error.strerror}"
-    if not sizes:
-        return
-    # With the largest first, no worker is left alone with a large file at the end.
-    tasks = sorted((task for task in tasks if task.key in sizes), key=lambda task: -sizes[task.key])
-    workers = min(len(tasks), max(1, CPU_COUNT // job.threads))
+def run_on_cluster(address: str, job: Job, skip: bool, tasks: Sequence[Task]) -> Reports:
+    """Do the tasks, and report them in any order."""
     first = tasks[0].output.absolute()
     first.parent.mkdir(parents=True, exist_ok=True)
     try:
         with (
             held_temporary(first) as (probe, _),
-            connect(address, workers) as client,
-            _registered(client, JobPlugin(job, probe, skip=on_skip is not None)) as name,
+            connect(address) as client,
+            _registered(client, JobPlugin(job, probe, skip)) as name,
         ):
-            if address != LOCAL and not client.nthreads():
+            if not client.nthreads():
                 logging.getLogger("srcy").info("waiting for a worker to join %s", address)
-            for task, (outcome, skipped, words, warnings, tally) in _reports(client, name, tasks):
-                for warning in warnings:
-                    logging.getLogger("srcy").warning("%s", warning)
-                if on_skip is not None:
-                    for item in skipped:
-                        on_skip(item)
-                language.update(tally)
-                count_words(words)
-                yield task, outcome
+            yield from _reports(client, name, tasks)
     except (CancelledError, CommClosedError):
         raise SrcyError(
             f"the cluster {address} was lost: a rerun skips the files that are finished"

@@ -1,6 +1,10 @@
 """Parsing the text column of a Dask data frame."""
 
+# mypy: allow-untyped-calls
+
 from typing import Any
+
+from dask.delayed import delayed
 
 from srcy.cluster.parsers import Shipped, unpacked
 from srcy.errors import InputError, SettingError, require
@@ -36,7 +40,8 @@ def parse_frame(
         >>> words.doc_id.tolist()
         ['7', '7', '7', '8', '8']
     """
-    if not isinstance(frame, require("dask.dataframe", "cluster,tables").DataFrame):
+    frames = require("dask.dataframe", "cluster,tables")
+    if not isinstance(frame, frames.DataFrame):
         raise TypeError("write parse_frame(dask.dataframe.read_parquet(path), srcy.load())")
     columns = list(map(str, frame.columns))
     id_field = id_field or ("id" if "id" in columns else None)
@@ -44,10 +49,13 @@ def parse_frame(
         if name is not None and name not in columns:
             raise SettingError(missing_field(name, columns, argument))
     shipped = Shipped(parser)
-    # The words' index has nothing to do with the rows', so what is known of it must go.
-    needed = frame[list(dict.fromkeys(filter(None, (text_field, id_field))))].clear_divisions()
-    meta = _to_pandas(table_of([], Ids()))
-    return needed.map_partitions(_parse, shipped.data, shipped.key, text_field, id_field, meta=meta)
+    needed = frame[list(dict.fromkeys(filter(None, (text_field, id_field))))].simplify()
+    # Dask would renumber the partitions whenever it fused them, or was asked for only some.
+    parts = [
+        delayed(_parse)(rows, shipped.data, shipped.key, text_field, id_field, number)
+        for number, rows in enumerate(needed.to_delayed(optimize_graph=False), 1)
+    ]
+    return frames.from_delayed(parts, _to_pandas(table_of([], Ids())), verify_meta=False)
 
 
 def _parse(
@@ -56,9 +64,8 @@ def _parse(
     key: str,
     text_field: str,
     id_field: str | None,
-    partition_info: Any = None,
+    part: int,
 ) -> Any:
-    part = partition_info["number"] + 1
     texts = rows[text_field].astype(object).where(rows[text_field].notna(), "").tolist()
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f'the field "{text_field}" does not hold text', f"partition {part}")

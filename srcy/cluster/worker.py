@@ -1,51 +1,19 @@
 """What runs on a cluster's workers when it parses files."""
 
-import logging
 import pickle
 import threading
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from distributed import Worker, WorkerPlugin, get_worker
 
 import srcy
-from srcy._core.batch.batch import Batch
-from srcy.errors import InputError, SrcyError
-from srcy.formats.policy import error_handler
+from srcy.errors import SrcyError
 from srcy.jobs.job import Job
-from srcy.jobs.language import LanguageCheck
-from srcy.jobs.record import Entry
+from srcy.jobs.reports import Report, reported
 from srcy.jobs.tasks import Task
-from srcy.parser import model_of
 
 _STOPPED = "the run was stopped"
 _SHARE = "every worker needs the input and output folders at the same paths as this machine"
-
-
-class Report(NamedTuple):
-    outcome: Entry | str
-    skipped: Sequence[InputError] = ()
-    words: int = 0
-    warnings: Sequence[str] = ()
-    language: Counter[str] | None = None
-
-
-class _Warnings(logging.Handler):
-    """Keeps what this thread logs inside the block, for the client to show."""
-
-    def __enter__(self) -> list[str]:
-        self._thread, self._lines = threading.get_ident(), list[str]()
-        logging.getLogger("srcy").addHandler(self)
-        return self._lines
-
-    def __exit__(self, *_: object) -> None:
-        logging.getLogger("srcy").removeHandler(self)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            self._lines.append(record.getMessage())
 
 
 class JobPlugin(WorkerPlugin):
@@ -70,23 +38,13 @@ class JobPlugin(WorkerPlugin):
 
     def run(self, task: Task) -> Report:
         job = self._loaded()
-        skipped: list[InputError] = []
-        words, language = 0, LanguageCheck(model_of(job.parser))
-
-        def progress(batch: Batch) -> None:
-            nonlocal words
-            language.read(batch)
-            words += batch.n_words
-            if self._withdrawn:  # Dask cannot stop a task that is running
-                raise SrcyError(_STOPPED)
-
         if not Path(task.input.path).exists():
-            unseen = f"{task.input.path}: the worker {self._address} cannot see it: {_SHARE}"
-            return Report(unseen)
-        handle = skipped.append if self._skip else error_handler("stop")
-        with _Warnings() as warnings:
-            outcome = task.run(job, handle, progress)
-        return Report(outcome, skipped, words, warnings, language.tally)
+            return Report(f"{task.input.path}: the worker {self._address} cannot see it: {_SHARE}")
+        return reported(job, task, self._skip, self._stop_if_withdrawn)
+
+    def _stop_if_withdrawn(self) -> None:
+        if self._withdrawn:  # Dask cannot stop a task that is running
+            raise SrcyError(_STOPPED)
 
     def _loaded(self) -> Job:
         # Loading in `setup` would hold up the worker's event loop.

@@ -1,6 +1,7 @@
 """Notes in MISC from which a text can be restored exactly, spelled as UDPipe spells them."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from unicodedata import is_normalized, normalize
 
 from srcy.sentence import Sentence
@@ -8,6 +9,10 @@ from srcy.sentence.conllu_cells import spaced, with_note
 from srcy.sentence.fields import fitting_surface
 
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
+_ESCAPED = re.compile(r"\\[strnp\\]|\\u([0-9A-Fa-f]{4})")
+# UDPipe has no \uXXXX, so it is only for what cannot stand in a line: controls and separators.
+_UNSAFE = re.compile(r"[\0- |\\\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_NOT_PLAIN_ASCII = re.compile(r"[\0- |\\\x7f-\uffff]")
 
 
 def with_spacing(
@@ -95,8 +100,25 @@ def _note_inside(sentence: Sentence) -> None:
 def _note(sentence: Sentence, word: int, key: str, value: str) -> None:
     sentence.misc = sentence.misc or ["_"] * len(sentence.words)
     # CoNLL-U is written in NFC, which must not change the value.
-    as_it_is = str.isprintable if is_normalized("NFC", value) else lambda c: " " < c <= "~"
-    escaped = (
-        _ESCAPES.get(c, c if as_it_is(c) or c > "\uffff" else f"\\u{ord(c):04X}") for c in value
-    )
-    sentence.misc[word] = with_note(sentence.misc[word], key, "".join(escaped))
+    unsafe = _UNSAFE if is_normalized("NFC", value) else _NOT_PLAIN_ASCII
+    escaped = unsafe.sub(lambda match: _ESCAPES.get(match[0], f"\\u{ord(match[0]):04X}"), value)
+    sentence.misc[word] = with_note(sentence.misc[word], key, escaped)
+
+
+def restored_text(rows: Iterable[Sequence[str]], exact: bool) -> str:
+    """The text of a sentence's rows of CoNLL-U. Unless it is `exact`, a gap is a space at most."""
+    pieces, covered = [], 0
+    for number, form, *_, misc in rows:
+        if (last := int(number.rpartition("-")[2])) > covered:
+            covered, pairs = last, (note.partition("=") for note in misc.split("|"))
+            notes = {
+                key: _unescaped(value) for key, _, value in pairs if exact or key == "SpaceAfter"
+            }
+            gap = notes.get("SpacesAfter", "" if notes.get("SpaceAfter") == "No" else " ")
+            pieces += [notes.get("SpacesBefore", ""), notes.get("SpacesInToken", form), gap]
+    return "".join(pieces)
+
+
+def _unescaped(value: str) -> str:
+    characters = {escape: character for character, escape in _ESCAPES.items()}
+    return _ESCAPED.sub(lambda match: characters.get(match[0]) or chr(int(match[1], 16)), value)

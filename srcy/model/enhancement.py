@@ -23,7 +23,10 @@ class Enhancement:
     labels: Sequence[str]
 
     def __post_init__(self) -> None:
-        expected = {"weights": (np.int8, (N_WEIGHTS,)), "keys": (np.int64, (len(self.labels),))}
+        expected: dict[str, object] = {
+            "weights": (np.int8, (N_WEIGHTS,)),
+            "keys": (np.int64, (len(self.labels),)),
+        }
         if {name: (a.dtype, a.shape) for name, a in self.arrays.items()} != expected:
             raise ValueError("the arrays of the enhanced dependencies do not fit each other")
         if type(self.labels) is not list or not all(map(is_label, self.labels)):

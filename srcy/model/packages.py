@@ -7,19 +7,11 @@ import importlib.util
 from pathlib import Path
 
 from srcy.errors import SrcyError
+from srcy.model.languages import NAMES
 
 GROUP = "srcy.models"
 # The folders of models/ in the repository.
-OFFERED = {
-    "fr": "French",
-    "it": "Italian",
-    "ja": "Japanese",
-    "ko": "Korean",
-    "nl": "Dutch",
-    "pt": "Portuguese",
-    "ru": "Russian",
-    "zh": "Chinese",
-}
+OFFERED = {code: NAMES[code][0] for code in ("fr", "it", "ja", "ko", "nl", "pt", "ru", "zh")}
 
 
 def installed() -> list[str]:

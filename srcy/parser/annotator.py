@@ -107,7 +107,7 @@ class Annotator:
             worker = self._idle.pop()
         except IndexError:
             worker = self.worker()
-        if huge := n_words > 2 * BATCH_WORDS:
+        if (huge := n_words > 2 * BATCH_WORDS) or given or self._model.beam > 1:
             # Any call back into Python also lets Ctrl-C through.
             worker.work.observer, worker.work.interval = lambda *_: stop_if_abandoned(), 1024
         with self._blas_limit:

@@ -1,101 +1,61 @@
-"""Java's regular expressions, in which published patterns are written, for Python's `re`.
+"""Java's regular expressions, in which published patterns are written, by the package `regex`."""
 
-The two agree on nearly everything. What differs is rewritten here, or refused.
-"""
-
-import itertools
 import re
-import string
-import sys
-import unicodedata
-from functools import cache
+from collections.abc import Callable
+from typing import Any
 
-_PIECE = re.compile(
-    r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\(?P<p>[pP])(?P<property>\{[^}]*\}|\w)|\\k<(?P<again>\w+)>"
-    r"|\\.|\(\?(?P<flags>[a-zA-Z-]+)(?P<scope>[:)])|\(\?<(?=[a-zA-Z])|\[\^?\]?|.",
-    re.DOTALL,
+import regex
+
+from srcy.errors import SettingError, excerpt
+
+SECONDS = 1.0  # for one label
+
+# What `regex` spells otherwise, or takes to cover all of Unicode where Java does only after (?U).
+_DIFFERS = re.compile(
+    r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\k<(?P<group>\w+)>|\(\?(?P<flags>[a-zA-Z-]+)|(?P<posix>\[:\w+:])"
+    r"|(?P<ascii>\\[wds]|\\p\{(?:Lower|Upper|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Space)})|\\.",
+    re.DOTALL | re.IGNORECASE,
 )
-_OUTSIDE_CLASSES = {"(?<": "(?P<", r"\z": r"\Z", r"\Z": "$"}
-_POSIX = {
-    "Lower": string.ascii_lowercase,
-    "Upper": string.ascii_uppercase,
-    "Alpha": string.ascii_letters,
-    "Digit": string.digits,
-    "Alnum": string.ascii_letters + string.digits,
-    "Punct": string.punctuation,
-    "XDigit": string.hexdigits,
-    "Space": string.whitespace,
-    "ASCII": "".join(map(chr, range(128))),
-}
 
 
-def compile_regex(source: str) -> re.Pattern[str]:
-    """Raise `re.error` with the cause if it is wrong or not supported."""
-    pieces: list[str] = []
-    # Java's (?i) lasts to the end of its group. These are the flags in force in each open group.
-    groups: list[list[str]] = [[]]
-    in_class = False
-    for match in _PIECE.finditer(source):
-        piece = match[0]
-        if match["quoted"] is not None:
-            piece = re.escape(match["quoted"])
-        elif match["p"]:
-            piece = _ranges(match["property"].strip("{}"), match["p"] == "P")
-            piece = piece if in_class else f"[{piece}]"
-        elif in_class:
-            if piece[0] == "[" or source.startswith("&&", match.start()):
-                raise re.error("a class inside a class is not supported: write \\[ for a bracket")
-            in_class = piece != "]"
-            piece = re.escape(piece) if piece in "|~&" else piece
-        elif piece[0] == "[":
-            in_class = True
-        elif match["again"]:
-            piece = f"(?P={match['again']})"
-        elif match["flags"]:
-            piece = f"(?{match['flags'].replace('U', 'u')}:"
-            if match["scope"] == ")":
-                groups[-1].append(piece)
-            else:
-                groups.append([])
-        elif piece == "|":
-            piece = ")" * len(groups[-1]) + "|" + "".join(groups[-1])
-        elif piece == ")":
-            if len(groups) == 1:
-                raise re.error("unbalanced parenthesis")
-            piece += ")" * len(groups.pop())
-        else:
-            if piece[0] == "(":
-                groups.append([])
-            piece = _OUTSIDE_CLASSES.get(piece, piece)
-        pieces.append(piece)
-    try:
-        return re.compile("".join(pieces) + ")" * len(groups[0]), re.ASCII)
-    except (RecursionError, OverflowError):
-        raise re.error("it is too large") from None
+class Regex:
+    """Raises `regex.error` with the cause if the `pattern` is wrong."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern, wide = pattern, re.search(r"\(\?[a-zA-Z]*U", pattern)
+
+        def respelled(match: re.Match[str]) -> str:
+            if match["quoted"] is not None:
+                return re.escape(match["quoted"])
+            if match["posix"]:
+                raise regex.error(rf"Java has no {match[0]}: write it as in \p{{Alpha}}")
+            if match["ascii"] and not wide:
+                inside = match[0].lower().replace("punct", "posix_punct")
+                return f"[{'^' * match[0][1].isupper()}{inside}&&\\p{{ASCII}}]"
+            if match["flags"]:
+                return f"(?{re.sub('[uU]', '', match['flags']).rstrip('-') or '-f'}"
+            return f"(?P={match['group']})" if match["group"] else match[0]
+
+        # Only ASCII has case, unless a flag or a property says otherwise.
+        flags = 0 if re.search(r"\(\?[a-zA-Z]*[uU]|\\[pPh]", pattern) else regex.ASCII
+        try:
+            compiled = regex.compile(f"(?V1-f){_DIFFERS.sub(respelled, pattern)}", flags)
+        except (RecursionError, OverflowError):
+            raise regex.error("it is too large") from None
+        self.groups: int = compiled.groups
+        self.search, self.fullmatch = self._timed(compiled.search), self._timed(compiled.fullmatch)
+
+    def _timed(self, method: Any) -> Callable[[str], re.Match[str] | None]:
+        def run(label: str) -> Any:
+            try:
+                return method(label, timeout=SECONDS)
+            except TimeoutError:
+                cause = f"takes over {SECONDS:g} s on {excerpt(label)}: repeat no repetition in it"
+                raise SettingError(f"the regular expression /{self.pattern}/ {cause}") from None
+
+        return run
 
 
 def initial(source: str) -> str:
     """The letter or digit with which every match starts, or "" if that is not plain to see."""
     return source[0] if re.fullmatch(r"[^\W_](?![?*{\\])[^|]*", source) else ""
-
-
-@cache
-def _ranges(name: str, negated: bool) -> str:
-    """The inside of a character class for \\p{name}."""
-    category = name.removeprefix("Is")
-    if name not in _POSIX and not re.fullmatch(
-        "L[lmotu]?|M[cen]?|N[dlo]?|P[c-fios]?|S[ckmo]?|Z[lps]?|C[cfnos]?", category
-    ):
-        raise re.error(f"\\p{{{name}}} is not supported: use a general category such as \\p{{Lu}}")
-
-    def has(character: str) -> bool:
-        if name in _POSIX:
-            return character in _POSIX[name]
-        return unicodedata.category(character).startswith(category)
-
-    ranges = []
-    for inside, run in itertools.groupby(map(chr, range(sys.maxunicode + 1)), has):
-        if inside != negated:
-            characters = "".join(run)
-            ranges.append(f"{re.escape(characters[0])}-{re.escape(characters[-1])}")
-    return "".join(ranges)

@@ -9,8 +9,8 @@ from typing import ClassVar
 from lark import Token, Tree
 
 from srcy.query._moves import FAR, Move
-from srcy.query.conditions import ANYTHING, CHAIN, Condition, Label, Not, Or, Step, every
-from srcy.query.regexes import initial
+from srcy.query.conditions import ANYTHING, CHAIN, Condition, Label, Name, Not, Or, Step, every
+from srcy.query.regexes import Regex, initial
 from srcy.query.syntax import REGEX, Reader, bounded
 
 _Test = Callable[[str], re.Match[str] | None]
@@ -105,12 +105,16 @@ class SemgrexReader(Reader):
     def __init__(self, text: str, enhanced: bool = False) -> None:
         super().__init__(text)
         self._enhanced = enhanced
-        self._is_arc: dict[str, bool] = {}
+        self._kinds: dict[str, set[str]] = {}
 
     def start(self, first: Tree[Token], *others: Tree[Token]) -> Condition:
         return every(self.visit(first), *[Step(Move.ANYWHERE, self.visit(o)) for o in others])
 
     def description(self, no: Token | None, words: Tree[Token], name: Token | None) -> Condition:
+        if no and name and (known := name[1:].strip()) in self.declared:
+            if words.children:
+                raise self.error(f"a negated {known} takes no attribute: write !{{}}={known}", name)
+            return Not(Name(known, declares=False))
         return every(self.no(words) if no else self.visit(words), self._named(name, arc=False))
 
     def root(self) -> Condition:
@@ -160,6 +164,7 @@ class SemgrexReader(Reader):
         # the arc is a node of its own.
         arc: Condition = self._named(arc_name, arc=True)
         if deprel_name:
+            self._claim(deprel_name, deprel_name[1:], "label")
             arc = every(Label("deprels", str, self.variable(str(deprel_name))), arc)
         if deprel and deprel != "%":
             arc = every(self._label("deprels", deprel), arc)
@@ -189,10 +194,16 @@ class SemgrexReader(Reader):
     def _named(self, token: Token | None, arc: bool) -> Condition:
         if token is None:
             return ANYTHING
-        name = self.declare(token)
-        if self._is_arc.setdefault(name.name, arc) != arc:
-            raise self.error("one name for both a word and an arc is not supported", token)
-        return name
+        self._claim(token, token[1:].strip(), "arc" if arc else "word")
+        return self.declare(token)
+
+    def _claim(self, token: Token, name: str, kind: str) -> None:
+        """In CoreNLP, an arc's name also names its label."""
+        kinds = self._kinds.setdefault(name, set())
+        kinds.add(kind)
+        if "arc" in kinds and len(kinds) > 1:
+            other = min(kinds - {"arc"})
+            raise self.error(f"one name for both a {other} and an arc is not supported", token)
 
     def _column(self, key: Token) -> str:
         if key not in _COLUMNS:
@@ -201,10 +212,10 @@ class SemgrexReader(Reader):
             )
         return _COLUMNS[key]
 
-    def _regex(self, value: Token) -> re.Pattern[str]:
+    def _regex(self, value: Token) -> Regex:
         if value.type == "REGEX":
             return self.regex(value, value)
-        return re.compile("(?s)(.*)" if value == "__" else re.escape(value))
+        return Regex("(?s)(.*)" if value == "__" else re.escape(value))
 
     def _test(self, value: Token) -> _Test:
         return self._regex(value).fullmatch

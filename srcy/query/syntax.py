@@ -6,12 +6,13 @@ from functools import cache
 from itertools import islice
 from typing import Any, ClassVar
 
+import regex
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from srcy.errors import SettingError
 from srcy.query._moves import FAR
 from srcy.query.conditions import Condition, Maybe, Name, Not, Or, every, within
-from srcy.query.regexes import compile_regex
+from srcy.query.regexes import Regex
 
 MAX_NESTING = 50
 MAX_CONDITIONS = 2_000
@@ -96,11 +97,12 @@ class Reader:
             self.names[name] = None
         return name
 
-    def regex(self, source: str, place: Token | int) -> re.Pattern[str]:
+    def regex(self, source: str, place: Token | int) -> Regex:
         try:
-            return compile_regex(source[1:-1])
-        except re.error as error:
-            raise self.error(f"in the regular expression, {error.msg}", place) from None
+            return Regex(source[1:-1])
+        except regex.error as error:
+            cause = str(error).partition(" at position")[0]  # which is not in the user's spelling
+            raise self.error(f"in the regular expression, {cause}", place) from None
 
     def groups(self, tokens: Iterable[Token], most: int) -> Iterator[tuple[int, str]]:
         """Yield the number and the variable of each `#1%name`."""

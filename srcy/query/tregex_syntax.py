@@ -23,9 +23,9 @@ from srcy.query.conditions import (
     Step,
     every,
 )
-from srcy.query.regexes import initial
+from srcy.query.regexes import Regex, initial
 from srcy.query.syntax import REGEX, Reader, bounded
-from srcy.tree.spelling import TOP, escape
+from srcy.tree.spelling import TOP
 
 _LETTER = r"[^\s()\/|@!#%&=?\[\]><~.,$:{};]"
 _ONE_LABEL = rf"(?:{REGEX}|(?:__|_ROOT_)(?!{_LETTER})|(?!_){_LETTER}+)"
@@ -34,7 +34,7 @@ _PENN_FUNCTIONS = {
     *("ADV", "BNF", "CLF", "CLR", "DIR", "DTV", "ETC", "EXT", "FRM", "HLN", "IMP", "LGS", "LOC"),
     *("MNR", "NOM", "PRD", "PRP", "PUT", "SBJ", "SEZ", "TMP", "TPC", "TTL", "UNF", "VOC"),
 }
-_BRACKET_IN_REGEX = re.compile(r"\\[()]|\[[^]]*[()]")
+_ANNOTATION = re.compile(r"(?<=.)[#^~_[].*")  # where CoreNLP cuts a label, besides - = and |
 
 
 def _step(move: Move, times: tuple[int, int] = (1, 1), nth: int = 0) -> Step:
@@ -93,6 +93,7 @@ class TregexReader(Reader):
         ?group: "[" either "]" | "(" either ")"
         relation: SYMBOL target
             | VIA "(" [NOT] [AT] LABELS ")" target -> chain
+            | VIA [NOT] [AT] LABELS target -> chain
             | _CHILDREN "{{" node (";" node)* "}}" -> children
 
         NOT: "!"
@@ -236,27 +237,14 @@ class TregexReader(Reader):
 
 
 def _spelling(label: str, basic: bool) -> str:
-    """A label as it stands in a file of brackets, which is what patterns are written against."""
-    label = TOP if label == OUTER else escape(label).rstrip()
-    return base_label(label) if basic else label
+    label = TOP if label == OUTER else "_".join(label.split())
+    return _ANNOTATION.sub("", base_label(label)) if basic else label
 
 
-def _searcher(regex: re.Pattern[str], basic: bool) -> Callable[[str], re.Match[str] | None]:
-    """ROOT and a plain bracket count only where they are spelled out, or /^R/ would find roots."""
-    names_root = _ROOT in regex.pattern
-    names_bracket = _BRACKET_IN_REGEX.search(regex.pattern)
-
-    def search(label: str) -> re.Match[str] | None:
-        if label.isalnum():
-            return regex.search(label)
-        if label == OUTER:
-            return regex.search(_ROOT if names_root and TOP not in regex.pattern else TOP)
-        found = regex.search(_spelling(label, basic))
-        return found or (
-            regex.search(label) if names_bracket and ("(" in label or ")" in label) else None
-        )
-
-    return search
+def _searcher(regex: Regex, basic: bool) -> Callable[[str], re.Match[str] | None]:
+    """ROOT counts only where it is spelled out, or /^R/ would find roots."""
+    outer = _ROOT if _ROOT in regex.pattern and TOP not in regex.pattern else TOP
+    return lambda label: regex.search(outer if label == OUTER else _spelling(label, basic))
 
 
 def _names_function(labels: str) -> bool:

@@ -5,18 +5,18 @@ from sys import getsizeof
 from srcy.sentence.fields import Fields
 from srcy.tree import Tree
 
-_LAYERS = ("upos", "xpos", "feats", "heads", "deprels", "deps", "misc", "comments")
 _NUMBER = getsizeof(1000)
-_FLAT_TREE = 32  # bytes a word
+_FLAT_TREE, _PACKED = 32, 24  # bytes a word
+_SHARED = 7  # characters of the words that a parser makes only once
 
 
 def bytes_held(sentence: Fields) -> int:
-    """Without the strings of tags and labels, which sentences share."""
+    """Without the strings that sentences share. It unpacks no list."""
     words, lemmas = sentence.words, sentence.lemmas or ()
-    size = getsizeof(sentence) + getsizeof(sentence.text)
-    size += sum(getsizeof(own) for name in _LAYERS if (own := getattr(sentence, name)) is not None)
-    size += getsizeof(words) + sum(map(getsizeof, words)) + getsizeof(lemmas)
-    size += sum(getsizeof(own) for own, word in zip(lemmas, words, strict=False) if own != word)
+    lists = [words, sentence.comments, sentence._lists, *sentence._lists]
+    size = getsizeof(sentence) + getsizeof(sentence.text) + _PACKED * len(words)
+    size += sum(getsizeof(own) for own in lists if isinstance(own, list))
+    size += sum(getsizeof(own) for own in {*words, *lemmas} if len(own) > _SHARED)
     size += len(sentence.confidences or ()) * (8 + getsizeof(0.5))
     if sentence._surface:
         spans = sentence._surface[2]

@@ -58,8 +58,8 @@ def spans_of(
     spans = []
     for (start, end), label in zip_longest(ranges, labels):
         first, last = starts[start], ends[end - 1]
-        chars = (None, None) if offset is None else (offset + first, offset + last)
-        spans.append(Span(start, end, text[first:last], *chars, label))
+        left, right = (None, None) if offset is None else (offset + first, offset + last)
+        spans.append(Span(start, end, text[first:last], left, right, label))
     return spans
 
 

@@ -8,7 +8,7 @@ from ipaddress import ip_address
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from srcy.server.replies import send_error
+from srcy.server.refusal import refuse
 
 _PORT = re.compile(r":\d*$")
 
@@ -30,7 +30,7 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if refusal := self._refusal(scope):
-            await send_error(scope, send, *refusal, receive)
+            await refuse(scope, send, *refusal, receive)
         else:
             await self._app(scope, receive, send)
 

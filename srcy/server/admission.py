@@ -1,19 +1,21 @@
 """The limits on what is in hand, and the path of a request through the scheduler."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from starlette.requests import ClientDisconnect
+from starlette import requests
+from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from srcy.errors import SrcyError
-from srcy.server import replies
+from srcy.server.refusal import NO_SNIFFING, refuse
 from srcy.server.scheduler import Scheduler
 from srcy.server.work import Reply, Request, Work
 
 # A reply is many times the size of its request, so few of the largest may be in hand at once.
 _LARGEST_IN_HAND = 8
+_BUFFERED = 1 << 16  # bytes that a connection takes without waiting
 
 
 @dataclass
@@ -25,11 +27,15 @@ class Queue:
     requests: int = 0
     size: int = 0
 
-    def has_room(self, size: int) -> bool:
+    def refusal(self, size: int) -> tuple[int, str] | None:
+        """For a request that is counted already, and whose body has at least that size."""
+        if size > self.max_body:
+            return 413, f"the body is over {self.max_body:,} bytes: split it, or raise --max-body"
         # Small requests still get in when large ones have taken all the bytes.
         small = size * self.max_requests <= self.max_body
-        fits = small or self.size + size <= _LARGEST_IN_HAND * self.max_body
-        return fits and self.requests < self.max_requests
+        fits = small or self.size <= _LARGEST_IN_HAND * self.max_body
+        full = not fits or self.requests > self.max_requests
+        return (503, "the queue is full: try again") if full else None
 
 
 @dataclass(frozen=True)
@@ -41,68 +47,52 @@ class Endpoint:
     scheduler: Scheduler
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        queue, headers = self.queue, dict(scope["headers"])
-        chunked = b"transfer-encoding" in headers
-        size = queue.max_body if chunked else int(headers.get(b"content-length", 0))
-        if size > queue.max_body:
-            return await self._too_large(scope, receive, send)
-        size += len(scope["query_string"])
-        if not queue.has_room(size):
-            return await replies.send_error(
-                scope, send, 503, "the queue is full: try again", receive
-            )
+        queue, request, body = self.queue, requests.Request(scope, receive), bytearray()
+        # A body counts by its stated length, or else as it arrives.
+        size, unread = int(request.headers.get("content-length", 0)), True
         queue.requests += 1
         queue.size += size
         try:
-            await self._answer(scope, receive, send, headers.get(b"content-type", b""))
-        except (ClientDisconnect, TimeoutError):
-            pass
+            while not (refusal := queue.refusal(size)) and unread:
+                if (message := await receive())["type"] == "http.disconnect":
+                    return
+                body += message.get("body", b"")
+                unread, more = message.get("more_body", False), max(len(body) - size, 0)
+                queue.size += more
+                size += more
+            if not refusal:
+                kind = request.headers.get("content-type", "")
+                await self._answer(Request(kind, scope["query_string"], bytes(body)), request, send)
         finally:
             queue.requests -= 1
             queue.size -= size
-        return None
+        if refusal:
+            await refuse(scope, send, *refusal, receive if unread else None)
 
-    async def _answer(self, scope: Scope, receive: Receive, send: Send, kind: bytes) -> None:
+    async def _answer(self, request: Request, client: requests.Request, send: Send) -> None:
+        future = self.scheduler.submit(self.work(request), len(request.query) + len(request.body))
+        # With the body read, all that can still come is word that the client has left.
+        watcher = asyncio.ensure_future(client.receive())
+        watcher.add_done_callback(lambda _: future.cancel())
         try:
-            body, unfinished = await self._read(receive)
-        except TimeoutError:
-            return await replies.send_error(scope, send, 408, "the body did not arrive in time")
-        if len(body) > self.queue.max_body:
-            return await self._too_large(scope, receive if unfinished else None, send)
-        request = Request(kind.decode("latin-1"), scope["query_string"], body)
-        future = self.scheduler.submit(self.work(request), len(request.query) + len(body))
-        try:
-            reply = await _unless_client_leaves(future, receive)
+            await _response(await future)(client.scope, client.receive, send)
         except SrcyError as error:
-            return await replies.send_error(scope, send, 400, str(error))
-        return await replies.send_reply(send, reply)
-
-    async def _read(self, receive: Receive) -> tuple[bytes, bool]:
-        """The body, or as much as shows that it is too large, and whether more is to come."""
-        body, more = bytearray(), True
-        async with asyncio.timeout(replies.CLIENT_SECONDS):
-            while more and len(body) <= self.queue.max_body:
-                message = await receive()
-                if message["type"] == "http.disconnect":
-                    raise ClientDisconnect
-                body += message.get("body", b"")
-                more = message.get("more_body", False)
-        return bytes(body), more
-
-    async def _too_large(self, scope: Scope, unread: Receive | None, send: Send) -> None:
-        cause = f"the body is over {self.queue.max_body:,} bytes: split it, or raise --max-body"
-        await replies.send_error(scope, send, 413, cause, unread)
+            await refuse(client.scope, send, 400, str(error))
+        except asyncio.CancelledError:
+            if not watcher.done():
+                raise
+        finally:
+            watcher.cancel()
 
 
-async def _unless_client_leaves(future: asyncio.Future[Reply], receive: Receive) -> Reply:
-    # With the body read, all that can still come is word that the client has left.
-    watcher = asyncio.ensure_future(receive())
-    watcher.add_done_callback(lambda _: future.cancel())
-    try:
-        return await future
-    except asyncio.CancelledError:
-        if watcher.done():
-            raise ClientDisconnect from None
-        raise
-    finally:
-        watcher.cancel()
+def _response(reply: Reply) -> Response:
+    """Each piece waits for the last to leave, so a slow reader keeps its place in the queue."""
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for piece in reply.pieces:
+            yield piece
+
+    if (size := sum(map(len, reply.pieces))) <= _BUFFERED:
+        return Response(b"".join(reply.pieces), 200, NO_SNIFFING, reply.media_type)
+    headers = NO_SNIFFING | {"content-length": str(size)}
+    return StreamingResponse(pieces(), 200, headers, reply.media_type)

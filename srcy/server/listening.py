@@ -7,10 +7,17 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from srcy.errors import SrcyError
+from srcy.server.connection import Connection
 
 _BACKLOG = 2048
-# After SIGTERM, a client that never reads its reply must not keep the server up for good.
-_LAST_SECONDS = 120
+_LAST_SECONDS = 120  # after SIGTERM, for the requests in hand
+
+
+class _Listener(socket.socket):
+    """asyncio accepts as many connections at once as its backlog, which is therefore small."""
+
+    def listen(self, backlog: int = 0, /) -> None:
+        super().listen(_BACKLOG)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -18,6 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
         # Of a name's addresses, IPv4 comes first.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         listener = socket.create_server(address, family=family, backlog=_BACKLOG)
+        listener = _Listener(fileno=listener.detach())
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise SrcyError(
@@ -40,11 +48,11 @@ def url_of(listener: socket.socket) -> str:
 def uvicorn_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        http="h11",  # which, unlike httptools, limits the size of the headers
+        http=Connection,
         ws="none",
         lifespan="off",
         interface="asgi3",
-        backlog=_BACKLOG,
+        backlog=16,
         timeout_graceful_shutdown=_LAST_SECONDS,
         log_config=None,
         log_level="error",

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from srcy.errors import SettingError, excerpt
 from srcy.jobs.settings import Settings
-from srcy.parser import Parser, with_layers
+from srcy.model.languages import is_name_of
+from srcy.parser import Parser, model_of, with_layers
 
 
 class Models:
@@ -24,11 +25,14 @@ class Models:
         self._with_layers = cache(self._make)
 
     def name(self, given: str | None) -> str:
-        """As in UDPipe, the first words of a name will do: `en` for `en-fast`."""
+        """As in UDPipe, the first words of a name will do, or any name for its language."""
         if given in self._parsers:
             return given
         for name in self.names:
             if not given or name.startswith(given + "-"):
+                return name
+        for name, parser in self._parsers.items():
+            if is_name_of(model_of(parser).config.language, given or ""):
                 return name
         raise SettingError(
             f"this server has no model {excerpt(given or '')}: choose from {', '.join(self.names)}"

@@ -2,8 +2,10 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
+from srcy.formats.conllu import NO_HEAD
 from srcy.formats.document import Document, Item, Source
 from srcy.formats.policy import stop
 from srcy.formats.source import documents_in
@@ -24,9 +26,13 @@ def read(
     text: str, format: str, source: str, parser: Parser, settings: Settings
 ) -> Iterator[Sentence]:
     """`source` names the request's field in messages."""
-    documents = documents_in([text], Source(source, format, settings, "text", stop))
+    reading = replace(settings, keep_heads=True)  # so that some heads may be blank
+    documents = documents_in([text], Source(source, format, reading, "text", stop))
     for batch in slices(items_of(documents, parser, settings), parser):
-        yield from sentences_of(batch)
+        for sentence in sentences_of(batch):
+            if sentence.heads:
+                sentence.heads = [None if head == NO_HEAD else head for head in sentence.heads]  # type: ignore[misc]
+            yield sentence
 
 
 def items_of(documents: Iterable[Document], parser: Parser, settings: Settings) -> Iterator[Item]:

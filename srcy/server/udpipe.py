@@ -19,8 +19,9 @@ from srcy.server.work import Reply, Request, Step, Work, drained, slices
 
 PARAMETERS = ("data", "model", "tokenizer", "tagger", "parser", "input", "output")
 _LAYERS = {"tagger": ("tags", "morphology", "lemmas"), "parser": ("dependencies",)}
-_FORMATS = ("conllu", "horizontal", "vertical")
-_TOKENIZER_OPTIONS = ("normalized_spaces", "presegmented", "ranges")
+_INPUTS = ("conllu", "horizontal", "vertical", "generic_tokenizer")
+# As UDPipe does, srcy passes over an option that it does not know. These it cannot honour.
+_UNSUPPORTED = ("v1", "joint_with_parsing", "beam_search")
 
 
 def listing(models: Models) -> dict[str, Any]:
@@ -30,44 +31,41 @@ def listing(models: Models) -> dict[str, Any]:
 
 def process(models: Models, request: Request) -> Work:
     given = parameters(request)
-    _check_known(given, PARAMETERS, "parameter")
+    for name in sorted(given.keys() - PARAMETERS):
+        raise SettingError(
+            f"srcy has no parameter {excerpt(name)}. It has {', '.join(PARAMETERS)}."
+        )
     name = models.name(given.get("model"))
     if "data" not in given:
         raise InputError("Required argument 'data' is missing.")
     whole = models.parser(name)
-    asked = {
-        part: _options(given[part], _TOKENIZER_OPTIONS if part == "tokenizer" else (), part)
-        for part in ("tokenizer", *_LAYERS)
-        if given.get(part, "none") != "none"
-    }
+    source, source_options = _format(given, "input", _INPUTS)
+    output, output_options = _format(given, "output", ("conllu", *formats.WRITERS))
+    asked = {"tokenizer": source_options} if source == "generic_tokenizer" else {}
+    for part in ("tokenizer", *_LAYERS):
+        if given.get(part, "none") != "none":
+            asked[part] = _options(given[part], part)
     for part in asked.keys() - _components(whole):
         raise SettingError(f"The required model does not contain a {part}!")
     layers = [own for part in asked for own in _LAYERS.get(part, ()) if own in whole.layers]
-    parser, output = models.parser(name, layers), _format(given, "output")
+    parser = models.parser(name, layers)
     if "tokenizer" in asked:
         sentences = _tokenized(given["data"], asked["tokenizer"], parser)
     else:
-        sentences = _given(given["data"], _format(given, "input"), parser)
-    ranges = "ranges" in asked.get("tokenizer", ())
+        sentences = _given(given["data"], source, parser)
 
     opening = {"model": name, "acknowledgements": _credits(parser), "result": ""}
     pieces = [json.dumps(opening)[:-2].encode()]
     writer = Writer(stream := io.BytesIO(), "conllu")
-
-    def conllu(sentence: Sentence) -> str:
-        writer.write(sentence)
-        return drained(stream).decode()
-
     for batch in slices(((None, sentence) for sentence in sentences), parser):
         # With no tagger, the parser goes by the input's own tags.
         yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, batch)
+        writer.write_batch(batch)
+        text = drained(stream).decode()
         if output != "conllu":
-            text = "".join(map(formats.WRITERS[output], sentences_of(batch)))
-        elif ranges:
-            text = "".join(formats.with_ranges(conllu(s), s) for s in sentences_of(batch))
-        else:
-            writer.write_batch(batch)
-            text = drained(stream).decode()
+            text = formats.converted(text, output, output_options, is_first=len(pieces) == 1)
+        elif "ranges" in asked.get("tokenizer", ()):
+            text = "".join(map(formats.with_ranges, formats.blocks(text), sentences_of(batch)))
         pieces.append(json.dumps(text, ensure_ascii=False)[1:-1].encode())
     pieces[-1] += b'"}\n'
     return Reply("application/json", pieces)
@@ -103,25 +101,18 @@ def _given(data: str, format: str, parser: Parser) -> Iterator[Sentence]:
         raise InputError(f"Cannot read input data: {error}\n{advice}") from None
 
 
-def _format(given: dict[str, str], parameter: str) -> str:
+def _format(given: dict[str, str], parameter: str, known: Collection[str]) -> tuple[str, set[str]]:
     format, _, options = (given.get(parameter) or "conllu").partition("=")
-    if format not in _FORMATS:
+    if format not in known:
         raise SettingError(
-            f"Unknown {parameter} format {excerpt(format)}. srcy has {', '.join(_FORMATS)}."
+            f"Unknown {parameter} format {excerpt(format)}. srcy has {', '.join(known)}."
         )
-    _options(options, ["v2"] * (format == "conllu"), parameter)
-    return format
+    return format, _options(options, parameter)
 
 
-def _options(text: str, known: Collection[str], owner: str) -> set[str]:
+def _options(text: str, owner: str) -> set[str]:
     """As in UDPipe, naming an option turns it on, whatever its value."""
-    names = [option.partition("=")[0] for option in text.split(";") if option]
-    _check_known(names, known, f"{owner} option")
-    return set(names)
-
-
-def _check_known(names: Collection[str], known: Collection[str], kind: str) -> None:
-    for name in names:
-        if name not in known:
-            advice = f"It has {', '.join(known)}." if known else "Leave the value empty."
-            raise SettingError(f"srcy has no {kind} {excerpt(name)}. {advice}")
+    names = {option.partition("=")[0] for option in text.split(";")}
+    for name in sorted(names.intersection(_UNSUPPORTED)):
+        raise SettingError(f"srcy has no {owner} option {name!r}. Leave it out.")
+    return names

@@ -2,30 +2,39 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, groupby
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 
 from srcy.formats.policy import stop
+from srcy.formats.spacing import restored_text
 from srcy.parser.inputs import own_sentences
 from srcy.sentence import Sentence
 from srcy.sentence.conllu_cells import with_note
-from srcy.sentence.fields import fitting_surface, origin, set_surface
+from srcy.sentence.fields import fitting_surface, origin, set_layout, set_surface
 from srcy.server.reading import as_in_a_file
 
+WRITERS = ("horizontal", "vertical", "plaintext")
 _NO_BREAK = "\xa0"  # stands for a space inside a word
 _HORIZONTAL_WORD = re.compile(r"[^ \t\n]+")
 _SPACE = re.compile(r"\s")
 
 
 def given_words(data: str, format: str) -> Iterator[Sentence]:
-    """Horizontal has a sentence a line. Vertical has a word a line, in its first column."""
+    """Horizontal has a sentence a line. Vertical has a word a line, in its first column.
+
+    A blank line more than the format needs opens a paragraph.
+    """
     if format == "horizontal":
-        rows = map(_HORIZONTAL_WORD.findall, as_in_a_file(data))
-        words = ([word.replace(_NO_BREAK, " ") for word in row] for row in rows if row)
+        found = map(_HORIZONTAL_WORD.findall, as_in_a_file(data))
+        rows = [[word.replace(_NO_BREAK, " ") for word in row] for row in found]
     else:
-        cells = (line.partition("\t")[0].rstrip("\n") for line in as_in_a_file(data))
-        words = (list(run) for filled, run in groupby(cells, lambda c: bool(c.strip())) if filled)
-    return own_sentences(words, stop)
+        rows = [[]]
+        for cell in (line.partition("\t")[0].rstrip("\n") for line in as_in_a_file(data)):
+            rows[-1].append(cell) if cell.strip() else rows.append([])
+    opens = (not before for before, row in pairwise([[""], *rows]) if row)
+    for sentence, is_new in zip(own_sentences(filter(None, rows), stop), opens, strict=True):
+        set_layout(sentence, new_paragraph=is_new)
+        yield sentence
 
 
 def presegmented(data: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -49,7 +58,28 @@ def with_ranges(block: str, sentence: Sentence) -> str:
     return "\n".join(rows)
 
 
-WRITERS: dict[str, Callable[[Sentence], str]] = {
-    "horizontal": lambda s: " ".join(_SPACE.sub(_NO_BREAK, word) for word in s.words) + "\n",
-    "vertical": lambda s: "".join(_SPACE.sub(" ", word) + "\n" for word in s.words) + "\n",
-}
+def blocks(conllu: str) -> list[str]:
+    return re.findall(r".*?\n\n", conllu, re.DOTALL)
+
+
+def converted(conllu: str, format: str, options: set[str], is_first: bool) -> str:
+    """`is_first` says whether these sentences open the output."""
+    pieces = []
+    for block in blocks(conllu):
+        rows = [line.split("\t") for line in block.split("\n") if line[:1].isdigit()]
+        rows = [row for row in rows if "." not in row[0]]
+        marks_paragraphs = (
+            "normalized_spaces" if format == "plaintext" else "paragraphs"
+        ) in options
+        if marks_paragraphs and not is_first and re.search("^# new(par|doc)", block, re.MULTILINE):
+            pieces.append("\n")
+        is_first, words = False, [row[1] for row in rows if "-" not in row[0]]
+        if format == "horizontal":
+            pieces += " ".join(_SPACE.sub(_NO_BREAK, word) for word in words), "\n"
+        elif format == "vertical":
+            pieces += [*(_SPACE.sub(" ", word) + "\n" for word in words), "\n"]
+        elif marks_paragraphs:
+            pieces += restored_text(rows, exact=False).removesuffix(" "), "\n"
+        else:
+            pieces.append(restored_text(rows, exact=True))
+    return "".join(pieces)

@@ -11,6 +11,7 @@ import numpy as np
 
 from srcy._core.enhanced.enhancer import LAYOUT, Enhancer
 from srcy.grammar.dependencies import enhanced_arcs
+from srcy.model.arrays import Array
 from srcy.model.enhancement import N_WEIGHTS, Enhancement, is_label
 from srcy.sentence import Sentence
 from srcy.sentence._to_batch import batch_with_trees
@@ -97,7 +98,7 @@ class Graphs:
         answers, random = np.array(lessons.answers, bool), np.random.default_rng(seed)
         fit(padded, features, answers, random, epochs=8, rate=0.2, dropout=0.1)
         labels = {key: label for key, label in labels.items() if is_label(label)}
-        arrays = {
+        arrays: dict[str, Array] = {
             "weights": np.rint(padded[:N_WEIGHTS] * _STEPS_A_UNIT).clip(-127, 127).astype(np.int8),
             "keys": np.array(list(labels), np.uint64).view(np.int64),
         }

@@ -14,9 +14,8 @@ _LOOK_ALIKE = re.compile("[\u00b4\u02b9\u2032\uff07]|`(?=[A-Za-z])")
 
 def preset_then(preset: Config) -> Config:
     """Undoes every change that the presets have had since."""
-    return dataclasses.replace(
-        preset, pretrained_words=0, restrictions=False, lemma_edits=False, exploration=0.0
-    )
+    unknown = dict.fromkeys(("restrictions", "lemma_edits", "entities", "enhanced"), False)
+    return preset.with_fields({**unknown, "pretrained_words": 0, "exploration": 0.0})
 
 
 def words_then(corpus: Corpus, base: Vocabulary | None) -> list[str]:

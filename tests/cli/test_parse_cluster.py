@@ -15,9 +15,11 @@ from pathlib import Path
 import pytest
 
 import srcy
+from srcy.cli import signals
 from srcy.jobs.record import RECORD
 from srcy.model.file import locate
 from tests.jobs.test_language import FRENCH, WARNING
+from tests.reliability.files import MODEL
 from tests.small import CONLLU
 
 distributed = pytest.importorskip("distributed")
@@ -223,7 +225,7 @@ def test_ctrl_c_frees_the_workers_of_a_shared_cluster(cluster, model):
     assert "srcy" not in str(plugins)
 
 
-def test_a_local_cluster_listens_on_loopback_alone_and_ends_quietly_at_ctrl_c(model):
+def test_65_local_workers_open_no_port_and_end_quietly_at_ctrl_c(model):
     make_endless_corpus()
     Path("in/b.txt").write_text("Dogs bark.")
     command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", "local")
@@ -231,15 +233,41 @@ def test_a_local_cluster_listens_on_loopback_alone_and_ends_quietly_at_ctrl_c(mo
         parent = psutil.Process(process.pid)
         until(lambda: any(is_writing(child.pid) for child in parent.children()))
         family = [parent, *parent.children(recursive=True)]
-        sockets = [c for p in family for c in p.net_connections() if c.status == "LISTEN"]
-        assert len(sockets) >= 3
-        assert {connection.laddr.ip for connection in sockets} == {"127.0.0.1"}
+        assert [c for p in family for c in p.net_connections("all") if c.status == "LISTEN"] == []
         os.killpg(process.pid, signal.SIGINT)  # as a terminal does
         assert (process.stderr.read(), process.wait()) == (b"", 130)
     assert contents("out").keys() <= {"b.conllu"}
     for member in family:
         with suppress(psutil.NoSuchProcess):
             until(lambda member=member: member.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_65_ctrl_c_works_as_the_workers_start():
+    make_endless_corpus()
+    command = ("parse", "in", "--model", MODEL, "-o", "out/", "--cluster", "local")
+    with started("srcy", *command, stderr=subprocess.PIPE, process_group=0) as process:
+        until(psutil.Process(process.pid).children)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+def test_65_ctrl_c_in_a_finaliser_is_not_lost():
+    class Interrupted:
+        def __del__(self):
+            signals.unwind(signal.SIGINT, None)
+
+    with pytest.raises(KeyboardInterrupt), signals.handled_by(signals.unwind):
+        Interrupted()
+        time.sleep(60)
+
+
+def test_local_workers_write_what_one_process_does_and_need_no_dask(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    make_corpus(3, 5)
+    Path("in/bad.jsonl").write_text('{"text": "Dogs bark."}\n{broken\n')
+    command = ("parse", "in", "--model", MODEL, "--on-error", "skip", "-o")
+    assert cli(*command, "out/", "--cluster", "local") == cli(*command, "alone/")
+    assert len(contents("out")) == 4 and contents("out") == contents("alone")
 
 
 def test_another_version_of_srcy_on_the_cluster_is_an_error(cli, cluster, model, monkeypatch):
@@ -293,7 +321,9 @@ def test_a_cluster_needs_files_a_folder_and_an_address(cli, model, call):
 
 def test_a_missing_extra_gives_the_command_that_installs_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    result = cli("parse", CONLLU, "-o", "out/", "--cluster", "local")
+    for name in [name for name in sys.modules if name.startswith("srcy.cluster")]:
+        monkeypatch.delitem(sys.modules, name)
+    result = cli("parse", CONLLU, "-o", "out/", "--cluster", "tcp://127.0.0.1:1")
     assert (result.code, Path("out").exists()) == (1, False)
     assert 'pip install ".[cluster]"' in result.err
 

@@ -41,3 +41,12 @@ def test_heads_that_no_tree_has_are_named_or_skipped(parse_here, heads, cause):
     assert parse_here("a.conllu", "--keep-heads").code == 1
     code, out, err = parse_here("a.conllu", "--keep-heads", "--on-error", "skip")
     assert (code, len(rows(out)), "a.conllu:" in err, cause in err) == (0, 3, True, True)
+
+
+def test_68_a_wide_beam_lets_ctrl_c_through_within_a_batch(monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("srcy.parser.annotator.stop_if_abandoned", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        srcy.load(MODEL, beam=1000).parse(["The", "cat", "and"] * 10)

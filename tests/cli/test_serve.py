@@ -6,6 +6,8 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -50,6 +52,23 @@ def test_sigterm_finishes_the_requests_in_hand_and_no_text_is_logged(started):
     connection.send(body[10:])
     assert answer_on(connection).text.count("(TOP") == 3000
     assert (process.stdout.read(), process.wait()) == (b"", 128 + signal.SIGTERM)
+
+
+def test_63_idle_clients_past_the_descriptors_stop_neither_health_nor_sigterm():
+    resource = pytest.importorskip("resource")
+    command = [sys.executable, "-m", "srcy", *SERVE]
+    limit = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (256, 256))
+    with ExitStack() as stack:
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=limit)
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        server = Server(int(process.stderr.readline().rpartition(b":")[2]))
+        for _ in range(300):
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        client.sendall(b"POST /parse HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        assert server.ask("/health").status == 200
+        process.terminate()
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + signal.SIGTERM)
 
 
 def test_the_manuals_requests_get_the_replies_that_it_shows(started, tmp_path):

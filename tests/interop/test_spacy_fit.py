@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import srcy
+from tests.manual.pages import ROOT
 from tests.small import memorize
 
 spacy = pytest.importorskip("spacy")
@@ -135,3 +136,32 @@ def test_the_tokenizer_travels_with_its_pipeline_and_needs_no_import(model, tmp_
     command = [sys.executable, "-c", program, tmp_path / "saved"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("Dogs bark .\n", "")
+
+
+def test_70_chunks_are_the_same_in_a_pipeline_that_never_made_the_component(nlp):
+    other = spacy.blank("en")
+    stored = next(DocBin(docs=[nlp(TEXT)]).get_docs(other.vocab))
+    assert texts(stored.noun_chunks) == CHUNKS
+    assert b"srcy" not in pickle.dumps(spacy.blank("en").vocab)
+    sourced = spacy.blank("en")
+    sourced.add_pipe("srcy", source=nlp)
+    (doc,) = sourced.pipe([TEXT], n_process=2)
+    assert texts(doc.noun_chunks) == CHUNKS
+
+
+def test_70_a_copy_has_the_same_constituents_or_an_error(nlp):
+    docs = [nlp("Dogs bark."), nlp("The old cat sleeps.")]
+    for copy in Doc.from_docs(docs), docs[1][1:].as_doc(copy_user_data=True):
+        with pytest.raises(srcy.SrcyError, match="no constituents"):
+            copy[:]._.constituents  # noqa: B018
+    assert texts(Doc.from_docs(docs).noun_chunks) == ["Dogs", "The old cat"]
+
+
+def test_70_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
+    nlp, path = spacy.blank("zh"), str(ROOT / "models" / "zh" / "zh.srcy")
+    nlp.add_pipe("srcy", config={"model": path})
+    nlp.to_disk(tmp_path)
+    (expected,) = srcy.load(path)("我们喜欢北京。")
+    assert len(expected.words) < 7
+    for own in nlp, spacy.load(tmp_path):
+        assert texts(own(expected.text)) == expected.words

@@ -50,7 +50,7 @@ REFUSED = {
     "overlapping": (with_index(lambda i: i.update(b=i["a"])), "not a srcy model"),
     "negative": (with_index(lambda i: i["a"].update(shape=[-2, -3])), "not a srcy model"),
     "unknown type": (with_index(lambda i: i["a"].update(dtype="BF16")), "not a srcy model"),
-    "newer": (with_stamp(version=3, kind="new"), r"format version 3.*upgrade"),
+    "newer": (with_stamp(version=9, kind="new"), r"format version 9.*upgrade"),
     "no version": (with_stamp(version="1"), "not a srcy model"),
     "checkpoint": (with_stamp(kind="checkpoint"), "is a srcy checkpoint, not a model"),
     "large": (claiming(2, 5 << 30), "limit is 4 GiB"),

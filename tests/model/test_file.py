@@ -47,8 +47,8 @@ def test_a_cut_or_altered_file_is_refused(data, draw):
 
 
 def test_a_newer_format_asks_for_an_upgrade(data):
-    newer = data.replace(b'\\"version\\": 1', b'\\"version\\": 3')
-    with pytest.raises(srcy.SrcyError, match=r"format version 3.*upgrade"):
+    newer = data.replace(b'\\"version\\": 1', b'\\"version\\": 9')
+    with pytest.raises(srcy.SrcyError, match=r"format version 9.*upgrade"):
         file.from_bytes(newer)
 
 

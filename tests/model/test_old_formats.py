@@ -1,4 +1,4 @@
-"""Files that released versions wrote. They are never made again: a new format gets a new folder.
+"""Files in each format of models. They are never made again: a new format gets a new folder.
 
 Each parse in float32 was kept only if it stayed the same with 1% of noise in every weight, so
 that no processor's rounding can move it.
@@ -31,6 +31,14 @@ def test_an_int8_model_gives_its_old_results_to_the_last_bit_on_any_processor():
     assert len(found) > 5
     for new, old in zip(found, recorded["accurate"], strict=True):
         assert {key: new[key] for key in old} == old
+
+
+def test_a_model_of_format_3_gives_its_old_entities_and_enhanced_dependencies():
+    path = FIXTURES / "format-3" / "fast.srcy"
+    parser = srcy.load(path, layers=[*srcy.load(path).layers, "enhanced"])
+    for old in srcy.read(path.with_suffix(".conllu")):
+        new = parser.parse(old.words)
+        assert (new.deps, new.to_dict()["entities"]) == (old.deps, old.to_dict()["entities"] or [])
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -26,7 +26,9 @@ def made(monkeypatch):
 
 
 def test_the_table_of_layers_and_the_batch_number_their_columns_alike():
-    assert [c.header.upper() for c in COLUMNS] == [c.name for c in Column][: Column.PRETERMINAL]
+    assert [c.header.upper().replace("NER", "ENTITY") for c in COLUMNS] == [c.name for c in Column][
+        : Column.PRETERMINAL
+    ]
 
 
 def test_a_list_is_made_when_it_is_read_and_then_belongs_to_its_sentence(parser):

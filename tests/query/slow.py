@@ -238,6 +238,8 @@ class Semgrexes(Patterns):
             text, meaning = "{word:/(.).*/#1%v}", bind("%v", lambda node: node.label[0])
         if self.known and self.chance(0.2):
             name = self.random.choice(self.known)
+            if text.startswith("!"):
+                return f"!{{}}={name}", check(lambda node, bound: bound.get(name) is not node)
         elif not self.negated and self.count < 3 and self.chance(0.35):
             name = self.new_name()
         else:

@@ -1,8 +1,8 @@
-import re
-
 import pytest
+import regex
 
-from srcy.query.regexes import compile_regex
+import srcy
+from srcy.query.regexes import Regex
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,13 @@ from srcy.query.regexes import compile_regex
         (r"\w+", "cafe", "café"),
         (r"(?U)\w+", "café", "-"),
         ("(?iu)é", "É", "e"),
+        ("(?i)é|ss", "é SS", "É ß"),
+        (r"(?U)\p{Alpha}+", "café", "-"),
+        (r"\p{Alpha}+", "cafe", "café"),
+        (r"\P{Alpha}[\W]", "éé", "aé éa"),
+        (r"(?iu)\w+", "Cafe", "café"),
+        ("[a-z&&[^b]]", "a", "b & ["),
+        (r"\p{IsGreek}\p{InGreek}", "αβ", "ab"),
         (r"\p{Lu}\P{L}", "É1", "é1 ÉÉ"),
         (r"[\p{Punct}a]+", r"a\]^-", "b «"),
         (r"\Q(?\E+", "(??", "( ?"),
@@ -22,13 +29,16 @@ from srcy.query.regexes import compile_regex
     ],
 )
 def test_javas_syntax_has_javas_meaning(java, matched, unmatched):
-    regex = compile_regex(java)
-    assert [w for w in f"{matched} {unmatched}".split() if regex.fullmatch(w)] == matched.split()
+    assert list(filter(Regex(java).fullmatch, f"{matched} {unmatched}".split())) == matched.split()
 
 
-@pytest.mark.parametrize(
-    "java", ["[a-z&&[^b]]", "[[:alpha:]]", r"\p{InGreek}", r"\h", "a)", "(?i)a)(", "(" * 5000]
-)
-def test_what_python_would_misread_is_refused(java):
-    with pytest.raises(re.error):
-        compile_regex(java)
+@pytest.mark.parametrize("java", ["[[:alpha:]]", r"\p{Nothing}", "a)", "(?i)a)(", "(" * 5000])
+def test_what_is_wrong_is_refused(java):
+    with pytest.raises(regex.error):
+        Regex(java)
+
+
+def test_68_an_expression_that_backtracks_without_end_is_an_error(monkeypatch):
+    monkeypatch.setattr("srcy.query.regexes.SECONDS", 0.01)
+    with pytest.raises(srcy.SrcyError, match=r"takes over 0\.01 s on 'aaa"):
+        srcy.semgrex(r"{word:/(a|aa)+\1b/}").count(srcy.Sentence(["a" * 90 + "cb"]))

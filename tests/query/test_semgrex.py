@@ -66,7 +66,7 @@ def test_names_give_positions_and_variables_text():
         ("{tag:VB‸.*}", "as a regular expression"),
         ("{tag:NN‸|NNS}", "as a regular expression"),
         ("{tag:‸/VB}", "not closed"),
-        ("{‸ner:PERSON}", "the attribute ner is not supported"),
+        ("{‸sentiment:good}", "the attribute sentiment is not supported"),
         ("{‸#}", "{#} is not supported"),
         ("{} ‸@ {}", "@ is not supported"),
         ("{} ‸$ {}", "$ is not supported"),

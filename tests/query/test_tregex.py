@@ -30,7 +30,7 @@ def sentence(tmp_path):
         ("/^x?old|^re/|/^w{0}dug/", "old red dug"),
         ("/^x*was/", "was"),
         ("/^R/", "ROOT RB"),
-        ("-LRB-", "-LRB- ("),
+        ("-LRB-", "-LRB-"),
         ("@-LRB- < __", "-LRB-"),
         (r"/^\($/", "("),
         (r"/^PRP\$$/", "PRP$"),

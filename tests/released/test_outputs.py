@@ -1,6 +1,6 @@
 """Every format is written byte for byte as commit 2c9c3b1 wrote it, with that commit's model.
 
-`outputs/` holds what these commands gave there.
+`outputs/` holds what these commands gave there. The changelog has the differences that are allowed.
 """
 
 from pathlib import Path
@@ -23,4 +23,9 @@ COMMANDS = {
 def test_the_output_is_the_released_one(cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(HERE / "outputs")
     assert cli("parse", *COMMANDS[name], "--model", MODEL, "-o", tmp_path / name).code == 0
-    assert (tmp_path / name).read_bytes() == Path(name).read_bytes()
+    old = Path(name).read_bytes().replace(b', "tokens": [', b', "entities": null, "tokens": [')
+    if end := {".csv": b",", ".tsv": b"\t"}.get(Path(name).suffix):
+        old = old.replace(b"\n", end + b"\n").replace(end + b"\n", end + b"ner\n", 1)
+    if name == "spaces.conllu":
+        old = old.replace(rb"\u00A0", "\xa0".encode())
+    assert (tmp_path / name).read_bytes() == old

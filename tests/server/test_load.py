@@ -1,8 +1,10 @@
 """Order, batches and limits. The parser is held at a gate, so that nothing depends on a clock."""
 
 import json
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from http.client import IncompleteRead
 
 import pytest
@@ -111,18 +113,55 @@ def test_a_large_body_gets_413_however_it_is_sent(models):
             assert reply.status == 413 and "over 100 bytes" in reply.json["error"]
 
 
-def test_a_client_that_stalls_loses_its_place(server, monkeypatch):
-    monkeypatch.setattr("srcy.server.replies.CLIENT_SECONDS", 0.05)
-    assert server.ask("/parse", b"{", {"Content-Length": "9"}).status == 408
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"",
+        b"GET /health HTTP/1.1\r\nHo",
+        b"POST /parse HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
+        b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /he",
+    ],
+)
+def test_63_a_client_that_stalls_is_dropped(server, monkeypatch, sent):
+    monkeypatch.setattr("srcy.server.connection.CLIENT_SECONDS", 0.05)
+    with socket.create_connection(("127.0.0.1", server.port), 60) as client:
+        client.sendall(sent)
+        with suppress(ConnectionResetError):
+            while client.recv(4096):
+                pass
     until(lambda: server.queue.requests == 0)
+
+
+def test_63_the_longest_idle_connection_makes_room_and_no_request_in_hand_does(
+    models, held, monkeypatch
+):
+    monkeypatch.setattr("srcy.server.connection.MAX_CONNECTIONS", 3)
+    with serving(models) as server, ExitStack() as stack:
+        working = held.start(server, "Go.")
+        idle = [socket.create_connection(("127.0.0.1", server.port), 60) for _ in range(9)]
+        list(map(stack.enter_context, idle))
+        assert server.ask("/health").status == 200
+        assert idle[0].recv(1) == b""
+        held.gate.set()
+        assert answer_on(working).status == 200
+
+
+def test_61_small_chunked_bodies_count_as_small(models, held):
+    with serving(models) as server:
+        body = [b'{"text": "Dogs bark', b' loudly."}']
+        waiting = [server.start("/parse", iter(body)) for _ in range(16)]
+        until(lambda: len(held.futures) == 16)
+        assert server.queue.size == 16 * 29
+        held.gate.set()
+        assert {answer_on(connection).status for connection in waiting} == {200}
 
 
 def test_a_client_that_does_not_read_keeps_its_place_until_it_times_out(server, monkeypatch):
-    monkeypatch.setattr("srcy.server.replies.CLIENT_SECONDS", 1)
+    monkeypatch.setattr("srcy.server.connection.CLIENT_SECONDS", 1)
     connection = server.start("/parse", json.dumps({"tokens": [["a"] * 99] * 2000, "layers": []}))
     until(lambda: server.queue.requests == 1)
     until(lambda: server.queue.requests == 0)
-    with pytest.raises(IncompleteRead):
+    with pytest.raises((IncompleteRead, ConnectionResetError)):
         answer_on(connection)
 
 

@@ -55,7 +55,7 @@ def test_by_keyboard_it_shows_both_trees_with_their_doubts_and_downloads(page, s
     assert page.locator("td:nth-child(2)").all_text_contents() == sentence.words
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
 
-    for key in ("Tab", "Tab"):  # the model, then Parse
+    for key in ["Tab"] * 3:  # the model, Parse, and Fit
         page.keyboard.press(key)
     saved = []
     for _ in range(4):
@@ -66,6 +66,16 @@ def test_by_keyboard_it_shows_both_trees_with_their_doubts_and_downloads(page, s
     formats = ("conllu", "brackets", "json")
     assert saved[:3] == [server.parse(text=text, format=format).text for format in formats]
     assert saved[3].startswith("<svg")
+
+
+def test_pictures_use_the_window_and_fit_it_on_request(page, server):
+    page.set_viewport_size({"width": 1900, "height": 900})
+    parse(page, server, "The old dog and " * 8 + "the cat slept.")
+    frame, picture = page.locator("figure .scrolls").last, page.locator("section svg").last
+    expect(picture).to_be_visible()
+    assert 1800 < frame.bounding_box()["width"] < picture.bounding_box()["width"]
+    page.get_by_label("Fit pictures").check()
+    assert picture.bounding_box()["width"] == frame.bounding_box()["width"]
 
 
 def test_text_stays_text(page, server):

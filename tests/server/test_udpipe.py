@@ -84,7 +84,10 @@ def test_udpipe_restores_the_text_and_ranges_find_each_token(server, tokenizer, 
     assert converted(result, "conllu", "plaintext") == data
 
 
-@pytest.mark.parametrize("target", ["horizontal", "vertical"])
+@pytest.mark.parametrize(
+    "target",
+    ["horizontal", "vertical", "plaintext", "plaintext=normalized_spaces", "vertical=paragraphs"],
+)
 @pytest.mark.parametrize(
     ("source", "data"),
     [
@@ -104,7 +107,8 @@ def test_formats_are_read_and_written_as_udpipe_does(server, source, data, targe
     [
         ({"data": None}, "Required argument 'data' is missing."),
         ({"model": "czech"}, "no model 'czech'"),
-        ({"input": "generic_tokenizer"}, "Unknown input format 'generic_tokenizer'."),
+        ({"model": "en-slow"}, "no model 'en-slow'"),
+        ({"input": "epe"}, "Unknown input format 'epe'."),
         ({"output": "matxin"}, "Unknown output format 'matxin'."),
         ({"output": "conllu=v1"}, "no output option 'v1'"),
         ({"tokenizer": "ranges;joint_with_parsing"}, "no tokenizer option 'joint_with_parsing'"),
@@ -128,6 +132,45 @@ def test_a_body_that_is_no_whole_form_is_refused(server):
     assert "not in UTF-8" in server.ask("/process", body, headers).text
     assert "boundaries" in server.ask("/process", body[:-12], headers).text
     assert "send a form" in server.ask("/process", "{}", {"Content-Type": "application/json"}).text
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"model": "english"},
+        {"model": "eng"},
+        {"model": "english-ewt-ud-2.15-241121"},
+        {"tagger": "1", "parser": "true", "tokenizer": "yes"},
+        {"tokenizer": "none", "input": "generic_tokenizer"},
+    ],
+)
+def test_59_udpipes_names_and_flags_work(server, given):
+    assert server.process(data=TEXT, **ALL | given).json == server.process(data=TEXT, **ALL).json
+
+
+def test_59_plaintext_restores_the_text_and_heads_may_be_blank(server):
+    text = TEXT + "A\xa0soft\xadhyphen|\\s\u2028cafe\u0301."
+    assert server.process(data=text, output="plaintext", **ALL).json["result"] == text
+    rows = "1\tDogs\t_\t_\t_\t_\t_\t_\t_\t_\n2\tbark\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+    assert "\t2\tnsubj" in server.process(data=rows, parser="").json["result"]
+    assert server.process(data=rows).json["result"].endswith(rows)
+
+
+def test_60_a_no_break_space_stands_for_itself(server):
+    result = server.process(data="Dogs\xa0bark.", tokenizer="").json["result"]
+    assert "\tSpacesAfter=\xa0\n" in result
+    old = result.replace("=\xa0", "=\\u00A0")
+    assert server.process(data=old, output="plaintext").json["result"] == "Dogs\xa0bark."
+
+
+@pytest.mark.parametrize("header", ['name="a"' + ";" * 100_000, "name*=utf-8''%; name*0*=\"; x"])
+def test_62_a_malformed_part_is_refused(server, header):
+    body, headers = multipart(data="")
+    assert (
+        server.ask("/process", body.replace(b'name="data"', header.encode()), headers).status == 400
+    )
+    for kind in "multipart/form-data", "multipart/form-data" + ";" * 60_000:
+        assert server.ask("/process", body, {"Content-Type": kind}).status == 400
 
 
 def test_a_reply_acknowledges_the_models_sources(trained, tmp_path):

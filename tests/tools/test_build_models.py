@@ -44,6 +44,11 @@ def data(build_models, teacher, tmp_path):
             srcy.write([], path, "tokens")
         else:
             srcy.write(srcy.read(BRACKETS if "mrg" in name else CONLLU), path)
+    for part in "train", "dev", "test":
+        (path := folder / f"ner/en/uner-{part}.iob2.xz").parent.mkdir(exist_ok=True, parents=True)
+        words = next(srcy.read(CONLLU)).words if part == "train" else ["Ann", "sang"]
+        rows = (f"{word}\t{'O' if i else 'B-PER'}\n" for i, word in enumerate(words))
+        path.write_bytes(lzma.compress("".join(rows).encode()))
     for name, source in texts.sources(folder, "en").items():
         (path := texts.labels_file(name, folder / "labels")).parent.mkdir(
             exist_ok=True, parents=True
@@ -98,6 +103,7 @@ def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
     (sentence,) = parser("Dogs bark")
     assert sentence.lemmas and sentence.tree
     assert model_of(parser).config.language == "en"
+    assert model_of(parser).vocabulary.entity_labels == {"PER"}
 
     (tmp_path / "en-fast.first").rename(tmp_path / "en-fast.srcy")
     assert build("--runs", tmp_path / "again", "--start", tmp_path) == whole

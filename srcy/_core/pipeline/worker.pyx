@@ -77,7 +77,8 @@ cdef class Worker:
         for column in (UPOS, XPOS, FEATS, DEPREL, ENTITY, PRETERMINAL, PHRASE, FUNCTION):
             self.columns |= (names.counts[column] > 0) << column
         self.columns |= (names.counts[<int> DEPREL] > 0) << <int> HEAD
-        self.columns |= (lemmatizer is not None) << <int> LEMMA | (enhancer is not None) << <int> DEPS
+        self.columns |= (lemmatizer is not None) << <int> LEMMA
+        self.columns |= (enhancer is not None) << <int> DEPS
         self.enhancer = enhancer
         if "dependencies" in calibration:
             self.arcs = Confidence(True, calibration["dependencies"])

@@ -13,6 +13,10 @@ from spacy.language import Language  # noqa: E402
 from spacy.tokens import Doc  # noqa: E402
 from spacy.util import registry  # noqa: E402
 
+from srcy.interop.spacy.chunks import use_universal_chunks, watch_new_vocabularies  # noqa: E402
+
+watch_new_vocabularies()
+
 
 @Language.factory(
     "srcy",
@@ -25,13 +29,18 @@ from spacy.util import registry  # noqa: E402
 def make_component(
     nlp: Language, name: str, model: str, layers: list[str] | None
 ) -> Callable[[Doc], Doc]:
-    from srcy.interop.spacy.chunks import use_universal_chunks
     from srcy.interop.spacy.component import Component
+    from srcy.interop.spacy.tokenizer import Tokenizer
 
     # With n_process, this process only reads back documents that others have parsed.
     if layers is None or "dependencies" in layers:
         use_universal_chunks(nlp.vocab)
-    return Component(name, model, layers)
+    component = Component(name, model, layers)
+    # Without spaces, another tokenizer's words are not those that the model knows.
+    if component.is_unspaced and not isinstance(nlp.tokenizer, Tokenizer):
+        nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "srcy.Tokenizer.v1", "model": model}
+        nlp.tokenizer = Tokenizer(nlp.vocab, model)
+    return component
 
 
 @registry.tokenizers("srcy.Tokenizer.v1")  # type: ignore[untyped-decorator]

@@ -13,6 +13,7 @@ import numpy as np
 from spacy.tokens import Span, SpanGroup
 
 from srcy.errors import SrcyError
+from srcy.interop.spacy.chunks import GROUP
 from srcy.interop.spacy.layout import Layout
 from srcy.sentence import Sentence
 from srcy.sentence.fields import flat_tree
@@ -20,7 +21,6 @@ from srcy.tree import TOP, Tree
 from srcy.tree.node import with_rules
 
 # Saved documents hold these. A row is a first character, an end character and a label's number.
-_GROUP = "srcy"
 _NUMBER = "<i4"
 
 
@@ -47,7 +47,7 @@ def store(layout: Layout, sentences: Sequence[Sentence]) -> None:
         stored = {"labels": names[list(numbers)].tolist(), "rows": table[start:end].tobytes()}
         if trees and trees[0].rules:
             stored["rules"] = trees[0].rules
-        doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=stored)
+        doc.spans[GROUP] = SpanGroup(doc, name=GROUP, attrs=stored)
 
 
 def add_extensions() -> None:
@@ -59,7 +59,7 @@ def add_extensions() -> None:
 def constituents_of(span: Span) -> list[Span]:
     """The constituents within `span`, in pre-order, but for any that a merged token crosses."""
     doc = span.doc
-    stored = doc.spans[_GROUP].attrs if _GROUP in doc.spans else None
+    stored = doc.spans[GROUP].attrs if GROUP in doc.spans else None
     if not stored:
         raise SrcyError("this Doc has no constituents: parse it with the layer `constituents`")
     table = np.frombuffer(stored["rows"], _NUMBER).reshape(-1, 3)
@@ -76,7 +76,7 @@ def constituents_of(span: Span) -> list[Span]:
 def tree_of(span: Span) -> Tree | None:
     """The tree over the words of `span`, under TOP if they are not one constituent."""
     pending = constituents_of(span)[::-1]
-    rules = span.doc.spans[_GROUP].attrs.get("rules")
+    rules = span.doc.spans[GROUP].attrs.get("rules")
     # Of a unary chain, a constituent's own tree starts at its own label.
     chain = [c.label for c in reversed(pending) if (c.start, c.end) == (span.start, span.end)]
     if span.label in chain:

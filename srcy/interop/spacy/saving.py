@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from srcy.model import container, file
+from srcy.model import container, file, packages
 from srcy.model.model import Model
 from srcy.parser import Parser, model_of
 
@@ -20,8 +20,14 @@ class CarriesModel:
         self._layers = layers
         self._parser = parser
         # A saved pipeline names the path that its model came from, which may be gone by now.
-        if model in file.BUNDLED or os.path.lexists(model):
+        if model in file.BUNDLED or os.path.lexists(model) or model in packages.installed():
             self._loaded()
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether the model is loaded, and is for a language that is written without spaces."""
+        tokenizer = self._parser and model_of(self._parser).tokenizer
+        return bool(tokenizer and "positions" in tokenizer.arrays)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return file.to_bytes(model_of(self._loaded()))

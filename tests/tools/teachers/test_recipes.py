@@ -30,12 +30,11 @@ def test_entities_by_character_become_spans_of_words():
     assert bio.tags_of(second) == ["O"] * 3
 
 
-@pytest.mark.parametrize("name", ["text/law", "fr/extra-fqb", "it/flores", "zh/flores"])
+@pytest.mark.parametrize("name", ["text/law", "silver/questions"])
 def test_committed_labels_fit_their_text_and_overlap_no_dev_or_test_file(shared, name):
-    language = "en" if name.startswith("text/") else name[:2]
-    source = labels.sources(shared / "data", language)[name]
+    source = labels.sources(shared / "data", "en")[name]
     sentences = list(labels.model_labelled(name, source))
-    held_out = labels.held_out_text(shared / "data", language)
+    held_out = labels.held_out_text(shared / "data")
     assert len(sentences) > 100
     assert all(s.heads.count(0) == 1 and s.words not in held_out for s in sentences)
     assert any(map(bio.tags_of, sentences))
