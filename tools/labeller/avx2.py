@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+COLUMNS = 16  # a product has a multiple of this many
 _FLAGS = ("-O2", "-mavx2", "-mfma", "-ffp-contract=fast", "-fopenmp", "-shared", "-fPIC")
 
 
@@ -41,6 +42,8 @@ def product(
     bias: Tensor | None = None,
 ) -> Tensor:
     """`(left * weights) @ right.T + bias`, of which `right` is packed."""
+    if n_columns % COLUMNS:
+        raise ValueError(f"a product needs a multiple of {COLUMNS} columns, not {n_columns}")
     result = torch.empty(len(left), n_columns)
     rows = packed(left, False, weights)
     _call("multiply", rows, right, *result.shape, left.shape[1], bias, result)

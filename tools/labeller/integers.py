@@ -36,6 +36,7 @@ def suits(config: PreTrainedConfig) -> bool:
         config.model_type in _ARCHITECTURES
         and config.hidden_act == "gelu"
         and config.hidden_size >= _LEAST_WIDTH
+        and config.hidden_size % avx2.COLUMNS == config.intermediate_size % avx2.COLUMNS == 0
         and not torch.cuda.is_available()
         and torch.cpu.get_capabilities().get("avx2", False)
     )
