@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from srcy.errors import InputError, excerpt
 from srcy.formats.conllu import numbered_blocks
@@ -30,23 +31,27 @@ def read_iob2(lines: Iterable[str], source: str, handle: Handler) -> Iterator[Se
 
 
 def _sentence(block: list[str], source: str, line: int) -> Sentence:
-    """Universal NER numbers its rows and has more columns after the tag. CoNLL-2003 has it last."""
-    sentence, tags = unchecked([]), list[str]()
-    for number, row in enumerate(map(str.strip, block), line):
-        cells = [cell.strip() for cell in row.split("\t")] if "\t" in row else row.split()
-        if len(cells) > 2 and cells[0] == str(len(tags) + 1) and _TAG.fullmatch(cells[2]):
-            cells = cells[1:3]
-        if len(cells) > 1 and _TAG.fullmatch(cells[-1]) and not row.startswith("# text"):
-            if cells[0] != "-DOCSTART-":
-                sentence.words.append(cells[0])
-                tags.append(cells[-1])
-        elif row.startswith("#") and not tags:
-            sentence.comments.append(row)
-        else:
-            cause = f"the row {excerpt(row)} is not a word and its tag, such as O or B-PER"
+    """The tag is last, as in CoNLL-2003, unless the rows are numbered, as in Universal NER."""
+    sentence, tags, lines = unchecked([]), list[str](), list(map(str.strip, block))
+    sentence.comments = list(takewhile(_is_comment, lines))
+    lines, line = lines[len(sentence.comments) :], line + len(sentence.comments)
+    rows = [[c.strip() for c in row.split("\t")] if "\t" in row else row.split() for row in lines]
+    if all(len(row) > 2 and row[0] == str(n) and "\t" in lines[0] for n, row in enumerate(rows, 1)):
+        rows = [row[1:3] for row in rows]
+    for number, (row, text) in enumerate(zip(rows, lines, strict=True), line):
+        if len(row) < 2 or not _TAG.fullmatch(row[-1]):
+            cause = f"the row {excerpt(text)} is not a word and its tag, such as O or B-PER"
             raise InputError(cause, source, number)
+        if row[0] != "-DOCSTART-":
+            sentence.words.append(row[0])
+            tags.append(row[-1])
     fields = dict(filter(None, map(comment_field, sentence.comments)))
     sentence.sent_id, sentence.text = fields.get("sent_id"), fields.get("text")
     set_entities(sentence, entities_in(tags))
     set_origin(sentence, source, line)
     return sentence
+
+
+def _is_comment(line: str) -> bool:
+    """A word may be `#` too, or a hashtag."""
+    return line[0] == "#" and (" = " in line or not _TAG.fullmatch(line.split()[-1]))

@@ -2,19 +2,24 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, groupby, islice
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
 from srcy.draw.figure import KINDS
+from srcy.errors import SrcyError
 from srcy.formats.document import Document, Item
+from srcy.formats.lines import read_lines
+from srcy.formats.paths import format_of
 from srcy.formats.policy import Handler
 from srcy.jobs.inputs import read_items
 from srcy.jobs.language import LanguageCheck
+from srcy.jobs.record import stamp
 from srcy.jobs.run import run
 from srcy.jobs.settings import Settings
-from srcy.jobs.sources import find_inputs
+from srcy.jobs.sources import Input, find_inputs
 from srcy.parser import Parser, annotator_of, segmenter_of
 from srcy.parser._batcher import Batcher
 from srcy.parser.batching import BATCH_SIZE
@@ -89,10 +94,19 @@ class Corpus:
         if "functions" in layers:
             items = _with_function_tags(items, lambda: parser_for(("functions",), True))
         if "entities" in layers:
-            items = _with_no_entities(items)
+            items = _with_no_entities(items, any(map(self._shows_entities, self.inputs)))
         yield from run(items, Batcher(segmenter), plan, self._threads)
         if language.cache_info().currsize:  # or the model was never needed
             language().warn(finished=True)
+
+    def _shows_entities(self, input: Input) -> bool:
+        is_conllu = (self._settings.source or format_of(input.path)) == "conllu"
+        if not (is_conllu and stamp(input.path)):  # a pipe can be read only once
+            return False
+        with suppress(SrcyError):  # it is reported when the file's turn comes
+            lines = read_lines(input.path, self._settings.encoding)
+            return any("NER=" in line for line in lines)
+        return False
 
     def sentences(
         self, layers: Sequence[str], *, any_tree: bool = False, also: Sequence[str] = ()
@@ -124,10 +138,10 @@ def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> 
             yield item
 
 
-def _with_no_entities(items: Iterable[Item]) -> Iterator[Item]:
-    """In a file whose first sentences have some, a sentence that shows no entity has none."""
+def _with_no_entities(items: Iterable[Item], in_any_file: bool) -> Iterator[Item]:
+    """Beside CoNLL-U that has some, a parsed sentence that shows no entity has none."""
     for opening, own in _with_openings(items):
-        has_layer = any(map(entity_tags, opening))
+        has_layer = any(entity_tags(s) or (in_any_file and s.upos) for s in opening)
         for item in own:
             if has_layer and isinstance(item[1], Sentence) and not entity_tags(item[1]):
                 item[1].entities = []
@@ -141,6 +155,7 @@ def _lacking(sentence: Sentence, layers: Sequence[str]) -> tuple[str, ...]:
     own = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
     own["functions"] = stored_tree(sentence) is not None  # see `_with_function_tags`
     own |= {"entities": "entities" in layers and entity_tags(sentence), "enhanced": sentence.deps}
+    own["dependencies"] = "enhanced" in layers and sentence.deps  # new heads would clear them
     return tuple(x for x in layers if not own.get(x) and x not in kinds_in(sentence))
 
 

@@ -23,10 +23,9 @@ def run_in_processes(job: Job, skip: bool, tasks: Sequence[Task]) -> Reports:
     """Do the tasks, and report them in any order."""
     count = min(len(tasks), max(1, usable_processors() // job.threads))
     others = set(multiprocessing.active_children())
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start) as pool,
-    ):
+    with _without_ctrl_c():  # it starts a process that tracks its locks
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start)
+    with tempfile.TemporaryDirectory() as folder, pool:
         # As an argument, the model would hold up each process's start, or travel with each task.
         (path := Path(folder, "job")).write_bytes(pickle.dumps(job))
         try:

@@ -5,7 +5,6 @@ from functools import partial
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import COLUMNS, LAYERS
-from srcy._core.text.plain import plain
 from srcy.query._matcher import Matcher
 from srcy.query._moves import Move
 from srcy.query.conditions import Condition, Label, Step, within
@@ -179,7 +178,7 @@ def counts_in(pattern: Pattern, batch: Batch) -> list[int | None]:
 def _text(pattern: object) -> str:
     if not isinstance(pattern, str):
         raise TypeError(f"a pattern is a str, not a {type(pattern).__name__}")
-    return plain(str.__str__(pattern))
+    return str.__str__(pattern)
 
 
 def _many(sentences: Sentence | Iterable[Sentence]) -> Iterable[Sentence]:

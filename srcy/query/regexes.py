@@ -10,11 +10,12 @@ from srcy.errors import SettingError, excerpt
 
 SECONDS = 1.0  # for one label
 
-# What `regex` spells otherwise, or takes to cover all of Unicode where Java does only after (?U).
-_DIFFERS = re.compile(
-    r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\k<(?P<group>\w+)>|\(\?(?P<flags>[a-zA-Z-]+)|(?P<posix>\[:\w+:])"
-    r"|(?P<ascii>\\[wds]|\\p\{(?:Lower|Upper|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Space)})|\\.",
-    re.DOTALL | re.IGNORECASE,
+# What `regex` reads otherwise than Java, and the brackets of classes.
+_PIECE = re.compile(
+    r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\k<(?P<group>\w+)>|\(\?(?P<flags>[a-zA-Z-]+[:)])|\[:\w+:]"
+    r"|(?P<ascii>\\[wdsWDS]|\\[pP]\{(?:Lower|Upper|Alpha|X?Digit|Alnum|Punct|Graph|Print|Blank|Space)})"
+    r"|\\x\{(?P<hex>[0-9a-fA-F]{1,6})}|\\0(?P<octal>[0-3]?[0-7]{1,2})|\\[pP]\{Is|\\.|\[\^?]?|--|[]|~]",
+    re.DOTALL,
 )
 
 
@@ -22,28 +23,35 @@ class Regex:
     """Raises `regex.error` with the cause if the `pattern` is wrong."""
 
     def __init__(self, pattern: str) -> None:
-        self.pattern, wide = pattern, re.search(r"\(\?[a-zA-Z]*U", pattern)
-
-        def respelled(match: re.Match[str]) -> str:
-            if match["quoted"] is not None:
-                return re.escape(match["quoted"])
-            if match["posix"]:
-                raise regex.error(rf"Java has no {match[0]}: write it as in \p{{Alpha}}")
-            if match["ascii"] and not wide:
-                inside = match[0].lower().replace("punct", "posix_punct")
-                return f"[{'^' * match[0][1].isupper()}{inside}&&\\p{{ASCII}}]"
-            if match["flags"]:
-                return f"(?{re.sub('[uU]', '', match['flags']).rstrip('-') or '-f'}"
-            return f"(?P={match['group']})" if match["group"] else match[0]
-
+        self.pattern, self._flags, self._depth = pattern, "", 0
+        source = _PIECE.sub(self._respelled, pattern)
         # Only ASCII has case, unless a flag or a property says otherwise.
-        flags = 0 if re.search(r"\(\?[a-zA-Z]*[uU]|\\[pPh]", pattern) else regex.ASCII
+        is_wide = "u" in self._flags.lower() or re.search(r"\\[pPh]", pattern)
         try:
-            compiled = regex.compile(f"(?V1-f){_DIFFERS.sub(respelled, pattern)}", flags)
+            compiled = regex.compile(f"(?V1-f){source}", 0 if is_wide else regex.ASCII)
         except (RecursionError, OverflowError):
             raise regex.error("it is too large") from None
         self.groups: int = compiled.groups
         self.search, self.fullmatch = self._timed(compiled.search), self._timed(compiled.fullmatch)
+
+    def _respelled(self, match: re.Match[str]) -> str:
+        piece, flags = match[0], "" if self._depth else match["flags"]
+        if piece.startswith("[:") or (flags and "U" in flags and flags[-1] == ":"):
+            raise regex.error(f"{piece} is not supported: write \\p{{Alpha}}, and (?U) first")
+        self._depth = max(0, self._depth + (piece[0] == "[") - (piece == "]"))
+        if flags:
+            self._flags += flags
+            return f"(?{re.sub('[uU]', '', flags[:-1]).rstrip('-') or '-f'}{flags[-1]}"
+        if match["ascii"] and "U" not in self._flags:
+            inside = piece.lower().replace("punct", "posix_punct")
+            return f"[{'^' * piece[1].isupper()}{inside}&&\\p{{ASCII}}]"
+        if match["hex"] or match["octal"]:
+            return f"\\U{int(match['hex'] or match['octal'], 16 if match['hex'] else 8):08x}"
+        if match["quoted"] is not None:
+            return re.escape(match["quoted"])
+        if self._depth and piece in ("--", "|", "~"):  # doubled, they would be operators on sets
+            return f"{piece[:-1]}\\{piece[-1]}"
+        return f"(?P={match['group']})" if match["group"] else piece.removesuffix("Is")
 
     def _timed(self, method: Any) -> Callable[[str], re.Match[str] | None]:
         def run(label: str) -> Any:

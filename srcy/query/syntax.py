@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any, ClassVar
+from unicodedata import normalize
 
 import regex
 from lark import Lark, Token, Tree, UnexpectedInput
 
+from srcy._core.text.plain import plain
 from srcy.errors import SettingError
 from srcy.query._moves import FAR
 from srcy.query.conditions import Condition, Maybe, Name, Not, Or, every, within
@@ -42,7 +44,9 @@ class Reader:
     """Advice for a fault whose place matches the expression, which can look behind."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        # Labels are plain. In a regular expression, a ligature spelled out would change the sense.
+        parts = enumerate(re.split(f"({REGEX})", text) if len(text) <= MAX_LENGTH else [text])
+        self.text = "".join(normalize("NFC", x) if n % 2 else plain(x) for n, x in parts)
         self.declared: set[str] = set()
         self.negations = 0
         # The names and variables that a match can have a value for, in order.

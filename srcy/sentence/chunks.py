@@ -130,11 +130,16 @@ def phrase_of(sentence: Fields, word: int) -> tuple[int, int]:
         [child for child in below[word] if child > word],
     ):
         kept += downwards(list(takewhile(lambda c: not _ENDS.match(relations[c]), side)), below)
-    inner = [other for other in kept if other == word or relations[other] != "punct"]
-    start, end = min(inner), max(inner) + 1
+    first, last, own = word, word, set(kept)
+    while first - 1 in own:  # a crossing arc leads past words that are not the phrase's
+        first -= 1
+    while last + 1 in own:
+        last += 1
+    inner = [at for at in range(first, last + 1) if at == word or relations[at] != "punct"]
+    start, end = inner[0], inner[-1] + 1
     # Quotes and brackets stay in pairs.
-    if start > min(kept) and _closes(_CLOSERS.get(words[start - 1], ""), words[start:end]):
-        start -= 1
-    if end <= max(kept) and _closes(words[end], words[start:end]):
-        end += 1
+    for at in range(end, last + 1):
+        end = at + 1 if _closes(words[at], words[start:at]) else end
+    for at in reversed(range(first, start)):
+        start = at if _closes(_CLOSERS.get(words[at], ""), words[at + 1 : end]) else start
     return uncut([(start, end)], entities_of(sentence) or ())[0]

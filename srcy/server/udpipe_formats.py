@@ -9,7 +9,7 @@ from srcy.formats.policy import stop
 from srcy.formats.spacing import restored_text
 from srcy.parser.inputs import own_sentences
 from srcy.sentence import Sentence
-from srcy.sentence.conllu_cells import with_note
+from srcy.sentence.conllu_cells import encodable, with_note
 from srcy.sentence.fields import fitting_surface, origin, set_layout, set_surface
 from srcy.server.reading import as_in_a_file
 
@@ -82,4 +82,4 @@ def converted(conllu: str, format: str, options: set[str], is_first: bool) -> st
             pieces += restored_text(rows, exact=False).removesuffix(" "), "\n"
         else:
             pieces.append(restored_text(rows, exact=True))
-    return "".join(pieces)
+    return encodable("".join(pieces))

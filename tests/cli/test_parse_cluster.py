@@ -242,13 +242,14 @@ def test_65_local_workers_open_no_port_and_end_quietly_at_ctrl_c(model):
             until(lambda member=member: member.status() == psutil.STATUS_ZOMBIE)
 
 
-def test_65_ctrl_c_works_as_the_workers_start():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
+def test_65_ctrl_c_works_as_the_workers_start(stop):
     make_endless_corpus()
     command = ("parse", "in", "--model", MODEL, "-o", "out/", "--cluster", "local")
     with started("srcy", *command, stderr=subprocess.PIPE, process_group=0) as process:
         until(psutil.Process(process.pid).children)
-        os.killpg(process.pid, signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+        os.killpg(process.pid, stop)
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + stop)
 
 
 def test_65_ctrl_c_in_a_finaliser_is_not_lost():

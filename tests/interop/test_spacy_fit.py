@@ -141,7 +141,8 @@ def test_the_tokenizer_travels_with_its_pipeline_and_needs_no_import(model, tmp_
 def test_70_chunks_are_the_same_in_a_pipeline_that_never_made_the_component(nlp):
     other = spacy.blank("en")
     stored = next(DocBin(docs=[nlp(TEXT)]).get_docs(other.vocab))
-    assert texts(stored.noun_chunks) == CHUNKS
+    for copy in stored, stored[:].as_doc(), pickle.loads(pickle.dumps(stored)):
+        assert texts(copy.noun_chunks) == CHUNKS
     assert b"srcy" not in pickle.dumps(spacy.blank("en").vocab)
     sourced = spacy.blank("en")
     sourced.add_pipe("srcy", source=nlp)
@@ -165,3 +166,6 @@ def test_70_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
     assert len(expected.words) < 7
     for own in nlp, spacy.load(tmp_path):
         assert texts(own(expected.text)) == expected.words
+    (sourced := spacy.blank("zh")).add_pipe("srcy", source=nlp)
+    with pytest.raises(srcy.SrcyError, match="needs srcy's tokenizer"):
+        sourced(expected.text)

@@ -92,6 +92,7 @@ def test_impossible_entities_are_refused(given):
     [
         "# sent_id = 1\n# text = # Ann Lee O\n#\tO\nAnn\tB-PER\nLee\tI-PER\nO\tO\n",
         "1\t#\tO\t-\t-\n2\tAnn\tB-PER\t-\tme\n3\tLee\tI-PER\t-\tme\n4\tO\tO\t-\t-\r\n\r\n",
+        "# sent_id = S-1\n# title = Jackie O\n# O\nAnn B-PER\nLee I-PER\nO O\n",
         "-DOCSTART- -X- O O\n\n# SYM O O\nAnn NNP I-NP I-PER\nLee NNP I-NP I-PER\nO UH O O",
     ],
 )
@@ -99,6 +100,12 @@ def test_iob2_is_read_as_people_have_it(tmp_path, rows):
     (tmp_path / "a.iob2").write_bytes(rows.encode())
     (sentence,) = srcy.read(tmp_path / "a.iob2")
     assert (sentence.words, named(sentence)) == (["#", "Ann", "Lee", "O"], [("Ann Lee", "PER")])
+
+
+def test_a_number_in_conll_2003_is_a_word(tmp_path):
+    (tmp_path / "a.iob2").write_text("1 CD B-NP O\n\nWin NN B-NP O\n2 CD I-NP O\n")
+    found = [(s.words, s.entities) for s in srcy.read(tmp_path / "a.iob2")]
+    assert found == [(["1"], []), (["Win", "2"], [])]
 
 
 def test_a_bad_row_of_iob2_is_named_and_iob2_is_not_written(tmp_path):
@@ -197,6 +204,14 @@ def test_a_phrase_has_no_outer_punctuation_case_or_conjunct():
     assert [sentence.phrase(word).text for word in (5, 8, 0)] == ["the “ town ”", "village", "("]
 
 
+def test_a_phrase_closes_its_brackets_and_stops_at_a_crossing_arc():
+    words, labels = ["Acme", "(", "“", "A", ".", "”", ")", "."], ["root", *["punct"] * 7]
+    labels[3] = "appos"
+    assert Sentence(words, heads=[0, 4, 4, 1, 4, 4, 4, 1], deprels=labels).phrase(0).end == 7
+    crossing = Sentence(["A", "parcel", "came", "today", "from", "Oslo"], heads=[2, 3, 0, 3, 6, 2])
+    assert crossing.phrase(1).text == "A parcel"
+
+
 def test_semgrex_and_pictures_have_them(model, cli, tmp_path):
     pattern = srcy.semgrex("{} >nsubj {ner:PER}=who >obj {ner!:O}")
     assert pattern.layers == ("dependencies", "entities")
@@ -204,6 +219,8 @@ def test_semgrex_and_pictures_have_them(model, cli, tmp_path):
     assert [match.sentence.phrase(match["who"]).text for match in matches] == ["Ann Lee"]
     srcy.write(entities.treebank(), gold := tmp_path / "gold.conllu")
     assert cli("search", "--semgrex", "{ner:ORG}", "--count", gold) == (0, "5\n", "")
+    srcy.write(entities.treebank()[-1:], none := tmp_path / "a.conllu")
+    assert cli("search", "--semgrex", "{ner:ORG}", "--count", none, gold) == (0, "5\n", "")
     search = "search", "--model", model, "--semgrex", "{}=verb >nsubj {}=who", "--to", "jsonl"
     row = json.loads(cli(*search, stdin=TEXT).out)
     assert (row["left"], row["lemma"], row["right"]) == ("Ann Lee", "bought", TEXT[15:])

@@ -48,3 +48,11 @@ def test_67_tregex_reads_labels_as_corenlp_does(tmp_path, pattern, count):
 
 def test_69_a_pattern_matches_decomposed_text():
     assert srcy.semgrex("{word:café}").count(WORDS) == 1
+
+
+def test_69_a_literal_is_made_plain_and_a_regular_expression_keeps_its_sense():
+    words = srcy.Sentence(["of", "ﬁve", "cafe\u0301"])
+    counts = [
+        srcy.semgrex(f"{{word:{x}}}").count(words) for x in ("ﬁve", "/.*[ﬁ]/", "/cafe\u0301/")
+    ]
+    assert counts == [1, 0, 1]

@@ -19,6 +19,9 @@ from srcy.query.regexes import Regex
         (r"\p{Alpha}+", "cafe", "café"),
         (r"\P{Alpha}[\W]", "éé", "aé éa"),
         (r"(?iu)\w+", "Cafe", "café"),
+        (r"[,--.]|[a||b]|[(?u]", ". - | u ?", "c"),
+        (r"\p{XDigit}|\(?U\w", "A Ue", "Ａ Ué"),
+        (r"\0101\x{e9}\p{IsPunctuation}", "Aé«", "Aéa"),
         ("[a-z&&[^b]]", "a", "b & ["),
         (r"\p{IsGreek}\p{InGreek}", "αβ", "ab"),
         (r"\p{Lu}\P{L}", "É1", "é1 ÉÉ"),
@@ -32,7 +35,9 @@ def test_javas_syntax_has_javas_meaning(java, matched, unmatched):
     assert list(filter(Regex(java).fullmatch, f"{matched} {unmatched}".split())) == matched.split()
 
 
-@pytest.mark.parametrize("java", ["[[:alpha:]]", r"\p{Nothing}", "a)", "(?i)a)(", "(" * 5000])
+@pytest.mark.parametrize(
+    "java", ["[[:alpha:]]", r"(?U:\w)", r"\p{Nothing}", "a)", "(?i)a)(", "(" * 5000]
+)
 def test_what_is_wrong_is_refused(java):
     with pytest.raises(regex.error):
         Regex(java)

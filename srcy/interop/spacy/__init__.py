@@ -13,9 +13,9 @@ from spacy.language import Language  # noqa: E402
 from spacy.tokens import Doc  # noqa: E402
 from spacy.util import registry  # noqa: E402
 
-from srcy.interop.spacy.chunks import use_universal_chunks, watch_new_vocabularies  # noqa: E402
+from srcy.interop.spacy.chunks import use_universal_chunks, watch_arriving_documents  # noqa: E402
 
-watch_new_vocabularies()
+watch_arriving_documents()
 
 
 @Language.factory(
@@ -40,6 +40,7 @@ def make_component(
     if component.is_unspaced and not isinstance(nlp.tokenizer, Tokenizer):
         nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "srcy.Tokenizer.v1", "model": model}
         nlp.tokenizer = Tokenizer(nlp.vocab, model)
+    component.home = nlp.vocab
     return component
 
 

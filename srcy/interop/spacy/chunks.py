@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
-from operator import getitem
 from typing import Any
 
-from spacy import language
 from spacy.tokens import Doc, Span
+from spacy.tokens._dict_proxies import SpanGroups
 from spacy.vocab import Vocab
 
 from srcy.errors import SrcyError
@@ -27,22 +26,11 @@ _UNIVERSAL = frozenset({
 
 @dataclass(frozen=True)
 class _NounChunks:
-    """A vocabulary may also serve another parser, whose documents keep the `earlier` rules.
-
-    Until a pipeline with srcy has it `in_use`, only documents with srcy's mark get srcy's rules.
-    """
+    """A vocabulary may also serve another parser, whose documents keep the `earlier` rules."""
 
     earlier: Callable[[Doc | Span], _Chunks] | None
-    in_use: bool = True
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # The pickle of a pipeline without srcy must not need it.
-        return (_NounChunks, (self.earlier,)) if self.in_use else (getitem, ([self.earlier], 0))
 
     def __call__(self, doclike: Doc | Span) -> _Chunks:
-        is_marked = GROUP in doclike.doc.spans
-        if self.earlier and not (self.in_use or is_marked):
-            return self.earlier(doclike)
         from srcy.grammar.entities import uncut
         from srcy.sentence.chunks import chunks
 
@@ -66,26 +54,26 @@ class _NounChunks:
 def use_universal_chunks(vocab: Vocab, docs: Iterable[Doc] = ()) -> None:
     """A Doc takes its rules from its vocabulary when it is made, copied or read back."""
     owner: Any = vocab  # spaCy's stubs give the rules another type than its code does
-    rules = owner.get_noun_chunks
-    owner.get_noun_chunks = _NounChunks(rules.earlier if isinstance(rules, _NounChunks) else rules)
+    if not isinstance(owner.get_noun_chunks, _NounChunks):
+        owner.get_noun_chunks = _NounChunks(owner.get_noun_chunks)
     for doc in docs:
         doc.noun_chunks_iterator = owner.get_noun_chunks  # type: ignore[attr-defined]
         if GROUP not in doc.spans:
             doc.spans[GROUP] = []
 
 
-def watch_new_vocabularies() -> None:
+def watch_arriving_documents() -> None:
     """srcy's documents also come back in pipelines that never made its component: from a `DocBin`,
-    or from other processes when it was added with `source=`. spaCy has no hook for that.
+    or from other processes when it was added with `source=`. spaCy has no hook for that, but each
+    has its span groups read.
     """
-    module: Any = language
-    create = module.create_vocab
+    read = SpanGroups.from_bytes
 
-    @wraps(create)
-    def create_vocab(*arguments: Any, **options: Any) -> Any:
-        vocab = create(*arguments, **options)
-        if vocab.get_noun_chunks is not None:
-            vocab.get_noun_chunks = _NounChunks(vocab.get_noun_chunks, in_use=False)
-        return vocab
+    @wraps(read)
+    def from_bytes(groups: Any, data: bytes) -> Any:
+        result = read(groups, data)
+        if GROUP in groups and (doc := groups.doc_ref()).has_annotation("DEP"):
+            use_universal_chunks(doc.vocab, [doc])
+        return result
 
-    module.create_vocab = create_vocab
+    SpanGroups.from_bytes = from_bytes  # type: ignore[method-assign, assignment]

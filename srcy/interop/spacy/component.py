@@ -7,7 +7,9 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
+from spacy.vocab import Vocab
 
+from srcy.errors import SrcyError
 from srcy.interop.spacy import constituents
 from srcy.interop.spacy.chunks import use_universal_chunks
 from srcy.interop.spacy.columns import fill_columns, set_entities
@@ -29,6 +31,8 @@ _BATCH_TOKENS = 16_384
 
 
 class Component(CarriesModel, Pipe):
+    home: Vocab | None = None  # that of the pipeline which made it
+
     def __init__(
         self, name: str, model: str, layers: list[str] | None, parser: Parser | None = None
     ) -> None:
@@ -84,6 +88,16 @@ class Component(CarriesModel, Pipe):
     def _annotate(self, docs: list[Doc]) -> None:
         parser = self._loaded()
         model = model_of(parser)
+        is_sourced = self.home is not None and docs[0].vocab is not self.home
+        if (
+            is_sourced
+            and self.is_unspaced
+            and not docs[0].has_annotation("SENT_START", require_complete=True)
+        ):
+            raise SrcyError(
+                "this model needs srcy's tokenizer, which source= does not bring: "
+                'add it with nlp.add_pipe("srcy", config={"model": ...})'
+            )
         # A phrase could end inside a multiword token, and then no span could hold it.
         expand = "constituents" not in model.layers
         layout = Layout(docs, segmenter_of(parser) if model.tokenizer else None, expand)
