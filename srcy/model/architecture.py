@@ -90,12 +90,11 @@ def shapes(config: Config, vocabulary: Vocabulary) -> Shapes:
         "tokens.words": (n_words, width),
         "tokens.affixes": (config.affix_buckets, width),
     }
-    for layer in range(config.encoder_layers):
-        gates = 4 * config.encoder_width
-        result[f"encoder.{layer}.inputs"] = (2, width, gates)
-        result[f"encoder.{layer}.recurrent"] = (2, config.encoder_width, gates)
-        result[f"encoder.{layer}.bias"] = (2, gates)
-        width = 2 * config.encoder_width
+    for layer, units in enumerate(config.encoder_widths):
+        result[f"encoder.{layer}.inputs"] = (2, width, 4 * units)
+        result[f"encoder.{layer}.recurrent"] = (2, units, 4 * units)
+        result[f"encoder.{layer}.bias"] = (2, 4 * units)
+        width = 2 * units
     if config.word_width:
         result["parsers.words"] = (n_words, config.word_width)
     parts = list(networks(config, vocabulary).values())

@@ -25,6 +25,9 @@ from srcy.model.model import Model
 _NETWORK_OF_LAYER = {"tags": "tagger", "lemmas": "morphology", "entities": "morphology"}
 # The int8 tables' scales come from so many of the commonest words, read as sentences of 16.
 _TYPICAL_WORDS = 1024
+# An encoder's row is so long that it costs as much to fetch as to compute if its form is rarer than
+# this, or if its token vector is no wider than this.
+_ENCODER_FORMS, _NARROW = 4096, 64
 
 
 class _Words(NamedTuple):
@@ -38,7 +41,7 @@ class _Words(NamedTuple):
 class Assembly:
     """The networks for these layers, with tables of the weights as they are now.
 
-    `tables` and `int16_rows` are choices of float32 only.
+    Without `tables`, int8 still has those of tags and labels. `int16_rows` is for float32 only.
     """
 
     def __init__(
@@ -52,24 +55,35 @@ class Assembly:
             else Float32Layers(model, tables=tables, int16_rows=int16_rows)
         )
         networks = [model.networks[name] for name in self._networks_for(layers)]
-        self._encoder = self._make_encoder()
+        self._lstms = [
+            [self._make.lstm(f"encoder.{number}", way) for way in (0, 1)]
+            for number in range(model.config.encoder_layers)
+        ]
+        self._encoder = None
+        for forwards, backwards in reversed(self._lstms):
+            self._encoder = EncoderLayer(forwards, backwards, self._encoder)
 
-        # An encoder's vectors depend on the sentence, so no table can hold their rows.
+        # An encoder's outputs depend on the sentence, so the tables hold rows of its inputs.
         form_bytes = sum(
             self._make.row_bytes(network) * network.slots.words
             for network in networks
             if network.own_words or not self._encoder
         )
-        room = (model.config.table_megabytes << 20) // form_bytes if tables and form_bytes else 0
+        if self._encoder:
+            form_bytes += 2 * 4 * model.config.encoder_widths[0] * np.float32().itemsize
+        room = (model.config.table_megabytes << 20) // form_bytes if tables else 0
         forms = model.vocabulary.forms[:room]
-        shared = own = self._words("tokens", [] if self._encoder else forms, self._encoder)
+        wide = model.config.token_width > _NARROW
+        shared_forms = forms[: _ENCODER_FORMS * wide] if self._encoder else forms
+        shared = own = self._words("tokens", shared_forms, self._encoder)
         if any(network.own_words for network in networks):
             own = self._words("parsers", forms, None)
         self._closed_tags = model.restrictions.closed_tags(model.vocabulary)
-        self._restrictions = {
-            name: model.restrictions.of_arcs(model.vocabulary)
-            for name in {"dependencies"}.intersection(layers)
+        rules = {
+            "dependencies": model.restrictions.of_arcs,
+            "constituents": model.restrictions.of_phrases,
         }
+        self._restrictions = {name: rules[name](model.vocabulary) for name in rules.keys() & layers}
         self._embedder = shared.embedder
         self._parser_embedder = None if own is shared else own.embedder
         self._scorers = {
@@ -131,6 +145,11 @@ class Assembly:
         if f"{name}.affixes" in model.parameters:
             affixes = self._make.embeddings(f"{name}.affixes")
         embedder = Embedder(model.lexicon, words, affixes, form, len(forms))
+        tabled = embedder.vectors(forms)
+        if encoder and forms:
+            for lstm in self._lstms[0]:
+                lstm.tabulate(input_rows(form, tabled))
+            tabled = tabled[:0]
         typical: Array = np.empty(0)
         if self._int8:
             common = ["", *model.vocabulary.forms][:_TYPICAL_WORDS]
@@ -139,14 +158,7 @@ class Assembly:
                 typical = encoded(embedder, encoder, sentences)
             else:
                 typical = input_rows(form, embedder.vectors(common))
-        return _Words(embedder, embedder.vectors(forms), typical)
-
-    def _make_encoder(self) -> EncoderLayer | None:
-        layer = None
-        for number in reversed(range(self._model.config.encoder_layers)):
-            forwards, backwards = (self._make.lstm(f"encoder.{number}", way) for way in (0, 1))
-            layer = EncoderLayer(forwards, backwards, layer)
-        return layer
+        return _Words(embedder, tabled, typical)
 
     def _scorer(self, network: Network, words: _Words) -> Scorer:
         first = self._make.first_layer(network, words.tabled, words.typical)

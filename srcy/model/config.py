@@ -18,7 +18,7 @@ ARCHITECTURE = (
     *("dependency_features", "constituent_features", "morphology_features", "tagger_features"),
     *("scorer", "output", "hidden", "tagger_hidden", "token_width", "word_width"),
     *("feature_width", "encoder_layers", "encoder_width", "affix_buckets"),
-    *("characters", "subwords"),
+    *("encoder_taper", "characters", "subwords"),
 )
 _CHOICES = {
     "scorer": ("relu", "cube", "tanh", "lstm"),
@@ -37,6 +37,7 @@ _RANGES = {
     "feature_width": (1, 4096),
     "encoder_layers": (0, 16),
     "encoder_width": (1, 4096),
+    "encoder_taper": (0, 1),
     "vocabulary": (1, 1 << 22),
     "affix_buckets": (1, 1 << 22),
     "subwords": (0, 8),
@@ -51,6 +52,7 @@ _RANGES = {
     "word_dropout": (0, 0.95),
     "dropout_masks": (0, 256),
     "exploration": (0, 1),
+    "exploration_start": (0, 1),
     "threads": (1, 64),
 }
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -87,6 +89,7 @@ class Config:
     feature_width: int = 32
     encoder_layers: int = 0
     encoder_width: int = 128
+    encoder_taper: float = 1.0
     vocabulary: int = 30000
     affix_buckets: int = 32768
     characters: bool = False
@@ -113,6 +116,9 @@ class Config:
     word_dropout: float = 0.02
     dropout_masks: int = 1
     exploration: float = 0.0
+    exploration_start: float = 0.0
+    head_pointing: float = 0.0
+    span_pointing: float = 0.0
     jackknife: int = 0
     tagger_epochs: int = 5
     embedding_range: float = 0.0
@@ -147,6 +153,12 @@ class Config:
                 "jackknife trains the tagger apart, so nothing can share its vectors: give the "
                 "parser its own with word_width, and leave morphology_features empty"
             )
+
+    @property
+    def encoder_widths(self) -> list[int]:
+        """Each layer's, in one direction."""
+        shares = (self.encoder_taper**layer for layer in range(self.encoder_layers))
+        return [max(1, round(self.encoder_width * share)) for share in shares]
 
     def with_fields(self, fields: Mapping[str, Any]) -> "Config":
         """A copy with some fields changed. Values may be strings, as typed on a command line."""

@@ -146,11 +146,14 @@ PRESETS = {
         replace(
             _joint(
                 "accurate",
-                dependency_words="s0 s1 s2 q0",
+                dependency_words="s0 s1 q0",
                 constituent_words="s0 s1 q0 s0.first s1.first",
                 window="0",
             ),
             encoder_layers=2,
+            encoder_taper=0.5,
+            head_pointing=1.0,
+            span_pointing=0.5,
         ),
     )
 }

@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from srcy._core.transitions.restrictions import ArcRestrictions, Ban, ClosedClasses
+from srcy._core.transitions.restrictions import (
+    ArcRestrictions,
+    Ban,
+    ClosedClasses,
+    PhraseRestrictions,
+)
 from srcy.grammar.actions import ArcStandard
 from srcy.model.arrays import Array
 from srcy.model.vocabulary import Vocabulary
@@ -22,6 +27,7 @@ KINDS = {
     "sibling": "two labels on one head, in both orders",
     "dependent": "a label, and that of one of its word's dependents",
     "feature": "a UPOS, and a feature with its value",
+    "child": "a phrase's label, and the XPOS of a word directly under it",
 }
 _TAG_BANS = {"tag": Ban.TAG, "leaf_tag": Ban.LEAF_TAG, "head_tag": Ban.HEAD_TAG}
 _SIDE_BANS = {"left": Ban.LEFT, "right": Ban.RIGHT}
@@ -70,7 +76,7 @@ class Restrictions:
         return np.asarray(barred & np.isin(classes.types, classes.types[~barred]))
 
     def of_arcs(self, vocabulary: Vocabulary) -> ArcRestrictions | None:
-        if not self.never and not self.label_words:
+        if not self.never.keys() - {"child"} and not self.label_words:
             return None
         arcs = ArcStandard.LEFT_ARC, ArcStandard.RIGHT_ARC
         labels = [label if kind in arcs else "" for kind, label in vocabulary.dependencies.pairs]
@@ -100,6 +106,18 @@ class Restrictions:
             np.array(masks, np.uint64)[of_action],
             np.ascontiguousarray(bans[of_action][:, of_tag]),
             _closed(self.label_words, labels),
+        )
+
+    def of_phrases(self, vocabulary: Vocabulary) -> PhraseRestrictions | None:
+        if not (never := self.never.get("child")):
+            return None
+        tags = sorted({tag for _, tag in never})[:_LABEL_BITS]
+        bits = {tag: 1 << i for i, tag in enumerate(tags)}
+        # A unary chain's last label is the lowest.
+        lowest = [label.rpartition(" ")[2] for label in vocabulary.constituents.labels]
+        return PhraseRestrictions(
+            np.array([0, *(bits.get(xpos, 0) for _, xpos in vocabulary.tag_pairs)], np.uint64),
+            np.array([sum(bits[t] for t in tags if (x, t) in never) for x in lowest], np.uint64),
         )
 
 

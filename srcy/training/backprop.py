@@ -9,8 +9,7 @@ from srcy.model.architecture import Network
 from srcy.model.arrays import Array, Floats, Ids
 from srcy.training.batches import Batch, Batcher, Transitions
 from srcy.training.exploration import explore
-from srcy.training.kernels import rows as kernels
-from srcy.training.network import softmax
+from srcy.training.network import pointing, softmax
 from srcy.training.network.embedding import embed
 from srcy.training.network.first_layer import first_layer
 from srcy.training.network.recurrent import encoder, transition_lstm
@@ -23,17 +22,15 @@ class Vectors:
     def __init__(self, tape: Tape, batcher: Batcher, batch: Batch, name: str) -> None:
         config = batcher.model.config
         dropped = tape.random.random(len(batch.forms)) < batcher.drop_rates[batch.forms]
-        # Tokens of one spelling share a vector, until an encoder tells them apart.
+        # Tokens of one spelling share a vector and its dropout, until an encoder tells them apart.
         keys, rows = np.unique(2 * batch.forms + dropped, return_inverse=True)
         ids = batcher.ids[keys // 2]
         ids[keys % 2 == 1, 0] = 0
         self.values, self._embed_back = embed(tape, name, ids)
         self._encoder_back = None
-        self._rows = rows.astype(np.int32)
-        self._n_distinct = len(keys)
         if name == "tokens" and config.encoder_layers:
             self.values, self._encoder_back = encoder(
-                tape, self.values[rows], batch.lengths, config.encoder_layers, config.input_dropout
+                tape, self.values, rows, batch.lengths, config.encoder_layers, config.input_dropout
             )
             rows = np.arange(len(rows))
         self.of_token = _from_one(rows)
@@ -42,8 +39,7 @@ class Vectors:
     def backward(self) -> None:
         gradient = self.gradient
         if self._encoder_back:
-            d_tokens = self._encoder_back(gradient)
-            gradient = kernels.scatter_sum(self._n_distinct, self._rows[:, None], d_tokens)
+            gradient = self._encoder_back(gradient)
         self._embed_back(gradient)
 
 
@@ -100,8 +96,16 @@ class _Pass:
         backward(d_hidden)
 
     def _parser(self, network: Network, transitions: Transitions) -> None:
-        head = network.heads[0]
-        if self.config.exploration and (network.scorer, head.kind) == ("relu", "hierarchical"):
+        config, head = self.config, network.heads[0]
+        if pointing.shapes(network.name, 0).keys() <= self.tape.weights.keys():
+            weight = pointing.loss_weights(config)[network.name]
+            vectors, rows = self._vectors(network), transitions.tokens[1:] - 1
+            targets = transitions.n_words, transitions.pointers
+            vectors.gradient[rows] += pointing.point(
+                self.tape, network.name, vectors.values[rows], *targets, weight
+            )
+        exploring = config.exploration and self.tape.progress >= config.exploration_start
+        if exploring and (network.scorer, head.kind) == ("relu", "hierarchical"):
             inputs = self._inputs(network, transitions)
             transitions = explore(self.tape, self.batcher, network, transitions, *inputs)
         hidden, backward = self._hidden(network, transitions.features, transitions)

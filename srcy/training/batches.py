@@ -15,6 +15,7 @@ from srcy.model.model import Model
 from srcy.model.vocabulary import Classes
 from srcy.training.corpus import Corpus, Example
 from srcy.training.inventories import has_lemma
+from srcy.training.kernels.rollout import pointers
 
 PARSERS = ("dependencies", "constituents")
 
@@ -29,6 +30,7 @@ class Transitions:
     gold: Ids  # [states]
     lengths: Ids  # states in each sentence
     n_words: Ids
+    pointers: Ids  # [words] the targets of the pointing loss
 
 
 @dataclass
@@ -117,6 +119,7 @@ class Batcher:
             gold=gold,
             lengths=np.array([len(getattr(example, name)) for example in having], np.int32),
             n_words=np.array(n_words, np.int32),
+            pointers=pointers(self.systems[name], states),
         )
 
 

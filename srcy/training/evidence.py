@@ -5,11 +5,12 @@ A combination is barred if it was never seen, although chance would have brought
 
 import operator
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from srcy._core.text.casing import Case, recased
 from srcy.model.lemma_lexicon import LemmaLexicon, unpacked
 from srcy.model.restrictions import KINDS, Pairs, Restrictions
-from srcy.model.vocabulary import NO_TAG
+from srcy.model.vocabulary import NO_TAG, Vocabulary
 from srcy.sentence import Sentence
 
 # All were chosen on dev data.
@@ -19,6 +20,7 @@ _FUNCTIONAL, _CLOSED = 0.04, 0.0002
 # Between open classes, such as amod and NOUN, a new pair is as often the tagger's fault as the
 # parser's. So a pair is barred only if one of these places in it is functional.
 _FUNCTIONAL_PLACES = {"tag": (0, 1), "leaf_tag": (0,), "head_tag": (1,), "dependent": (0,)}
+_PENN_VERBS = frozenset(["MD", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"])
 
 
 class Evidence:
@@ -116,6 +118,15 @@ class Evidence:
         for key in self._words:
             words.get(key[column], set()).add(recased(key[3], Case.LOWER))
         return {name: sorted(forms) for name, forms in words.items()}
+
+
+def with_verb_phrases(restrictions: Restrictions, vocabulary: Vocabulary) -> Restrictions:
+    """In a treebank of Penn's kind, a clause's verb is in its VP and never directly under its S."""
+    verbs = _PENN_VERBS.intersection(xpos for _, xpos in vocabulary.tag_pairs)
+    if not verbs or not {"S", "VP"}.issubset(vocabulary.phrase_labels):
+        return restrictions
+    barred = frozenset(("S", tag) for tag in verbs)
+    return replace(restrictions, never=restrictions.never | {"child": barred})
 
 
 def _novelty(uses: Counter[str]) -> float:

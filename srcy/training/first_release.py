@@ -15,7 +15,11 @@ _LOOK_ALIKE = re.compile("[\u00b4\u02b9\u2032\uff07]|`(?=[A-Za-z])")
 def preset_then(preset: Config) -> Config:
     """Undoes every change that the presets have had since."""
     unknown = dict.fromkeys(("restrictions", "lemma_edits", "entities", "enhanced"), False)
-    return preset.with_fields({**unknown, "pretrained_words": 0, "exploration": 0.0})
+    zero = dict.fromkeys(("pretrained_words", "exploration", "head_pointing", "span_pointing"), 0)
+    arcs = preset.dependency_features
+    if preset.preset == "accurate" and "s2.word" not in arcs:
+        arcs = arcs.replace("s1.word", "s1.word s2.word")
+    return preset.with_fields({**unknown, **zero, "encoder_taper": 1, "dependency_features": arcs})
 
 
 def words_then(corpus: Corpus, base: Vocabulary | None) -> list[str]:

@@ -15,9 +15,10 @@ from srcy.training.calibration import calibrate
 from srcy.training.corpus import Corpus
 from srcy.training.development import Development
 from srcy.training.epoch_log import Record
+from srcy.training.evidence import with_verb_phrases
 from srcy.training.first_release import words_then
 from srcy.training.functions.run import functions_of
-from srcy.training.initialization import inherit, random_model
+from srcy.training.initialization import inherit, random_model, with_pointing, without_pointing
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
 from srcy.training.loop import Loop, Progress
@@ -62,7 +63,7 @@ def fit(
         supplied = corpus.add_missing_layers(parent)
     # This takes seconds, so it comes first: a fault in its data then shows at once.
     functions = functions_of(corpus, parent.functions if parent else None, encoding)
-    model = _starting_model(corpus, parent, encoding, resumed)
+    model = with_pointing(_starting_model(corpus, parent, encoding, resumed))
     development = Development(model, dev) if dev else None
     loop = Loop(Batcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
     if kept := [layer for layer in supplied if layer in PARSERS]:
@@ -80,11 +81,14 @@ def fit(
         train_tagger(model, corpus, parent, tagger_cache)
     loop.run()
     enhancement = corpus.graphs.enhancement(parent.enhancement if parent else None, config.seed)
-    model = dataclasses.replace(as_saved(model), functions=functions, enhancement=enhancement)
+    model = as_saved(without_pointing(model))
+    model = dataclasses.replace(model, functions=functions, enhancement=enhancement)
     if config.restrictions:
         inherited = parent.restrictions if parent and parent.config.restrictions else None
         learned = corpus.evidence.restrictions(inherited, model.vocabulary.lexicon)
-        model = dataclasses.replace(model, restrictions=learned)
+        model = dataclasses.replace(
+            model, restrictions=with_verb_phrases(learned, model.vocabulary)
+        )
     if parent and development and (end := development(model)["dev"]) < start["dev"]:
         _log.warning(
             "fine-tuning made dev worse, %.2f against %.2f, so the result is the starting model "

@@ -14,7 +14,11 @@ from srcy.training.workers import Workers
 
 
 def batch_gradients(
-    batcher: Batcher, examples: Sequence[Example], seed: Sequence[int], workers: Workers
+    batcher: Batcher,
+    examples: Sequence[Example],
+    seed: Sequence[int],
+    workers: Workers,
+    progress: float = 1.0,
 ) -> tuple[float, dict[str, Gradient]]:
     """The loss a word, and the gradients."""
     config, weights = batcher.model.config, batcher.model.parameters
@@ -22,7 +26,7 @@ def batch_gradients(
     scale = 1 / n_words if config.loss == "mean" else 1.0
 
     def work(number: int, share: Sequence[Example]) -> Tape:
-        tape = Tape(weights, np.random.default_rng([*seed, number]), scale)
+        tape = Tape(weights, np.random.default_rng([*seed, number]), scale, progress=progress)
         tags = None
         if config.jackknife:
             tags = np.concatenate([example.predicted_tags for example in share])

@@ -3,18 +3,20 @@
 import math
 import zlib
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from srcy.errors import SettingError
-from srcy.model.architecture import shapes
+from srcy.model.architecture import Shapes, shapes
 from srcy.model.arrays import Floats
 from srcy.model.config import ARCHITECTURE, Config
 from srcy.model.model import Model
 from srcy.model.parameters import Parameters
 from srcy.model.presets import PRETRAINED_WORDS
 from srcy.model.vocabulary import Vocabulary
+from srcy.training.network import pointing
 
 _FINE_TUNING = {
     "epochs": 10,
@@ -23,6 +25,9 @@ _FINE_TUNING = {
     "learning_rate": 1e-3,
     "input_dropout": 0.2,
     "hidden_dropout": 0.2,
+    "exploration_start": 0.0,
+    "head_pointing": 0.0,
+    "span_pointing": 0.0,
     "word_vectors": "",
     "pretrained_words": PRETRAINED_WORDS,
     "lexicon": "",
@@ -36,12 +41,31 @@ _FINE_TUNING = {
 
 
 def random_model(config: Config, vocabulary: Vocabulary) -> Model:
+    return Model(config, vocabulary, Parameters(_random(shapes(config, vocabulary), config)))
+
+
+def with_pointing(model: Model) -> Model:
+    """The model with the weights of its pointing losses, if it has any."""
+    weights = dict(model.parameters)
+    for parser, weight in pointing.loss_weights(model.config).items():
+        if weight and parser in model.networks:
+            width = 2 * model.config.encoder_widths[-1]
+            weights |= _random(pointing.shapes(parser, width), model.config)
+    return replace(model, parameters=Parameters(weights))
+
+
+def without_pointing(model: Model) -> Model:
+    kept = {name: model.parameters[name] for name in shapes(model.config, model.vocabulary)}
+    return replace(model, parameters=Parameters(kept))
+
+
+def _random(arrays: Shapes, config: Config) -> dict[str, Floats]:
     """Each array has its own stream of the seed, so the others' shapes do not affect it."""
     weights = {}
-    for name, shape in shapes(config, vocabulary).items():
+    for name, shape in arrays.items():
         random = np.random.default_rng([config.seed, zlib.crc32(name.encode())])
         weights[name] = _initial(name, shape, config.embedding_range, random).astype(np.float32)
-    return Model(config, vocabulary, Parameters(weights))
+    return weights
 
 
 def _initial(

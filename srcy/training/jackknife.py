@@ -27,7 +27,7 @@ from srcy.training.loop import Loop
 
 _TAGGER_FIELDS = (
     *("tagger_features", "tagger_hidden", "token_width", "vocabulary", "affix_buckets"),
-    *("encoder_layers", "encoder_width", "seed", "threads"),
+    *("encoder_layers", "encoder_width", "encoder_taper", "seed", "threads"),
 )
 
 

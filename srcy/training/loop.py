@@ -123,10 +123,11 @@ class Loop:
             status["dev"] = f"{progress.scores[-1]:.2f}"
         for examples in batches[progress.batch :]:
             done = progress.epoch + progress.batch / len(batches)
+            share = done / config.epochs
             seed = config.seed, progress.epoch, progress.batch + 1
-            loss, gradients = batch_gradients(self.batcher, examples, seed, self.workers)
+            loss, gradients = batch_gradients(self.batcher, examples, seed, self.workers, share)
             with self._stops.deferred():
-                self.optimizer.step(gradients, done / config.epochs)
+                self.optimizer.step(gradients, share)
                 progress.loss += loss
                 progress.batch += 1
             status["loss"] = f"{progress.loss / progress.batch:.3f}"

@@ -71,10 +71,22 @@ def test_int8_gives_the_parses_of_float32_but_for_near_ties(trained, preset):
 @pytest.mark.parametrize("width", [11, 32])
 def test_the_int8_encoder_follows_the_float32_one(width):
     model, batch = untrained(small_corpus("accurate", encoder_width=width), spread=0.3), mixed(40)
+    width = model.config.encoder_widths[-1]
     both = (Assembly(with_precision(model, p), ["tags"]) for p in ("int8", "float32"))
     rounded, exact = (encoded(parts._embedder, parts._encoder, batch) for parts in both)
     values = (rounded[:, 16 : 16 + 2 * width] - 64.0) * rounded[:, :4].view("f4")
     assert np.abs(values - exact.view("f4")).mean() < 0.06 * np.abs(exact.view("f4")).mean()
+
+
+@pytest.mark.parametrize("width", [11, 32])
+def test_the_table_of_the_encoders_inputs_changes_no_bit(width):
+    model = untrained(small_corpus("accurate", encoder_width=width, token_width=70), spread=0.3)
+    model, batch = with_precision(model, "int8"), mixed(40)
+    both = [Assembly(model, ["tags"], tables=tables) for tables in (True, False)]
+    tabled, computed = (encoded(parts._embedder, parts._encoder, batch) for parts in both)
+    used = slice(16, 16 + 2 * model.config.encoder_widths[-1])
+    assert np.array_equal(tabled[:, used], computed[:, used])
+    assert len(np.unique(tabled[:, used], axis=0)) > 100
 
 
 @pytest.mark.parametrize("spread", [0, 3, 1e4])

@@ -7,7 +7,7 @@ import srcy
 from srcy.model import file
 from srcy.model.model import with_beam
 from srcy.model.restrictions import Restrictions
-from srcy.parser import Parser
+from srcy.parser import Parser, model_of
 from srcy.training.evidence import Evidence
 from tests.small import SIZES, mixed, small_corpus, untrained
 
@@ -38,6 +38,23 @@ def test_the_decoder_avoids_its_commonest_combination_once_that_is_barred(kind, 
     barred = Restrictions({kind: frozenset([pair, pair[::-1]])})
     assert seen[pair] > 3
     assert observed(parsed(barred, beam)).pairs()[kind][pair] == 0
+
+
+@pytest.mark.parametrize("beam", [1, 4])
+def test_a_phrase_avoids_a_barred_word_as_its_own_child(beam):
+    def children(sentences):
+        nodes = (node for sentence in sentences for node in sentence.tree.walk())
+        return Counter((n.label, c.label) for n in nodes for c in n.children if c.word is not None)
+
+    for pair, count in children(parsed(Restrictions(), beam)).most_common(3):
+        assert count > 3
+        assert children(parsed(Restrictions({"child": frozenset([pair])}), beam))[pair] == 0
+
+
+def test_training_on_penn_trees_bars_a_verb_directly_under_a_clause(trained):
+    never = model_of(trained("fast")).restrictions.never["child"]
+    assert {label for label, _ in never} == {"S"}
+    assert ("S", "VBD") in never and ("S", "NN") not in never
 
 
 @pytest.mark.parametrize(("column", "field"), [("upos", "tag_words"), ("deprels", "label_words")])

@@ -4,8 +4,10 @@ import lzma
 import sys
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import srcy
@@ -58,12 +60,16 @@ def data(build_models, teacher, tmp_path):
     return folder
 
 
-def test_model_labelled_text_has_stand_off_labels_and_no_held_out_sentence(build_models, data):
-    held_out = build_models.held_out_text(data)
+def test_model_labelled_text_has_stand_off_labels_and_no_excluded_sentence(build_models, data):
+    english = build_models.English(data, data / "labels", data)
     for name, words in ("text/law", "Rivers flow south ."), ("silver/news", "Who left ?"):
-        (sentence,) = build_models.labelled_text(name, data, data / "labels", held_out)
+        (sentence,) = islice(english.labelled(name), 1)
         assert (sentence.tree.words, sentence.heads.count(0)) == (words.split(), 1)
         assert sentence.lemmas is sentence.text is None
+    assert english.sample[0].text == "Rivers flow south."
+    (excluded := data / "mine.txt").write_text("RIVERS flow south")
+    english = build_models.English(data, data / "labels", data, [excluded])
+    assert not list(english.labelled("text/law")) and list(english.labelled("silver/news"))
 
 
 def test_the_lexicon_overrules_only_a_lemma_that_it_lacks(build_models, teacher, tmp_path):
@@ -79,11 +85,15 @@ def test_the_lexicon_overrules_only_a_lemma_that_it_lacks(build_models, teacher,
     }
 
 
-def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
+def test_the_recipe_trains_a_whole_model_and_the_same_from_its_stages(
     build_models, data, tmp_path, monkeypatch
 ):
-    monkeypatch.setitem(build_models.FIRST_STAGE, "en-fast", SIZES | {"epochs": 1})
-    monkeypatch.setattr(build_models, "locate", lambda name: tmp_path / name)
+    settings = build_models.SETTINGS["en-fast"] | SIZES | {"epochs": 2}
+    monkeypatch.setitem(build_models.SETTINGS, "en-fast", settings)
+    pieces = [mark + letter for mark in ("▁", "") for letter in "abcdefghijklmnopqrstuvwxyz"]
+    vectors = np.random.default_rng(0).normal(size=(len(pieces), 40)).astype(np.float32)
+    subwords = build_models.subwords
+    monkeypatch.setattr(subwords, "download", lambda _: subwords.Subwords(pieces, vectors))
     monkeypatch.setattr(build_models, "write_lexicon", lambda path, _: path.write_text(LEXICON))
     monkeypatch.setattr(
         build_models, "write_word_classes", lambda path, _: path.write_text(CLASSES)
@@ -91,19 +101,21 @@ def test_the_recipe_trains_a_whole_model_and_the_same_from_its_first_stage(
     monkeypatch.setattr(build_models.logging, "basicConfig", lambda **_: None)
 
     def build(*options):
-        arguments = ["", data, "en-fast", "--labels", data / "labels", *options]
+        arguments = ["", data, "en-fast", "--labels", data / "labels", "--output", tmp_path]
+        arguments += options
         monkeypatch.setattr(sys, "argv", list(map(str, arguments)))
         build_models.main()
-        return (tmp_path / "en-fast").read_bytes()
+        return (tmp_path / "en-fast.srcy").read_bytes()
 
     whole = build("--runs", tmp_path)
     assert str(tmp_path).encode() not in whole
-    parser = srcy.load(tmp_path / "en-fast", layers=["lemmas", "constituents", "functions"])
+    parser = srcy.load(tmp_path / "en-fast.srcy", layers=["lemmas", "constituents", "functions"])
     assert parser.parse(["geese"], upos=["NOUN"], xpos=["NNS"]).lemmas == ["goose"]
     (sentence,) = parser("Dogs bark")
     assert sentence.lemmas and sentence.tree
     assert model_of(parser).config.language == "en"
     assert model_of(parser).vocabulary.entity_labels == {"PER"}
 
-    (tmp_path / "en-fast.first").rename(tmp_path / "en-fast.srcy")
-    assert build("--runs", tmp_path / "again", "--start", tmp_path) == whole
+    (tmp_path / "en-fast.networks").unlink()
+    (data / "labels/text/law.labels.bz2").unlink()
+    assert build("--runs", tmp_path) == whole

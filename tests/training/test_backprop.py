@@ -6,6 +6,7 @@ from srcy._core.linalg.threads import one_blas_thread
 from srcy.model.presets import PRESETS
 from srcy.training.backprop import backpropagate
 from srcy.training.batches import Batcher
+from srcy.training.initialization import with_pointing
 from srcy.training.network.tape import Tape, activation
 from tests.small import BRACKETS, CONLLU, small_corpus, untrained
 from tests.training.kernels import reference
@@ -29,7 +30,7 @@ def test_every_gradient_matches_finite_differences(monkeypatch, preset, fields):
     # Some sentences have both trees and some only one, and those in brackets lack UPOS.
     data = [list(srcy.read(CONLLU))[:6], list(srcy.read(BRACKETS))[3:]]
     corpus = small_corpus(preset, data, exploration=0, **fields)
-    model = untrained(corpus, spread=0.03)
+    model = with_pointing(untrained(corpus, spread=0.03))
     batcher = Batcher(corpus, model)
     batch = batcher.batch(corpus.examples)
     weights = {name: array.astype(np.float64) for name, array in model.parameters.items()}

@@ -1,4 +1,4 @@
-"""Commands and headlines cut out of labelled prose, which has too few of either."""
+"""Commands, headlines and bare clauses cut out of labelled prose, which has too few of them."""
 
 import random
 from collections import Counter
@@ -13,6 +13,7 @@ from .spans import category, to_spans, to_tree
 COPIES_OF_A_VERB = 6
 _LENGTHS = range(3, 13)
 _OF_THE_VERB = frozenset(["nsubj", "obj", "iobj", "obl", "compound:prt"])
+_COMPLEMENTS = frozenset(["obj", "iobj", "ccomp", "xcomp", "compound:prt", "expl"])
 _OF_A_NOUN = frozenset(["amod", "case", "compound", "flat", "nmod", "nummod"])
 
 
@@ -73,12 +74,43 @@ def headlines(sentence: Sentence) -> Iterator[Sentence]:
         yield title_case(kept_words(sentence, sentence.words, keep))
 
 
+def bare_clauses(sentence: Sentence, chance: random.Random) -> Iterator[Sentence]:
+    """Each intransitive verb with its noun subject and nothing else, as in "Bees hum."."""
+    words, xpos, heads, deprels = sentence.words, sentence.xpos, sentence.heads, sentence.deprels
+    for noun in (i for i, label in enumerate(deprels) if label == "nsubj"):
+        verb = heads[noun] - 1
+        plural, tense = xpos[noun] == "NNS", "Past" if xpos[verb] == "VBD" else "Pres"
+        tag = "VBP" if xpos[verb] == "VB" else xpos[verb]
+        if (
+            sentence.upos[verb] != "VERB"
+            or xpos[noun] not in ("NNS", "NNP")
+            or tag not in ("VBD", "VBP" if plural else "VBZ")
+            or not words[verb].islower()
+            or any(heads[i] == verb + 1 and deprels[i] in _COMPLEMENTS for i in range(len(heads)))
+        ):
+            continue
+        number = "Plur" if plural else "Sing"
+        finite = f"Mood=Ind|Number={number}|Person=3|Tense={tense}|VerbForm=Fin"
+        size = 2 + (chance.random() < 0.8)
+        own = [words[noun][0].upper() + words[noun][1:], words[verb], "."][:size]
+        tags = [xpos[noun], tag, "."][:size]
+        yield Sentence(
+            own,
+            upos=[sentence.upos[noun], "VERB", "PUNCT"][:size],
+            xpos=tags,
+            feats=[sentence.feats[noun], finite, "_"][:size],
+            heads=[2, 0, 2][:size],
+            deprels=["nsubj", "root", "punct"][:size],
+            tree=to_tree(own, tags, {(0, 1): ("NP",), (1, 2): ("VP",), (0, size): ("S",)}),
+        )
+
+
 def fragments(sentences: Iterable[Sentence], chance: random.Random) -> Iterator[Sentence]:
     """The sentences must have tags, FEATS and both kinds of tree."""
-    counts: Counter[tuple[str, bool]] = Counter()
+    counts: Counter[tuple[str, int]] = Counter()
     for sentence in sentences:
-        for made in (*commands(sentence, chance), *headlines(sentence)):
-            root = made.heads.index(0)
-            counts[key := (made.words[root].lower(), root == 0)] += 1
+        kinds = commands(sentence, chance), headlines(sentence), bare_clauses(sentence, chance)
+        for kind, made in ((kind, made) for kind, own in enumerate(kinds) for made in own):
+            counts[key := (made.words[made.heads.index(0)].lower(), kind)] += 1
             if counts[key] <= COPIES_OF_A_VERB:
                 yield made

@@ -1,6 +1,7 @@
-"""Small subword vectors for one language, from a multilingual encoder's input embeddings."""
+"""Small subword vectors for one language, from a pretrained encoder's input embeddings."""
 
 import json
+import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,10 +14,13 @@ from safetensors import safe_open
 from srcy import Sentence
 from srcy._core.text.lexicon import Lexicon, word_key
 from srcy.model.arrays import Floats, Ids
+from srcy.sentence.entities import entity_tags
 from srcy.training.word_vectors import as_subword
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 CREDITS = f"Subword vectors from {ENCODER}, by Conneau et al. (MIT)"
+ENGLISH_ENCODER = "FacebookAI/roberta-base"
+ENGLISH_CREDITS = f"Subword vectors from {ENGLISH_ENCODER}, by Liu et al. (MIT)"
 SLOTS = 4
 _TENSOR = "roberta.embeddings.word_embeddings.weight"
 # Where each of these starts: Greek, Cyrillic, other alphabets, kana, Han, Hangul, and the rest.
@@ -42,20 +46,31 @@ class Subwords:
         return "".join(f"{piece} {' '.join(f'{x:.3f}' for x in row)}\n" for piece, row in rows)
 
 
-def download() -> Subwords:
+def download(encoder: str = ENCODER) -> Subwords:
     """The encoder's pieces. Of those that a model cannot tell apart, the commonest stays."""
     from huggingface_hub import hf_hub_download
 
-    tokenizer = json.loads(Path(hf_hub_download(ENCODER, "tokenizer.json")).read_bytes())
-    with safe_open(hf_hub_download(ENCODER, "model.safetensors"), "numpy") as tensors:
+    tokenizer = json.loads(Path(hf_hub_download(encoder, "tokenizer.json")).read_bytes())
+    with safe_open(hf_hub_download(encoder, "model.safetensors"), "numpy") as tensors:
         vectors = tensors.get_tensor(_TENSOR)
     special = {token["id"] for token in tokenizer["added_tokens"]}
-    pieces = [piece for piece, _ in tokenizer["model"]["vocab"]]
+    listed = tokenizer["model"]["vocab"]
+    pieces = _from_bytes(listed) if isinstance(listed, dict) else [piece for piece, _ in listed]
     rows: dict[int, int] = {}
     for row, piece in enumerate(pieces):
-        if row not in special and piece != "▁" and piece.isprintable():
+        if row not in special and piece.strip("▁") and piece.isprintable() and " " not in piece:
             rows.setdefault(word_key(as_subword(piece)), row)
     return Subwords(pieces, vectors).subset(list(rows.values()))
+
+
+def _from_bytes(rows: dict[str, int]) -> list[str]:
+    """RoBERTa's pieces, which spell each byte as a visible character. Part of a character is ""."""
+    visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
+    others = [byte for byte in range(256) if byte not in visible]
+    table = {256 + number: byte for number, byte in enumerate(others)}
+    raw = (piece.translate(table).encode("latin-1") for piece in sorted(rows, key=rows.__getitem__))
+    pieces = (piece.decode(errors="replace") for piece in raw)
+    return ["" if "\ufffd" in piece else re.sub("^ ", "▁", piece) for piece in pieces]
 
 
 def of_language(
@@ -111,15 +126,17 @@ def _contexts(sentence: Sentence) -> Iterator[tuple[str, list[str]]]:
     for head, label in zip(sentence.heads, sentence.deprels, strict=True):
         below[head].add(f"over {label}")
     blank = ["_"] * len(sentence.words)
+    entities = entity_tags(sentence) or blank
     columns = sentence.words, sentence.xpos or blank, sentence.feats or blank
     rows = zip(*columns, sentence.heads, sentence.deprels, strict=True)
     for at, (word, xpos, feats, head, label) in enumerate(rows, 1):
         tags = [upos[at], *{f"xpos {part}" for part in xpos.split("+")}, *feats.split("|")]
+        tags += [f"entity {entities[at - 1]}"] * ("-" in entities[at - 1])
         yield word, [*tags, label, f"under {upos[head]} {head < at}", *below[at]]
 
 
 def _profiles(sentences: Sequence[Sentence]) -> tuple[list[str], Floats]:
-    """Each word, and how often it has each tag, feature and arc, centred."""
+    """Each word, and how often it has each tag, feature, entity and arc, centred."""
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     totals: Counter[str] = Counter()
     for sentence in sentences:

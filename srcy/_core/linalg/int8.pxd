@@ -43,10 +43,11 @@ cdef extern from "int8_types.h" nogil:
         ) noexcept nogil
         # One step, from both products to quantised outputs, whose scale is 1 / SIGNED_LEVELS.
         # The layers' units run [width / PANEL, (input, forget, candidate, output), PANEL].
-        # before.data is NULL at a sentence's first step.
+        # before.data is NULL at a sentence's first step. `products` is NULL, or has each row's
+        # x @ inputs, and then x is not read.
         void (*lstm_step)(
-            const Packed* inputs, Inputs x, const Packed* recurrent, Inputs before,
-            int rows, int width, float* cells, uint8_t* out, size_t stride,
+            const Packed* inputs, Inputs x, const float** products, const Packed* recurrent,
+            Inputs before, int rows, int width, float* cells, uint8_t* out, size_t stride,
         ) noexcept nogil
         # A table row: 128 + the nearest integer to row * per_scale, within +-127.
         void (*round_row)(

@@ -140,9 +140,9 @@ TARGET INLINE FLOATS NAME(sigmoid)(FLOATS x)
     return ADD(MUL(NAME(tanh)(MUL(x, SPLAT(0.5f))), SPLAT(0.5f)), SPLAT(0.5f));
 }
 
-TARGET static void NAME(lstm_step)(const Packed *inputs, Inputs x, const Packed *recurrent,
-                                   Inputs before, int rows, int width, float *cells, uint8_t *out,
-                                   size_t stride)
+TARGET static void NAME(lstm_step)(const Packed *inputs, Inputs x, const float **products,
+                                   const Packed *recurrent, Inputs before, int rows, int width,
+                                   float *cells, uint8_t *out, size_t stride)
 {
     enum { BLOCK = 12, GATES = 4 * PANEL };
     float gates[BLOCK][GATES];
@@ -151,8 +151,17 @@ TARGET static void NAME(lstm_step)(const Packed *inputs, Inputs x, const Packed 
             const int count = rows - row < BLOCK ? rows - row : BLOCK, first = 4 * unit;
             float *cell = cells + (size_t) row * (inputs->width / 4) + unit;
             Inputs own = x;
-            own.data += row * x.stride;
-            NAME(product)(inputs, first, first + GATES, own, count, gates[0], GATES, 0);
+            if (products)
+                for (int r = 0; r < count; r++) {
+                    const float *known = products[row + r] + first;
+                    /* The next panel's are on their way while the other rows pass. */
+                    EACH(g, 4) prefetch(known + GATES + g * PANEL);
+                    EACH(v, GATES / LANES) STORE(gates[r] + v * LANES, LOAD(known + v * LANES));
+                }
+            else {
+                own.data += row * x.stride;
+                NAME(product)(inputs, first, first + GATES, own, count, gates[0], GATES, 0);
+            }
             if (before.data) {
                 own = before, own.data += row * before.stride;
                 NAME(product)(recurrent, first, first + GATES, own, count, gates[0], GATES, 1);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "int8_types.h"
+#include "kernel_types.h"
 #include "processor.h"
 
 #undef INLINE

@@ -26,8 +26,9 @@ typedef struct {
     void (*multiply)(const Packed *layer, Inputs x, int rows, float *out, size_t stride, int add);
     void (*best)(const Packed *layer, const float *scores, int rows, int n_classes,
                  const uint32_t *legal, int32_t *best);
-    void (*lstm_step)(const Packed *inputs, Inputs x, const Packed *recurrent, Inputs before,
-                      int rows, int width, float *cells, uint8_t *out, size_t stride);
+    void (*lstm_step)(const Packed *inputs, Inputs x, const float **products,
+                      const Packed *recurrent, Inputs before, int rows, int width, float *cells,
+                      uint8_t *out, size_t stride);
     void (*round_row)(uint8_t *out, const float *row, const float *per_scale, int width);
     void (*sum_rows)(float *out, const uint8_t **rows, int count, const float *scales,
                      const float *bias, float lowest, int width);

@@ -11,13 +11,17 @@ from srcy._core.workspace cimport Workspace
 cdef struct Packing:
     int32_t* starts    # [n_steps + 1]
     int32_t n_steps
-    int32_t* inputs    # [tokens] each row's input vector, or NULL if they are packed already
+    int32_t* inputs    # [tokens] each row's entry, or NULL if the vectors are packed already
 
 
 cdef class Lstm:
     # One direction of one layer.
     cdef Linear inputs, recurrent
     cdef int width
+    cdef const float[:, ::1] table    # [the embedder's n_tabled, inputs.stride] input products
+
+    # For each row, its spelling's input products: from the table, or made once a batch.
+    cdef const float** products(self, Workspace work, Packing packing) except NULL nogil
 
     # Writes its half of each row of out[tokens], which are `size` bytes long.
     cdef int sweep(

@@ -5,12 +5,12 @@ Weights are [inner, 4 * width], for the input gate, forget gate, candidate and o
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from srcy._core.linalg.int8 cimport PANEL, ROW_HEADER, SIGNED_LEVELS, Inputs, int8
 from srcy._core.linalg.kernels cimport kernels
 from srcy._core.linalg.linear cimport SIGNED, BlasLinear, Int8Linear, padded
-from srcy._core.workspace cimport CELLS, ENCODED, ENCODER_PRODUCTS, GATES, Workspace
+from srcy._core.workspace cimport CELLS, ENCODED, GATES, Workspace
 
 from .encoder cimport Lstm, Packing
 
@@ -44,12 +44,7 @@ cdef class BlasLstm(Lstm):
         cdef int32_t first = 0, end = 0, live, lane, carried = 0
         cdef float* hidden = NULL
         cdef float* own
-        if packing.inputs != NULL:
-            # Tokens of one spelling share a vector, and so its product.
-            self.inputs.multiply(
-                work.vectors, self.inputs.input_size, work.n_vectors,
-                work.floats(ENCODER_PRODUCTS, work.n_vectors, wide), wide, False,
-            )
+        cdef const float** products = self.products(work, packing) if packing.inputs else NULL
         memset(cells, 0, n_lanes * width * sizeof(float))
         while 0 <= step < packing.n_steps:
             if not first <= step < end:
@@ -58,7 +53,7 @@ cdef class BlasLstm(Lstm):
                     first > 0 if backwards else end < packing.n_steps
                 ):
                     first, end = first - backwards, end + 1 - backwards
-                self.start_gates(work, packing, starts[first], starts[end], gates)
+                self.start_gates(work, products, starts[first], starts[end], gates)
             live = starts[step + 1] - starts[step]
             own = gates + (starts[step] - starts[first]) * wide
             # Going backwards, a sentence that joins at this step has nothing to carry over.
@@ -73,17 +68,16 @@ cdef class BlasLstm(Lstm):
         return 0
 
     cdef void start_gates(
-        self, Workspace work, Packing packing, int32_t first, int32_t end, float* gates
+        self, Workspace work, const float** products, int32_t first, int32_t end, float* gates
     ) noexcept nogil:
         cdef size_t wide = 4 * self.width, size = self.inputs.input_size
-        cdef const float* products = <const float*> work.scratch[<int> ENCODER_PRODUCTS].data
         cdef const float* parts[2]
-        cdef bint packed = packing.inputs == NULL
+        cdef bint packed = products == NULL
         cdef int32_t row
         parts[0] = &self.bias[0]
         for row in range(first, end):
             if not packed:
-                parts[1] = products + packing.inputs[row] * wide
+                parts[1] = products[row]
             kernels.sum_rows(gates + (row - first) * wide, parts, 1 if packed else 2, wide)
         if packed:
             self.inputs.multiply(work.vectors + first * size, size, end - first, gates, wide, True)
@@ -110,31 +104,24 @@ cdef class Int8Lstm(Lstm):
     cdef int sweep(
         self, Workspace work, Packing packing, bint backwards, char* out, size_t size
     ) except -1 nogil:
-        cdef size_t n_lanes = work.n_sentences, x_size = self.inputs.input_size
+        cdef size_t n_lanes = work.n_sentences
         cdef size_t room = padded(self.width, PANEL), half = ROW_HEADER + backwards * self.width
         cdef float* cells = work.floats(CELLS, n_lanes, room)
-        cdef char* gathered = <char*> work.room(GATES, n_lanes * x_size)
+        cdef const float** products = self.products(work, packing) if packing.inputs else NULL
         cdef int32_t step = packing.n_steps - 1 if backwards else 0, first, live, lane, carried = 0
         cdef const char* before = NULL
-        cdef const char* x
         memset(cells, 0, n_lanes * room * sizeof(float))
         while 0 <= step < packing.n_steps:
             first = packing.starts[step]
             live = packing.starts[step + 1] - first
-            x = work.vectors + first * x_size if packing.inputs == NULL else gathered
             for lane in range(live):
                 (<float*> (out + (first + lane) * size))[0] = 1.0 / SIGNED_LEVELS
-                if packing.inputs != NULL:
-                    memcpy(
-                        gathered + lane * x_size,
-                        work.vectors + packing.inputs[first + lane] * x_size, x_size,
-                    )
             # Going backwards, a sentence that joins at this step has nothing to carry over.
             carried = min(live, carried)
-            self.advance(x, before, carried, cells, out + first * size, size, half)
+            self.advance(work, products, first, before, carried, cells, out, size, half)
             self.advance(
-                x + carried * x_size, NULL, live - carried, cells + carried * room,
-                out + (first + carried) * size, size, half,
+                work, products, first + carried, NULL, live - carried, cells + carried * room,
+                out, size, half,
             )
             before, carried = out + first * size, live
             work.report(ENCODED, live)
@@ -142,11 +129,16 @@ cdef class Int8Lstm(Lstm):
         return 0
 
     cdef inline void advance(
-        self, const char* x, const char* before, int rows, float* cells,
-        char* out, size_t size, size_t half,
+        self, Workspace work, const float** products, int32_t first, const char* before, int rows,
+        float* cells, char* out, size_t size, size_t half,
     ) noexcept nogil:
+        cdef Inputs x = Inputs(work.vectors, self.inputs.input_size, ROW_HEADER)
+        if products:
+            products += first
+        else:
+            x.data += first * x.stride
         int8.lstm_step(
-            &(<Int8Linear> self.inputs).packed, Inputs(x, self.inputs.input_size, ROW_HEADER),
+            &(<Int8Linear> self.inputs).packed, x, products,
             &(<Int8Linear> self.recurrent).packed, Inputs(before, size, half),
-            rows, self.width, cells, <uint8_t*> out + half, size,
+            rows, self.width, cells, <uint8_t*> out + first * size + half, size,
         )

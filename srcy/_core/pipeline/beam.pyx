@@ -147,7 +147,7 @@ cdef class BeamDecoder(Decoder):
                         n_rows = 0
             self.expand(work, given, rows, n_rows, features)
             for b in range(count):
-                self.move_on(&beams[b])
+                self.move_on(work, &beams[b])
                 self.retire_finished(work, &beams[b])
                 live |= beams[b].n_items > 0
         if self.k_best:
@@ -214,15 +214,15 @@ cdef class BeamDecoder(Decoder):
         if given is not None:
             if not given.permits(state, action.kind, self.system.labels[action.choice]):
                 return GIVEN_SHAPE
-        # Only an arc can break a restriction, and the caller's own label overrules it.
+        # The caller's own label for an arc overrules a restriction.
+        cdef int32_t word = stacked(state, action.kind == LEFT_ARC)
         if self.permits(work, state, action.choice) or (
-            given is not None
-            and given.words_of(state)[stacked(state, action.kind == LEFT_ARC)].label >= 0
+            given is not None and word <= state.n_words and given.words_of(state)[word].label >= 0
         ):
             return RESTRICTIONS
         return GIVEN_LABELS
 
-    cdef void move_on(self, Beam* beam) noexcept nogil:
+    cdef void move_on(self, Workspace work, Beam* beam) noexcept nogil:
         # The best way on from a state is applied in place. The others take unused slots.
         cdef int32_t count = beam.next.count, free = 0, parent, i
         cdef Item* ways = beam.next.items
@@ -245,7 +245,7 @@ cdef class BeamDecoder(Decoder):
             copy_state(&beam.states[parent], &beam.states[free])
             memcpy(self.memory(beam, free), self.memory(beam, parent), self.scorer.memory_size)
         for i in range(count):
-            self.apply(&beam.states[ways[i].slot], ways[i].action)
+            self.apply(work, &beam.states[ways[i].slot], ways[i].action)
             self.advance(&beam.states[ways[i].slot])
         beam.items, beam.next.items = ways, beam.items
         beam.n_items, beam.next.count, beam.strictness, beam.least = count, 0, 0, -INFINITY

@@ -4,7 +4,7 @@ from srcy._core.network.output cimport Candidate, Output
 from srcy._core.network.scorer cimport Scorer
 from srcy._core.transitions.constraints cimport Constraints
 from srcy._core.transitions.features cimport FeatureExtractor
-from srcy._core.transitions.restrictions cimport ArcRestrictions
+from srcy._core.transitions.restrictions cimport ActionRestrictions
 from srcy._core.transitions.state cimport State, States
 from srcy._core.transitions.system cimport TransitionSystem
 from srcy._core.workspace cimport Workspace
@@ -15,8 +15,8 @@ cdef class Decoder:
     cdef FeatureExtractor extractor
     cdef Scorer scorer
     cdef Output output
-    cdef ArcRestrictions restrictions    # or None
-    cdef bint recording                  # whether the states keep their Surprisals
+    cdef ActionRestrictions restrictions    # or None
+    cdef bint recording                     # whether the states keep their Surprisals
     # For each set of legal types, the action if it leaves only one, or else -1.
     cdef int32_t forced[256]
 
@@ -34,4 +34,4 @@ cdef class Decoder:
         self, Workspace work, const State* state, const char* hidden, uint32_t legal,
         int32_t action, bint permitted,
     ) noexcept nogil
-    cdef void apply(self, State* state, Candidate action) noexcept nogil
+    cdef void apply(self, Workspace work, State* state, Candidate action) noexcept nogil

@@ -1,7 +1,7 @@
 from srcy._core.network.output import Output
 from srcy._core.network.scorer import Scorer
 from srcy._core.transitions.features import FeatureExtractor
-from srcy._core.transitions.restrictions import ArcRestrictions
+from srcy._core.transitions.restrictions import ActionRestrictions
 from srcy._core.transitions.system import TransitionSystem
 
 class Decoder:
@@ -11,6 +11,6 @@ class Decoder:
         extractor: FeatureExtractor,
         scorer: Scorer,
         output: Output,
-        restrictions: ArcRestrictions | None,
+        restrictions: ActionRestrictions | None,
         recording: bool,
     ) -> None: ...

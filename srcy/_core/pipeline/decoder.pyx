@@ -3,8 +3,7 @@
 from libc.math cimport INFINITY
 
 from srcy._core.linalg.kernels cimport OVERRUN
-from srcy._core.transitions.arc_standard cimport LEFT_ARC, RIGHT_ARC
-from srcy._core.transitions.state cimport HEAD, Surprisals, stacked
+from srcy._core.transitions.state cimport Surprisals, stacked
 from srcy._core.workspace cimport CANDIDATES, CHOSEN, FEATURES, LANES, MOVED, SUMMED
 
 # Another label changes less of the tree than another type of action does. Chosen on dev data.
@@ -19,7 +18,7 @@ cdef class Decoder:
         FeatureExtractor extractor not None,
         Scorer scorer not None,
         Output output not None,
-        ArcRestrictions restrictions,
+        ActionRestrictions restrictions,
         bint recording,
     ):
         cdef int kind, legal
@@ -95,7 +94,7 @@ cdef class Decoder:
                         work, live[lane], hidden + lane * size, legal[lane], action.choice,
                         permitted,
                     )
-                self.apply(live[lane], action)
+                self.apply(work, live[lane], action)
         return 0
 
     cdef uint32_t advance(self, State* state) noexcept nogil:
@@ -108,12 +107,8 @@ cdef class Decoder:
         return 0
 
     cdef bint permits(self, Workspace work, const State* state, int32_t action) noexcept nogil:
-        cdef int32_t kind = self.system.types[action]
-        if self.restrictions is None or (kind != LEFT_ARC and kind != RIGHT_ARC):
-            return True
-        return self.restrictions.permits(
-            state, action, stacked(state, kind == LEFT_ARC), stacked(state, kind != LEFT_ARC),
-            work.tags, work.words,
+        return self.restrictions is None or self.restrictions.permits(
+            state, action, self.system.types[action], work.tags, work.words
         )
 
     cdef Candidate reconsider(
@@ -135,15 +130,12 @@ cdef class Decoder:
                     winner, least = i, surprisal
         return found[own if winner < 0 else winner]
 
-    cdef void apply(self, State* state, Candidate action) noexcept nogil:
+    cdef void apply(self, Workspace work, State* state, Candidate action) noexcept nogil:
         cdef int32_t top = stacked(state, 0), under = stacked(state, 1), front = state.queue[0]
         cdef int32_t labelled = self.system.apply(state, action.choice)
         cdef Surprisals* surprisals = state.surprisals
         if self.restrictions is not None:
-            # Only an arc's action has a bit, so node 0 stays empty.
-            state.nodes[state.nodes[labelled].link[<int> HEAD]].dependents |= (
-                self.restrictions.labels[action.choice, 0]
-            )
+            self.restrictions.note(state, action.choice, labelled, work.tags)
         if self.recording:
             surprisals[labelled].type = action.type_surprisal
             surprisals[labelled].label = action.label_surprisal

@@ -26,15 +26,29 @@ cdef class ClosedClasses:
     cdef bint permits(self, int32_t choice, Word word) noexcept nogil
 
 
+cdef class ActionRestrictions:
+    # tags and words are by token.
+    cdef bint permits(
+        self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
+        const Word* words,
+    ) noexcept nogil
+    # Call after each action, with the node that it labelled.
+    cdef void note(
+        self, State* state, int32_t action, int32_t node, const int32_t* tags
+    ) noexcept nogil
+
+
 @cython.final
-cdef class ArcRestrictions:
+cdef class ArcRestrictions(ActionRestrictions):
     # [actions, 3] bits of labels: its own, its siblings' that it bars, its dependents' likewise
     cdef const uint64_t[:, ::1] labels
     cdef const uint8_t[:, ::1] bans    # [actions, tags + 1]
     cdef ClosedClasses closed
 
-    # tags and words are by token.
-    cdef bint permits(
-        self, const State* state, int32_t action, int32_t word, int32_t head,
-        const int32_t* tags, const Word* words,
-    ) noexcept nogil
+
+@cython.final
+cdef class PhraseRestrictions(ActionRestrictions):
+    cdef const uint64_t[::1] bits      # [tags + 1] each tag's, or 0
+    cdef const uint64_t[::1] barred    # [actions] the tags that its phrase cannot have as children
+
+    cdef uint64_t bare(self, const State* state, int32_t node, const int32_t* tags) noexcept nogil

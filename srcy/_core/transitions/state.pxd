@@ -31,7 +31,7 @@ cdef struct Node:
     int32_t label
     int32_t link[N_LINKS]
     int32_t temporary       # made by binarisation
-    uint64_t dependents     # their labels, as the bits that ArcRestrictions gives them
+    uint64_t dependents     # as bits: their labels, or a temporary node's bare words' tags
 
 
 # A surprisal is the negative log-probability that the model gave a choice.

@@ -1,4 +1,5 @@
 from srcy._core.transitions.features import FeatureExtractor
+from srcy._core.transitions.state import States
 from srcy._core.transitions.system import TransitionSystem
 from srcy.model.arrays import Array, Floats, Ids
 
@@ -25,3 +26,4 @@ def roll_out(
     explored: Array,
     noise: Floats,
 ) -> tuple[Ids, Array, Ids, Ids, Ids]: ...
+def pointers(system: TransitionSystem, states: States) -> Ids: ...

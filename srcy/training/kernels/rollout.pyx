@@ -8,7 +8,7 @@ from libc.string cimport memset
 from srcy._core.linalg.kernels cimport kernels
 from srcy._core.transitions.arc_standard cimport SWAP
 from srcy._core.transitions.features cimport MAX_SLOTS, FeatureExtractor
-from srcy._core.transitions.state cimport State, States
+from srcy._core.transitions.state cimport FIRST_WORD, HEAD, LAST_WORD, Node, State, States
 from srcy._core.transitions.system cimport TransitionSystem
 
 from .dynamic_oracles cimport MAX_WORDS, Advice, Gold, Oracle, arc_standard, shift_reduce
@@ -159,3 +159,33 @@ def roll_out(
                 lengths[sentence] += 1
                 step += 1
     return *(result[:step] for result in results), all_lengths
+
+
+def pointers(TransitionSystem system not None, States states not None):
+    """For each word of finished states, its head, or the far end of its largest phrase.
+
+    Places count from 0 in each sentence. The root, or a word that ends no phrase, has its own.
+    """
+    cdef bint arcs = isinstance(system, ArcStandardSystem)
+    cdef const State* state
+    cdef const Node* node
+    cdef Py_ssize_t i, n_words = 0
+    cdef int32_t at, first, last
+    for i in range(states.count):
+        n_words += states.states[i].n_words
+    result = np.empty(n_words, np.int32)
+    cdef int32_t[::1] places = result
+    cdef int32_t* out = &places[0]
+    for i in range(states.count):
+        state = &states.states[i]
+        for at in range(state.n_words):
+            first = state.nodes[at + 1].link[<int> HEAD] if arcs else 0
+            out[at] = first - 1 if first else at
+        # Only phrases come after the words, and each comes after those inside it.
+        for at in range(state.n_words + 1, state.n_nodes):
+            node = &state.nodes[at]
+            first, last = node.link[<int> FIRST_WORD] - 1, node.link[<int> LAST_WORD] - 1
+            if not node.temporary:
+                out[first], out[last] = last, first
+        out += state.n_words
+    return result

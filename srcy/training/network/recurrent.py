@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srcy.model.arrays import Floats, Ids
+from srcy.model.arrays import Array, Floats, Ids
 from srcy.training.kernels import rows
 from srcy.training.network.lstm import Packing, lstm, unpack
 from srcy.training.network.tape import Backward, Tape, activation
@@ -27,14 +27,16 @@ def transition_lstm(tape: Tape, name: str, sums: Floats, lengths: Ids) -> tuple[
 
 
 def encoder(
-    tape: Tape, x: Floats, lengths: Ids, n_layers: int, rate: float
+    tape: Tape, x: Floats, row_of_token: Array, lengths: Ids, n_layers: int, rate: float
 ) -> tuple[Floats, Backward]:
+    """From a row for each spelling to one for each token."""
     packing = Packing(lengths)
     passes = []
     for layer in range(n_layers):
         x, drop_back = activation(tape, "identity", x, rate)
-        x, layer_back = _bidirectional(tape, f"encoder.{layer}", x, packing)
+        x, layer_back = _bidirectional(tape, f"encoder.{layer}", x, row_of_token, packing)
         passes += [drop_back, layer_back]
+        row_of_token = np.arange(len(x))
 
     def backward(d_x: Floats) -> Floats:
         for back in reversed(passes):
@@ -44,17 +46,23 @@ def encoder(
     return x, backward
 
 
-def _bidirectional(tape: Tape, name: str, x: Floats, packing: Packing) -> tuple[Floats, Backward]:
+def _bidirectional(
+    tape: Tape, name: str, x: Floats, row_of_token: Array, packing: Packing
+) -> tuple[Floats, Backward]:
     names = [f"{name}.{part}" for part in ("inputs", "recurrent", "bias")]
     inputs, recurrent, bias = (tape.weights[part] for part in names)
-    count, orders = len(x), (packing.forwards, packing.backwards)
-    # The two directions are multiplied as two slots would be.
-    both, starts = (
-        np.concatenate(orders).astype(np.int32)[:, None],
-        np.arange(3, dtype=np.int32) * count,
-    )
-    packed, gates = rows.gather_sum(x, both), rows.empty(2 * count, bias.shape[1])
+    count, orders = len(row_of_token), (packing.forwards, packing.backwards)
+    # The two directions are multiplied as two slots would be. A row that several tokens share is
+    # multiplied once, as in the decoder's tables. Otherwise it costs less to pack the rows first.
+    both = np.concatenate([row_of_token[order] for order in orders]).astype(np.int32)[:, None]
+    shared = len(x) < count
+    picked = np.tile(np.arange(len(x), dtype=np.int32), 2)[:, None] if shared else both
+    starts = np.arange(3, dtype=np.int32) * len(x)
+    packed, gates = rows.gather_sum(x, picked), rows.empty(2 * len(x), bias.shape[1])
     rows.slot_products(packed, inputs, starts, gates)
+    if shared:
+        both[count:] += len(x)
+        gates = rows.gather_sum(gates, both)
     halves = gates.reshape(2, count, -1)
     out = np.empty((count, 2, recurrent.shape[1]), x.dtype)
     sweeps = []
@@ -66,9 +74,10 @@ def _bidirectional(tape: Tape, name: str, x: Floats, packing: Packing) -> tuple[
         d_sides = d_out.reshape(out.shape)
         # Each sweep leaves the gates' gradients in their place.
         d_recurrent = [sweeps[side](d_sides[order, side])[1] for side, order in enumerate(orders)]
-        tape.record(names[0], rows.slot_gradients(packed, inputs, starts, gates))
+        d_products = rows.scatter_sum(len(packed), both, gates) if shared else gates
+        tape.record(names[0], rows.slot_gradients(packed, inputs, starts, d_products))
         tape.record(names[1], np.stack(d_recurrent))
-        tape.record(names[2], np.ones(count, x.dtype) @ halves)
-        return rows.scatter_sum(count, both, packed)
+        tape.record(names[2], np.ones(len(x), x.dtype) @ d_products.reshape(2, len(x), -1))
+        return rows.scatter_sum(len(x), picked, packed)
 
     return out.reshape(count, -1), backward

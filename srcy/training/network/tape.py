@@ -31,6 +31,7 @@ class Tape:
     scale: float  # of the gradients
     gradients: dict[str, Gradient] = field(default_factory=dict)
     loss: float = 0.0  # summed
+    progress: float = 1.0  # from 0 to 1 over the whole training
 
     def record(self, name: str, values: Floats, rows: Ids | None = None) -> None:
         """Each array is used once in a step, so there is nothing to add to."""

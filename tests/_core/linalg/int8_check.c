@@ -96,7 +96,7 @@ static void check(int rows, int inner, int width)
     fill(out, rows * padded(width, PANEL), -4, 4);
     for (int step = 0; step < 2; step++) {
         Inputs before = {step ? x.data : NULL, x.stride, x.skip};
-        set->lstm_step(&one, x, &two, before, rows, width, out, bytes[0], WIDEST);
+        set->lstm_step(&one, x, NULL, &two, before, rows, width, out, bytes[0], WIDEST);
         note(bytes, sizeof bytes), note(out, sizeof(float) * rows * padded(width, PANEL));
     }
 }

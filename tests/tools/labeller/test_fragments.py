@@ -43,6 +43,16 @@ def test_a_headline_keeps_the_verb_and_its_bare_arguments(sentence):
     assert list(fragments.headlines(sentence)) == []
 
 
+def test_an_intransitive_verb_and_its_noun_subject_become_a_clause(sentence):
+    sentence.xpos[1:3], sentence.words[1:3] = ["NNS", "VB"], ["clubs", "plan"]
+    assert list(fragments.bare_clauses(sentence, Random(1))) == []
+    sentence.deprels[3] = "obl"
+    (clause,) = fragments.bare_clauses(sentence, Random(1))
+    assert str(clause.tree) == "(S (NP (NNS Clubs)) (VP (VBP plan)) (. .))"
+    assert (clause.heads, clause.deprels) == ([2, 0, 2], ["nsubj", "root", "punct"])
+    assert "Number=Plur|Person=3|Tense=Pres" in clause.feats[1]
+
+
 def test_a_common_verb_gives_only_a_few(sentence):
     made = list(fragments.fragments([sentence] * 50, Random(0)))
     assert len(made) == 2 * fragments.COPIES_OF_A_VERB

@@ -1,0 +1,155 @@
+"""What the English models learn from: treebanks, model-labelled text, and altered copies."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from random import Random
+
+from labeller import standoff
+from labeller.alterations import altered_copies, with_altered_copies
+from labeller.fragments import fragments
+from labeller.sources import HeldOut, text_of
+from teachers.conventions import settle
+from teachers.entities import add_entities
+from teachers.labels import ENGLISH, labels_file
+
+import srcy
+from srcy import Sentence
+from srcy.training.treebanks import Treebank
+
+# Each file, and how many times an epoch its sentences come. The weights lean towards gold
+# labels and everyday text, and away from biomedical articles and the encyclopedia.
+GOLD = {
+    "ewt/train.conllu.gz": 4,
+    "gum/train.conllu.gz": 3,
+    "masc/train.mrg.gz": 4,
+    "craft/train-unwrapped.mrg.gz": 0.7,
+}
+ENTITIES = "ner/en/uner-train.iob2.xz"  # for the sentences of EWT
+# The other kind of tree for gold sentences. In the third of CRAFT that gains dependencies, the
+# model-labelled tags replace the gold XPOS, whose conventions differ from EWT's.
+ADD_CONSTITUENTS = ["ewt/train", "gum/train"]
+ADD_DEPENDENCIES = ["silver/craft-train"]
+MODEL_LABELLED = {
+    "silver/dialogue": 0.6,
+    "silver/fiction": 1,
+    "silver/masc": 1.5,
+    "silver/news": 1,
+    "silver/questions": 1,
+    "silver/stackexchange": 1,
+    "silver/wikipedia": 0.7,
+    "text/blogs": 1,
+    "text/chat": 0.6,
+    "text/forums": 1,
+    "text/health": 0.7,
+    "text/howto": 1,
+    "text/law": 1,
+    "text/news": 1,
+    "text/reviews": 1,
+    "text/science": 0.7,
+    "text/speeches": 1,
+    "text/technical": 0.7,
+}
+# The share of sentences that also come in title case, in upper case, without punctuation, or as
+# chat. Gold copies teach the lemmas of such words, which model-labelled text does not have.
+ALTERED_GOLD = 0.25
+ALTERED_MODEL_LABELLED = 0.05
+# Only the EWT and GUM files teach restrictions and enhanced dependencies.
+NOT_GOLD = "labels copies *.mrg.gz"
+DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz", "ner/en/uner-dev.iob2.xz"]
+TEST = [path.replace("dev", "test") for path in DEV]
+# Commands, headlines and bare clauses are cut out of these.
+FRAGMENTED = [
+    *("silver/stackexchange", "silver/news", "silver/masc", "silver/wikipedia", "silver/fiction"),
+    "text/howto",
+]
+# So many sentences of each running text teach the word vectors, the splitter and function tags.
+SAMPLE = 12_000
+
+
+@dataclass
+class English:
+    """The same fields always give the same sentences."""
+
+    data: Path
+    labels: Path
+    runs: Path
+    exclude: Sequence[Path] = ()
+
+    @cached_property
+    def _held_out(self) -> HeldOut:
+        """The labels avoid the dev and test files already, but what is cut from them may not."""
+        treebanks = [self.data / path for path in DEV + TEST if "iob2" not in path]
+        return HeldOut([*treebanks, *self.exclude], srcy.load(layers=[]) if self.exclude else None)
+
+    @cached_property
+    def _gold_files(self) -> dict[str, Path]:
+        """EWT and GUM are copies that agree, and EWT's has entities."""
+        files = {name: self.data / name for name in GOLD}
+        both = {name: list(srcy.read(files[name])) for name in GOLD if ".conllu" in name}
+        settle(*both.values())
+        add_entities(both["ewt/train.conllu.gz"], srcy.read(self.data / ENTITIES))
+        for name, sentences in both.items():
+            files[name] = self.runs / name.replace("/", "-")
+            srcy.write(sentences, files[name])
+        return files
+
+    def gold(self) -> list[Treebank]:
+        return [Treebank(name, srcy.read(self._gold_files[name]), x) for name, x in GOLD.items()]
+
+    @cached_property
+    def gold_with_text(self) -> list[Sentence]:
+        return [
+            sentence for own in self.gold() if ".conllu" in own.name for sentence in own.sentences
+        ]
+
+    def labelled(self, name: str, with_text: bool = False) -> Iterator[Sentence]:
+        text = text_of(self.data / ENGLISH[name])
+        for start, sentence in standoff.passages(labels_file(name, self.labels), text):
+            if self.exclude and sentence.words in self._held_out:
+                continue
+            yield _with_text(sentence, text, start) if with_text else sentence
+
+    @cached_property
+    def sample(self) -> list[Sentence]:
+        names = [name for name in MODEL_LABELLED if name.startswith("text/")]
+        return [
+            sentence for name in names for sentence in islice(self.labelled(name, True), SAMPLE)
+        ]
+
+    def treebanks(self) -> list[Treebank]:
+        """All the training data of the networks, to be read once."""
+        # A merged sentence takes the greater weight, which is the gold file's.
+        sets, least = self.gold(), min(GOLD.values())
+        added = [_constituents(self.labelled(name)) for name in ADD_CONSTITUENTS]
+        added += [_dependencies(self.labelled(name)) for name in ADD_DEPENDENCIES]
+        sets += [Treebank("labels", sentences, least) for sentences in added]
+        for own in self.gold():
+            copies = altered_copies(own.sentences, ALTERED_GOLD, Random(own.name))
+            sets.append(Treebank("copies", copies, min(own.weight, 1)))
+        for name, weight in MODEL_LABELLED.items():
+            both = with_altered_copies(self.labelled(name), ALTERED_MODEL_LABELLED, Random(name))
+            sets.append(Treebank("labels", both, weight))
+        cut = fragments(chain.from_iterable(map(self.labelled, FRAGMENTED)), Random(0))
+        unseen = (sentence for sentence in cut if sentence.words not in self._held_out)
+        return [*sets, Treebank("copies", unseen, 1)]
+
+
+def _with_text(sentence: Sentence, text: str, start: int) -> Sentence:
+    end = start
+    for token in sentence.tokens:
+        end = text.index(token.text, end) + len(token.text)
+    sentence.text = " ".join(text[start:end].split())
+    return sentence
+
+
+def _constituents(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    return (Sentence(sentence.words, tree=sentence.tree) for sentence in sentences)
+
+
+def _dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        sentence.tree = None
+        yield sentence
