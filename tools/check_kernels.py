@@ -24,6 +24,7 @@ FLAGS = ["-O3", "-fno-trapping-math", "-Wall", "-Werror", "-I", ROOT / "srcy/_co
 # infinity as a number that is too large.
 LIKE_MSVC = "clang -fgnuc-version=0 -fms-extensions -Wno-literal-range"
 EMULATED = "gcc -DSRCY_EMULATED -mavx2 -Wno-psabi"
+X86, ARM = {"ssse3", "avx2"}, {"neon-baseline", "neon"}
 
 
 def output(*command: str | Path) -> str:
@@ -48,15 +49,13 @@ class Case(NamedTuple):
 
 
 CASES = [
-    Case("gcc", "gcc", natively, {"AVX2"}, {"avx2"}),
-    Case("clang", "clang", natively, {"AVX2"}, {"avx2"}),
-    Case("musl-gcc", "musl-gcc", natively, {"AVX2"}, {"avx2"}),
-    Case(LIKE_MSVC, "clang", natively, set(), {"avx2"}),
+    Case("gcc", "gcc", natively, {"AVX2"}, X86),
+    Case("clang", "clang", natively, {"AVX2"}, X86),
+    Case("musl-gcc", "musl-gcc", natively, {"AVX2"}, X86),
+    Case(LIKE_MSVC, "clang", natively, set(), X86),
     Case(EMULATED, "gcc", natively, set(), {"avx-vnni", "avx512-vnni"}),
-    Case("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, {"neon"}),
-    Case(
-        "clang --target=aarch64-linux-gnu", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, {"neon"}
-    ),
+    Case("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, ARM),
+    Case("clang --target=aarch64-linux-gnu", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, ARM),
 ]
 
 

@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 from srcy.errors import SrcyError
-from srcy.formats.streams import is_regular, reader_has_left
+from srcy.formats.streams import buffered, is_regular, reader_has_left
 
 
 class _Messages(logging.Handler):
@@ -35,10 +35,13 @@ def shown(message: str) -> str:
 
 @contextmanager
 def attached() -> Iterator[None]:
-    """Inside the block, results are UTF-8 and srcy's log goes to standard error."""
+    """Inside the block, output is UTF-8 with LF, and srcy's log goes to standard error."""
     _replace_closed_streams()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        sys.stdout = io.TextIOWrapper(buffered(cast(BinaryIO, raw)), line_buffering=True)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     logger, messages = logging.getLogger("srcy"), _Messages()
     logger.setLevel(logging.INFO)
     logger.addHandler(messages)

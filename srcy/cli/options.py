@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
 import argparse
+import glob
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from srcy.errors import InputError, SrcyError
+from srcy.formats import streams
 from srcy.formats.paths import DOCUMENTS, STANDARD_STREAM, TABLES
 from srcy.formats.policy import Handler, error_handler
 from srcy.jobs.corpus import Corpus
@@ -77,6 +79,15 @@ def count(text: str) -> int:
     return int(text)
 
 
+def input_paths(options: argparse.Namespace) -> list[str]:
+    """Windows' shells leave wildcards to the program. No name there can have `*` or `?`."""
+    paths: list[str] = options.paths or [STANDARD_STREAM]
+    if not streams.WINDOWS:
+        return paths
+    patterns = ((path, path.replace("[", "[[]")) for path in paths)
+    return [name for path, own in patterns for name in sorted(glob.glob(own)) or [path]]  # noqa: PTH207
+
+
 def threads_of(options: argparse.Namespace) -> int:
     return options.threads or usable_processors()
 
@@ -90,7 +101,7 @@ def settings_of(options: argparse.Namespace) -> Settings:
 @contextmanager
 def opened_corpus(options: argparse.Namespace) -> Iterator[Corpus]:
     """The command's input, once its output is known to replace none of it."""
-    paths, output = options.paths or ["-"], getattr(options, "output", STANDARD_STREAM)
+    paths, output = input_paths(options), getattr(options, "output", STANDARD_STREAM)
     check_output(output, paths, source=options.source, model=options.model)
     with counted_skips(options) as handle:
         yield Corpus(paths, settings_of(options), handle, threads_of(options))

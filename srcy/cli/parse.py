@@ -10,7 +10,7 @@ from functools import partial
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
 from srcy.cli import signals
-from srcy.cli.options import add_corpus, counted_skips, settings_of, threads_of
+from srcy.cli.options import add_corpus, counted_skips, input_paths, settings_of, threads_of
 from srcy.cli.progress import Bar
 from srcy.errors import SettingError
 from srcy.formats.paths import TABLES
@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    paths, is_local = options.paths or ["-"], options.cluster == "local"
+    paths, is_local = input_paths(options), options.cluster == "local"
     if options.cluster is not None:
         if "-" in paths or not names_a_folder(options.output):
             raise SettingError(

@@ -3,6 +3,7 @@
 import bz2
 import errno
 import gzip
+import io
 import lzma
 import os
 import stat
@@ -117,6 +118,13 @@ def check_writable(path: StrPath) -> None:
         raise _unwritable(name, error.strerror) from None
 
 
+def buffered(stream: BinaryIO) -> BinaryIO:
+    """Under `python -u` a standard stream is raw, and a write may take only part of its bytes."""
+    if isinstance(stream, io.RawIOBase):
+        return open(stream.fileno(), "wb", closefd=False)  # noqa: PTH123
+    return stream
+
+
 def is_stream(name: str) -> bool:
     """Whether this output is added to and not replaced: a device, a pipe or the shell's file."""
     if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
@@ -144,8 +152,8 @@ def _unwritable(name: str, cause: object) -> SrcyError:
 def _output(name: str, approve: Callable[[Path], object] | None) -> Iterator[BinaryIO]:
     if name == STANDARD_STREAM:
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        yield (stream := buffered(sys.stdout.buffer))
+        stream.flush()
         return
     if is_stream(name):
         with Path(name).open("ab") as stream:
@@ -162,7 +170,12 @@ def _output(name: str, approve: Callable[[Path], object] | None) -> Iterator[Bin
             file.close()  # an open file cannot be renamed there
         if approve:
             approve(temporary)
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except PermissionError as error:  # on Windows, another program has opened it meanwhile
+            kept = temporary.with_name(f"{temporary.suffixes[-2][1:]}-{target.name}")
+            temporary.replace(kept)
+            raise _unwritable(name, f"{error.strerror}, so the result is in {kept}") from None
 
 
 def _target(name: str) -> Path:
@@ -173,6 +186,12 @@ def _target(name: str) -> Path:
         raise _unwritable(name, "it is a folder, so name a file in it")
     if not target.parent.is_dir():
         raise _unwritable(name, f"there is no folder {target.parent}")
-    if target.exists() and not os.access(target, os.W_OK):
+    if not target.exists():
+        if WINDOWS:  # only making the file tells whether its name is allowed
+            target.touch(exist_ok=False)
+            target.unlink()
+    elif not os.access(target, os.W_OK):
         raise _unwritable(name, "the file is read-only")
+    elif WINDOWS:
+        target.open("r+b").close()  # which fails if another program holds it
     return target

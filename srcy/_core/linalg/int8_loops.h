@@ -3,6 +3,10 @@
    Every set gives the same bits. Integer sums are exact, and each float passes through the same
    IEEE basic operations in the same order, so this must be compiled with no contraction. */
 
+#ifndef PARTIAL /* what holds the sums of a panel's products */
+#define PARTIAL INTS
+#endif
+
 /* One tile of a product: `rows` inputs by `vectors` vectors of units. Both are constants. */
 TARGET INLINE void NAME(tile)(const int rows, const int vectors, const Packed *layer, int unit,
                               Inputs x, float *out, size_t stride, int add)
@@ -17,7 +21,7 @@ TARGET INLINE void NAME(tile)(const int rows, const int vectors, const Packed *l
         EACH(v, vectors) sums[r][v] += (int16_t) bytes[r * x.stride + k] * weights[v * inner + k];
 #else
     for (size_t k = 0; k < inner; k += PANEL) {
-        INTS partial[TILE_ROWS][WIDEST_TILE];
+        PARTIAL partial[TILE_ROWS][WIDEST_TILE];
         EACH(quad, 4) EACH(r, rows) {
             int32_t four;
             memcpy(&four, bytes + r * x.stride + k + 4 * quad, 4);
@@ -211,6 +215,7 @@ static const Int8Kernels NAME(kernels) = {
 #undef TARGET
 #undef TILE_ROWS
 #undef TILE_VECTORS
+#undef PARTIAL
 #undef FIRST_DOT
 #undef DOT
 #undef END_DOTS

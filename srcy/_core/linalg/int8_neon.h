@@ -1,4 +1,4 @@
-/* NEON with the dot product extension. int8_table.h says what each operation means. */
+/* NEON, without and with the dot product extension. int8_table.h says what each operation means. */
 #include <arm_neon.h>
 
 #define LANES 4
@@ -23,12 +23,6 @@
 #define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
 #define PIN(x)
 
-#if defined(__clang__)
-#define TARGET FOR_SET("dotprod")
-#else
-#define TARGET FOR_SET("arch=armv8.2-a+dotprod")
-#endif
-
 INLINE void store_four_of_4(uint8_t *out, const float32x4_t *x)
 {
     uint16x4_t shorts[4];
@@ -37,8 +31,39 @@ INLINE void store_four_of_4(uint8_t *out, const float32x4_t *x)
                               vqmovn_u16(vcombine_u16(shorts[2], shorts[3]))));
 }
 
-/* Inputs are under 128, so they can pass for signed. Clang before 16 declares the intrinsic only
-   where the whole file may use it. */
+/* Inputs are under 128, so they can pass for signed. Two neighbouring lanes of 16 bits sum the
+   same group as one of AVX2's, so they cannot overflow either. */
+INLINE int16x8x2_t first_products(int32x4_t x, int32x4_t weights)
+{
+    int8x16_t a = vreinterpretq_s8_s32(x), b = vreinterpretq_s8_s32(weights);
+    return (int16x8x2_t) {{vmull_s8(vget_low_s8(a), vget_low_s8(b)), vmull_high_s8(a, b)}};
+}
+
+INLINE int16x8x2_t add_products(int16x8x2_t sums, int32x4_t x, int32x4_t weights)
+{
+    int8x16_t a = vreinterpretq_s8_s32(x), b = vreinterpretq_s8_s32(weights);
+    return (int16x8x2_t) {{vmlal_s8(sums.val[0], vget_low_s8(a), vget_low_s8(b)),
+                           vmlal_high_s8(sums.val[1], a, b)}};
+}
+
+#define NAME(x) int8_neon_baseline_##x
+#define TITLE "neon-baseline"
+#define TARGET
+#define TILE_ROWS 3
+#define TILE_VECTORS 2
+#define PARTIAL int16x8x2_t
+#define FIRST_DOT(sum, x, w) first_products(x, w)
+#define DOT add_products
+#define END_DOTS(sum, partial) vpadalq_s16(sum, vpaddq_s16(partial.val[0], partial.val[1]))
+#include "int8_loops.h"
+
+#if defined(__clang__)
+#define TARGET FOR_SET("dotprod")
+#else
+#define TARGET FOR_SET("arch=armv8.2-a+dotprod")
+#endif
+
+/* Clang before 16 declares the intrinsic only where the whole file may use it. */
 TARGET INLINE int32x4_t dot(int32x4_t sum, int32x4_t x, int32x4_t weights)
 {
     __asm__("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(x), "w"(weights));

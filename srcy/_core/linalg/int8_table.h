@@ -82,7 +82,7 @@ static void int8_portable_sum_rows(float *out, const uint8_t **rows, int count, 
 #include "int8_neon.h"
 #endif
 
-#define MOST_INT8_SETS 4
+#define MOST_INT8_SETS 5
 
 /* Fills in the sets that need no more than `features`, the portable first and the quickest last. */
 static int supported_int8_kernels(int features, const Int8Kernels **sets)
@@ -90,12 +90,14 @@ static int supported_int8_kernels(int features, const Int8Kernels **sets)
     int count = 0;
     sets[count++] = &int8_portable_kernels;
 #if SRCY_X86
+    if (features & HAS_SSSE3) sets[count++] = &int8_ssse3_kernels;
     if (features & HAS_AVX2) sets[count++] = &int8_avx2_kernels;
 #if COMPILES_AVX_VNNI
     if (features & HAS_AVX_VNNI) sets[count++] = &int8_avx_vnni_kernels;
 #endif
     if (features & HAS_AVX512_VNNI) sets[count++] = &int8_avx512_vnni_kernels;
 #elif SRCY_NEON
+    if (features & HAS_NEON) sets[count++] = &int8_neon_baseline_kernels;
     if (features & HAS_NEON_DOT) sets[count++] = &int8_neon_kernels;
 #endif
     return count;

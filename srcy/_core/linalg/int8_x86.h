@@ -1,4 +1,4 @@
-/* AVX2, AVX-VNNI and AVX-512 VNNI. int8_table.h says what each operation means. */
+/* SSSE3, AVX2, AVX-VNNI and AVX-512 VNNI. int8_table.h says what each operation means. */
 #ifndef SRCY_EMULATED /* the kernel check can supply the intrinsics in plain C */
 #include <immintrin.h>
 #endif
@@ -13,6 +13,64 @@
 #else
 #define PIN(x)
 #endif
+
+#define LANES 4
+#define FLOATS __m128
+#define INTS __m128i
+#define LOAD _mm_loadu_ps
+#define STORE _mm_storeu_ps
+#define SPLAT _mm_set1_ps
+#define ADD _mm_add_ps
+#define MUL _mm_mul_ps
+#define DIV _mm_div_ps
+#define MIN _mm_min_ps
+#define MAX _mm_max_ps
+#define LARGEST largest_of_4
+#define IF_EQUAL(a, b, then, other) choose_of_4(_mm_cmpeq_ps(a, b), then, other)
+#define KEEP keep_of_4
+#define STORE_PANEL store_four_of_4
+#define LOAD_INTS(place) _mm_loadu_si128((const __m128i *) (place))
+#define SPLAT_INT _mm_set1_epi32
+#define TO_FLOATS _mm_cvtepi32_ps
+#define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
+
+INLINE float largest_of_4(__m128 x)
+{
+    x = _mm_max_ps(x, _mm_movehl_ps(x, x));
+    return _mm_cvtss_f32(_mm_max_ss(x, _mm_shuffle_ps(x, x, 1)));
+}
+
+INLINE __m128 choose_of_4(__m128 mask, __m128 then, __m128 other)
+{
+    return _mm_or_ps(_mm_and_ps(mask, then), _mm_andnot_ps(mask, other));
+}
+
+INLINE __m128 keep_of_4(uint32_t bits, __m128 x)
+{
+    __m128i own = _mm_setr_epi32(1, 2, 4, 8);
+    __m128i kept = _mm_cmpeq_epi32(_mm_and_si128(SPLAT_INT((int) bits), own), own);
+    return choose_of_4(_mm_castsi128_ps(kept), x, SPLAT(-INFINITY));
+}
+
+INLINE void store_four_of_4(uint8_t *out, const __m128 *x)
+{
+    __m128i low = _mm_packs_epi32(_mm_cvtps_epi32(x[0]), _mm_cvtps_epi32(x[1]));
+    __m128i high = _mm_packs_epi32(_mm_cvtps_epi32(x[2]), _mm_cvtps_epi32(x[3]));
+    _mm_storeu_si128((__m128i *) out, _mm_packus_epi16(low, high));
+}
+
+/* SSSE3 and AVX2 sum a panel's products in 16 bits before they widen them.
+   srcy.model.quantization scales the weights so that those sums cannot overflow. */
+#define NAME(x) int8_ssse3_##x
+#define TITLE "ssse3"
+#define TARGET FOR_SET("ssse3")
+#define TILE_ROWS 3
+#define TILE_VECTORS 2
+#define FIRST_DOT(sum, x, w) _mm_maddubs_epi16(x, w)
+#define DOT(partial, x, w) _mm_add_epi16(partial, _mm_maddubs_epi16(x, w))
+#define END_DOTS(sum, partial) _mm_add_epi32(sum, _mm_madd_epi16(partial, _mm_set1_epi16(1)))
+#include "int8_loops.h"
+#include "int8_vectors_end.h"
 
 #define LANES 8
 #define FLOATS __m256
@@ -36,9 +94,7 @@
 
 FOR_SET("avx2") INLINE float largest_of_8(__m256 x)
 {
-    __m128 half = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
-    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
-    return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
+    return largest_of_4(_mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1)));
 }
 
 FOR_SET("avx2") INLINE __m256 keep_of_8(uint32_t bits, __m256 x)
@@ -97,8 +153,6 @@ FOR_SET("avx2") static void int8_avx2_sum_rows(float *out, const uint8_t **rows,
         sum_panels(1, start, out, rows, count, scales, bias, lowest);
 }
 
-/* AVX2 sums a panel's products in 16 bits before it widens them. srcy.model.quantization scales
-   the weights so that those sums cannot overflow. */
 #define NAME(x) int8_avx2_##x
 #define TITLE "avx2"
 #define TARGET FOR_SET("avx2")

@@ -3,7 +3,7 @@
 #define SRCY_PROCESSOR_H
 
 enum { HAS_AVX2 = 1, HAS_AVX_VNNI = 2, HAS_AVX512 = 4, HAS_AVX512_VNNI = 8 };
-enum { HAS_NEON = 16, HAS_NEON_DOT = 32 };
+enum { HAS_NEON = 16, HAS_NEON_DOT = 32, HAS_SSSE3 = 64 };
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define SRCY_X86 1
@@ -29,14 +29,16 @@ static inline int processor_features(void)
     const unsigned fma_xsave_avx = 1u << 12 | 1u << 27 | 1u << 28;
     const unsigned avx512_f_dq_bw = 1u << 16 | 1u << 17 | 1u << 30;
     unsigned basic[4], extended[4], more[4] = {0};
-    int found = HAS_AVX2;
-    read_cpuid(basic, 0, 0);
-    if (basic[EAX] < 7) return 0;
+    int found;
     read_cpuid(basic, 1, 0);
+    found = basic[ECX] & 1u << 9 ? HAS_SSSE3 : 0;
+    read_cpuid(extended, 0, 0);
+    if (extended[EAX] < 7) return found;
     read_cpuid(extended, 7, 0);
     if ((basic[ECX] & fma_xsave_avx) != fma_xsave_avx || (saved_registers() & 0x06) != 0x06
         || !(extended[EBX] & 1u << 5))
-        return 0;
+        return found;
+    found |= HAS_AVX2;
     if (extended[EAX] >= 1) read_cpuid(more, 7, 1);
     if (more[EAX] & 1u << 4) found |= HAS_AVX_VNNI;
     if ((extended[EBX] & avx512_f_dq_bw) == avx512_f_dq_bw && (saved_registers() & 0xE0) == 0xE0)

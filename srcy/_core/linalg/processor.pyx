@@ -7,15 +7,17 @@ from srcy.errors import SettingError
 
 cdef extern from "processor.h":
     enum:
-        HAS_AVX2, HAS_AVX_VNNI, HAS_AVX512, HAS_AVX512_VNNI, HAS_NEON, HAS_NEON_DOT
+        HAS_AVX2, HAS_AVX_VNNI, HAS_AVX512, HAS_AVX512_VNNI, HAS_NEON, HAS_NEON_DOT, HAS_SSSE3
     int processor_features()
 
 
 _NEEDS = {
     "portable": 0,
+    "ssse3": HAS_SSSE3,
     "avx2": HAS_AVX2,
     "avx-vnni": HAS_AVX2 | HAS_AVX_VNNI,
     "avx512-vnni": HAS_AVX2 | HAS_AVX512 | HAS_AVX512_VNNI,
+    "neon-baseline": HAS_NEON,
     "neon": HAS_NEON | HAS_NEON_DOT,
 }
 AVAILABLE = tuple([name for name, needs in _NEEDS.items() if not needs & ~processor_features()])

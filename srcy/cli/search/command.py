@@ -22,7 +22,7 @@ from srcy.query.match import first_place
 from srcy.sentence.figure import figure_of
 from srcy.tree import Tree
 
-EXAMPLE = """echo "The fox was seen." | srcy search --semgrex '{} >aux:pass {}'"""
+EXAMPLE = 'echo "The fox was seen." | srcy search --semgrex "{} >aux:pass {}"'
 # As grep: 1 says only that nothing matched.
 BAD_INPUT, _NOTHING_FOUND = 2, 1
 
