@@ -121,7 +121,7 @@ def check_writable(path: StrPath) -> None:
 def buffered(stream: BinaryIO) -> BinaryIO:
     """Under `python -u` a standard stream is raw, and a write may take only part of its bytes."""
     if isinstance(stream, io.RawIOBase):
-        return open(stream.fileno(), "wb", closefd=False)  # noqa: PTH123
+        return open(stream.fileno(), "wb", closefd=False)
     return stream
 
 

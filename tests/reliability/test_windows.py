@@ -83,7 +83,9 @@ def test_a_raw_stream_that_takes_part_of_each_write_gets_all_the_output(
 def test_an_output_that_windows_refuses_is_an_error_at_the_start(
     monkeypatch, tmp_path, method, name
 ):
-    def refusing(path, *arguments, allowed=getattr(Path, method), **options):
+    allowed = getattr(Path, method)
+
+    def refusing(path, *arguments, **options):
         if path.name == name:
             raise OSError(errno.EINVAL, "Refused")
         return allowed(path, *arguments, **options)
