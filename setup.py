@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -24,26 +23,26 @@ DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
 }
-if sys.platform == "win32":
-    # MSVC otherwise reads source in the machine's code page.
-    FLAGS = ["/O2", "/utf-8"]
-else:
-    FLAGS = [
-        "-O3",
-        "-g0",
-        # Without this, GCC will not vectorise a loop that clamps a float.
-        "-fno-trapping-math",
-        # A call that the stable ABI lacks would otherwise fail only on import.
-        "-Werror=implicit-function-declaration",
-        # setuptools puts CFLAGS first, so they are given again to have the last word.
-        *shlex.split(os.environ.get("CFLAGS", "")),
-    ]
+# MSVC otherwise reads source in the machine's code page.
+MSVC_FLAGS = ["/O2", "/utf-8"]
+GCC_FLAGS = [
+    "-O3",
+    "-g0",
+    # Without this, GCC will not vectorise a loop that clamps a float.
+    "-fno-trapping-math",
+    # A call that the stable ABI lacks would otherwise fail only on import.
+    "-Werror=implicit-function-declaration",
+    # setuptools puts CFLAGS first, so they are given again to have the last word.
+    *shlex.split(os.environ.get("CFLAGS", "")),
+]
 
 
-def flags(name: str) -> list[str]:
+def flags(name: str, compiler: str) -> list[str]:
     """Only float32 kernels may fuse a multiply and an add, which only some processors can."""
+    if compiler == "msvc":  # since Visual Studio 2022 it fuses only if asked to
+        return MSVC_FLAGS
     fuses = name == "srcy._core.linalg.kernels" or name.startswith("srcy.training.")
-    return FLAGS if fuses or sys.platform == "win32" else [*FLAGS, "-ffp-contract=off"]
+    return GCC_FLAGS if fuses else [*GCC_FLAGS, "-ffp-contract=off"]
 
 
 def extension(name: str, sources: list[str]) -> Extension:
@@ -52,7 +51,6 @@ def extension(name: str, sources: list[str]) -> Extension:
         sources,
         include_dirs=[KERNELS.as_posix()],
         depends=[header.as_posix() for header in sorted(KERNELS.glob("*.h"))],
-        extra_compile_args=flags(name),
         define_macros=[("Py_LIMITED_API", "0x030B0000")] if ABI3 else [],
         py_limited_api=ABI3,
     )
@@ -72,6 +70,10 @@ class TranslateAndCompile(build_ext):
         for module, in_c in zip(self.extensions, translated, strict=True):
             module.sources, module.depends = in_c.sources, in_c.depends
         super().run()
+
+    def build_extension(self, module: Extension) -> None:
+        module.extra_compile_args = flags(module.name, self.compiler.compiler_type)
+        super().build_extension(module)
 
 
 if __name__ == "__main__":

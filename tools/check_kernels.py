@@ -3,8 +3,7 @@
     python tools/check_kernels.py
 
 It is for x86-64 Linux with AVX2, and docs/contributing.md lists the Debian packages that it needs.
-QEMU runs NEON, and SIMDe stands in for the VNNI instructions. The float32 kernels for AVX-512 run
-only where the processor has it.
+QEMU runs NEON, and SIMDe stands in for AVX-512 and the VNNI instructions.
 """
 
 import argparse
@@ -52,8 +51,8 @@ CASES = [
     Case("gcc", "gcc", natively, {"AVX2"}, X86),
     Case("clang", "clang", natively, {"AVX2"}, X86),
     Case("musl-gcc", "musl-gcc", natively, {"AVX2"}, X86),
-    Case(LIKE_MSVC, "clang", natively, set(), X86),
-    Case(EMULATED, "gcc", natively, set(), {"avx-vnni", "avx512-vnni"}),
+    Case(LIKE_MSVC, "clang", natively, {"AVX2"}, X86),
+    Case(EMULATED, "gcc", natively, {"AVX-512"}, {"avx-vnni", "avx512-vnni"}),
     Case("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, ARM),
     Case("clang --target=aarch64-linux-gnu", "aarch64-linux-gnu-gcc", under_qemu, {"NEON"}, ARM),
 ]

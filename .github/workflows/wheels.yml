@@ -1,4 +1,5 @@
-# Builds the sdist, and builds and tests the wheels of every platform. See pyproject.toml.
+# Builds the sdist and the model packages, and builds and tests the wheels of every platform. See
+# pyproject.toml.
 name: Wheels
 
 on:
@@ -37,6 +38,19 @@ jobs:
         with:
           name: sdist
           path: dist/*.tar.gz
+          if-no-files-found: error
+
+  models:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: for package in models/*/; do pipx run build --wheel --outdir dist "$package"; done
+      - uses: actions/upload-artifact@v6
+        with:
+          name: models
+          path: dist/*.whl
           if-no-files-found: error
 
   wheels:

@@ -21,7 +21,7 @@ OLD = FIXTURES / "format-1" / "accurate.srcy"
 
 
 def run(arguments, kernels):
-    environment = os.environ | {"SRCY_KERNELS": kernels, "SRCY_PORTABLE": ""}
+    environment = os.environ | {"SRCY_KERNELS": kernels}
     command = [sys.executable, *arguments]
     root = FIXTURES.parents[1]
     return subprocess.run(command, env=environment, cwd=root, capture_output=True, text=True)

@@ -1,27 +1,14 @@
 /* NEON, without and with the dot product extension. int8_table.h says what each operation means. */
-#include <arm_neon.h>
-
-#define LANES 4
-#define FLOATS float32x4_t
-#define INTS int32x4_t
-#define LOAD vld1q_f32
-#define STORE vst1q_f32
-#define SPLAT vdupq_n_f32
-#define ADD vaddq_f32
-#define MUL vmulq_f32
-#define DIV vdivq_f32
-#define MIN vminq_f32
-#define MAX vmaxq_f32
+#define WIDTH 4
+#include "vectors.h"
 #define LARGEST vmaxvq_f32
-#define IF_EQUAL(a, b, then, other) vbslq_f32(vceqq_f32(a, b), then, other)
 #define KEEP(bits, x) \
-    vbslq_f32(vtstq_u32(vdupq_n_u32(bits), (uint32x4_t) {1, 2, 4, 8}), x, SPLAT(-INFINITY))
+    vbslq_f32(vtstq_u32(vdupq_n_u32(bits), vld1q_u32(lane_bits)), x, SPLAT(-INFINITY))
 #define STORE_PANEL store_four_of_4
-#define LOAD_INTS(place) vreinterpretq_s32_s8(vld1q_s8((const int8_t *) (place)))
-#define SPLAT_INT vdupq_n_s32
-#define TO_FLOATS vcvtq_f32_s32
 #define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
 #define PIN(x)
+
+static const uint32_t lane_bits[4] = {1, 2, 4, 8};
 
 INLINE void store_four_of_4(uint8_t *out, const float32x4_t *x)
 {
@@ -36,14 +23,18 @@ INLINE void store_four_of_4(uint8_t *out, const float32x4_t *x)
 INLINE int16x8x2_t first_products(int32x4_t x, int32x4_t weights)
 {
     int8x16_t a = vreinterpretq_s8_s32(x), b = vreinterpretq_s8_s32(weights);
-    return (int16x8x2_t) {{vmull_s8(vget_low_s8(a), vget_low_s8(b)), vmull_high_s8(a, b)}};
+    int16x8x2_t sums;
+    sums.val[0] = vmull_s8(vget_low_s8(a), vget_low_s8(b));
+    sums.val[1] = vmull_high_s8(a, b);
+    return sums;
 }
 
 INLINE int16x8x2_t add_products(int16x8x2_t sums, int32x4_t x, int32x4_t weights)
 {
     int8x16_t a = vreinterpretq_s8_s32(x), b = vreinterpretq_s8_s32(weights);
-    return (int16x8x2_t) {{vmlal_s8(sums.val[0], vget_low_s8(a), vget_low_s8(b)),
-                           vmlal_high_s8(sums.val[1], a, b)}};
+    sums.val[0] = vmlal_s8(sums.val[0], vget_low_s8(a), vget_low_s8(b));
+    sums.val[1] = vmlal_high_s8(sums.val[1], a, b);
+    return sums;
 }
 
 #define NAME(x) int8_neon_baseline_##x
@@ -66,8 +57,12 @@ INLINE int16x8x2_t add_products(int16x8x2_t sums, int32x4_t x, int32x4_t weights
 /* Clang before 16 declares the intrinsic only where the whole file may use it. */
 TARGET INLINE int32x4_t dot(int32x4_t sum, int32x4_t x, int32x4_t weights)
 {
+#if defined(__GNUC__) || defined(__clang__)
     __asm__("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(x), "w"(weights));
     return sum;
+#else
+    return vdotq_s32(sum, vreinterpretq_s8_s32(x), vreinterpretq_s8_s32(weights));
+#endif
 }
 
 #define NAME(x) int8_neon_##x

@@ -1,48 +1,18 @@
 /* Compiles the int8 kernels for each instruction set, and says which this processor can run. */
 #include <math.h>
-#include <string.h>
 
 #include "int8_types.h"
 #include "kernel_types.h"
-#include "processor.h"
 
-#undef INLINE
-#if defined(__GNUC__) || defined(__clang__)
-#define INLINE static inline __attribute__((always_inline))
-#ifndef FOR_SET
-#define FOR_SET(features) __attribute__((target(features)))
-#endif
-#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
-#else
-#define INLINE static __forceinline
-#define FOR_SET(features) /* MSVC allows any intrinsic anywhere */
-#define EACH(i, count) for (int i = 0; i < (count); i++)
-#endif
 #define WIDEST_TILE 4
 
-/* Standard C, with "vectors" of one lane. It defines the operations, and every other set is
-   tested against it. */
-#define LANES 1
-#define FLOATS float
-#define INTS int32_t
-#define LOAD(place) (*(place))
-#define STORE(place, x) (*(place) = (x))
-#define SPLAT(x) ((float) (x))
-#define ADD(a, b) ((a) + (b))
-#define MUL(a, b) ((a) * (b))
-#define DIV(a, b) ((a) / (b))
-#define MIN smaller
-#define MAX larger
-#define LARGEST(x) (x)                                   /* of a vector's lanes */
-#define IF_EQUAL(a, b, then, other) ((a) == (b) ? (then) : (other))
-#define KEEP(bits, x) ((bits) & 1 ? (x) : -INFINITY)     /* lane i goes by bit i */
-#define STORE_PANEL store_panel                          /* floats in [0, 255] as nearest bytes */
-#define LOAD_INTS(place) (*(place))
-#define TO_FLOATS(x) ((float) (x))
+/* The operations that only these kernels need. The other sets follow these definitions. */
+#define WIDTH 1
+#include "vectors.h"
+#define LARGEST(x) (x)                               /* of a vector's lanes */
+#define KEEP(bits, x) ((bits) & 1 ? (x) : -INFINITY) /* lane i goes by bit i */
+#define STORE_PANEL store_panel                      /* floats in [0, 255] as nearest bytes */
 #define SUM_ROWS int8_portable_sum_rows
-
-INLINE float smaller(float a, float b) { return a < b ? a : b; }
-INLINE float larger(float a, float b) { return a > b ? a : b; }
 
 INLINE void store_panel(uint8_t *out, const float *values)
 {
@@ -74,7 +44,6 @@ static void int8_portable_sum_rows(float *out, const uint8_t **rows, int count, 
 #define TILE_ROWS 2
 #define TILE_VECTORS 4
 #include "int8_loops.h"
-#include "int8_vectors_end.h"
 
 #if SRCY_X86
 #include "int8_x86.h"

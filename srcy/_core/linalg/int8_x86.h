@@ -1,7 +1,4 @@
 /* SSSE3, AVX2, AVX-VNNI and AVX-512 VNNI. int8_table.h says what each operation means. */
-#ifndef SRCY_EMULATED /* the kernel check can supply the intrinsics in plain C */
-#include <immintrin.h>
-#endif
 
 #if defined(SRCY_EMULATED) || _MSC_VER >= 1930 || __has_include(<avxvnniintrin.h>)
 #define COMPILES_AVX_VNNI 1
@@ -14,24 +11,11 @@
 #define PIN(x)
 #endif
 
-#define LANES 4
-#define FLOATS __m128
-#define INTS __m128i
-#define LOAD _mm_loadu_ps
-#define STORE _mm_storeu_ps
-#define SPLAT _mm_set1_ps
-#define ADD _mm_add_ps
-#define MUL _mm_mul_ps
-#define DIV _mm_div_ps
-#define MIN _mm_min_ps
-#define MAX _mm_max_ps
+#define WIDTH 4
+#include "vectors.h"
 #define LARGEST largest_of_4
-#define IF_EQUAL(a, b, then, other) choose_of_4(_mm_cmpeq_ps(a, b), then, other)
 #define KEEP keep_of_4
 #define STORE_PANEL store_four_of_4
-#define LOAD_INTS(place) _mm_loadu_si128((const __m128i *) (place))
-#define SPLAT_INT _mm_set1_epi32
-#define TO_FLOATS _mm_cvtepi32_ps
 #define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
 
 INLINE float largest_of_4(__m128 x)
@@ -47,8 +31,8 @@ INLINE __m128 choose_of_4(__m128 mask, __m128 then, __m128 other)
 
 INLINE __m128 keep_of_4(uint32_t bits, __m128 x)
 {
-    __m128i own = _mm_setr_epi32(1, 2, 4, 8);
-    __m128i kept = _mm_cmpeq_epi32(_mm_and_si128(SPLAT_INT((int) bits), own), own);
+    __m128i lane_bits = _mm_setr_epi32(1, 2, 4, 8);
+    __m128i kept = _mm_cmpeq_epi32(_mm_and_si128(SPLAT_INT((int) bits), lane_bits), lane_bits);
     return choose_of_4(_mm_castsi128_ps(kept), x, SPLAT(-INFINITY));
 }
 
@@ -70,26 +54,12 @@ INLINE void store_four_of_4(uint8_t *out, const __m128 *x)
 #define DOT(partial, x, w) _mm_add_epi16(partial, _mm_maddubs_epi16(x, w))
 #define END_DOTS(sum, partial) _mm_add_epi32(sum, _mm_madd_epi16(partial, _mm_set1_epi16(1)))
 #include "int8_loops.h"
-#include "int8_vectors_end.h"
 
-#define LANES 8
-#define FLOATS __m256
-#define INTS __m256i
-#define LOAD _mm256_loadu_ps
-#define STORE _mm256_storeu_ps
-#define SPLAT _mm256_set1_ps
-#define ADD _mm256_add_ps
-#define MUL _mm256_mul_ps
-#define DIV _mm256_div_ps
-#define MIN _mm256_min_ps
-#define MAX _mm256_max_ps
+#define WIDTH 8
+#include "vectors.h"
 #define LARGEST largest_of_8
-#define IF_EQUAL(a, b, then, other) _mm256_blendv_ps(other, then, _mm256_cmp_ps(a, b, _CMP_EQ_OQ))
 #define KEEP keep_of_8
 #define STORE_PANEL store_two_of_8
-#define LOAD_INTS(place) _mm256_loadu_si256((const __m256i *) (place))
-#define SPLAT_INT _mm256_set1_epi32
-#define TO_FLOATS _mm256_cvtepi32_ps
 #define SUM_ROWS int8_avx2_sum_rows
 
 FOR_SET("avx2") INLINE float largest_of_8(__m256 x)
@@ -175,29 +145,14 @@ FOR_SET("avx2") static void int8_avx2_sum_rows(float *out, const uint8_t **rows,
 #define END_DOTS(sum, partial) partial
 #include "int8_loops.h"
 #endif
-#include "int8_vectors_end.h"
 
-#define LANES 16
-#define FLOATS __m512
-#define INTS __m512i
-#define LOAD _mm512_loadu_ps
-#define STORE _mm512_storeu_ps
-#define SPLAT _mm512_set1_ps
-#define ADD _mm512_add_ps
-#define MUL _mm512_mul_ps
-#define DIV _mm512_div_ps
-#define MIN _mm512_min_ps
-#define MAX _mm512_max_ps
+#define WIDTH 16
+#include "vectors.h"
 #define LARGEST(x) \
     largest_of_8(_mm256_max_ps(_mm512_castps512_ps256(x), _mm512_extractf32x8_ps(x, 1)))
-#define IF_EQUAL(a, b, then, other) \
-    _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ), other, then)
 #define KEEP(bits, x) _mm512_mask_blend_ps((__mmask16) (bits), SPLAT(-INFINITY), x)
 #define STORE_PANEL(out, x) \
     _mm_storeu_si128((__m128i *) (out), _mm512_cvtepi32_epi8(_mm512_cvtps_epi32(x[0])))
-#define LOAD_INTS _mm512_loadu_si512
-#define SPLAT_INT _mm512_set1_epi32
-#define TO_FLOATS _mm512_cvtepi32_ps
 #define SUM_ROWS int8_avx2_sum_rows /* it waits on memory */
 
 #define NAME(x) int8_avx512_vnni_##x

@@ -1,49 +1,69 @@
-/* The vector loops. kernel_table.h includes this once for each instruction set, with
-   NAME(x), TITLE, TARGET, LANES (floats in a vector) and VECTOR_TYPES (whether to use GNU C's)
-   defined. The compiler vectorises the plain loops. */
+/* The float32 kernels, written once over a few vector operations that each instruction set defines.
+   vectors.h says what each operation means. */
+
+/* A row's last vector may have only `n` floats. */
+TARGET INLINE FLOATS NAME(load)(const float *place, int n)
+{
+    float padded[LANES] = {0};
+    if (n == LANES) return LOAD(place);
+    memcpy(padded, place, n * sizeof *place);
+    return LOAD(padded);
+}
+
+TARGET INLINE void NAME(store)(float *place, int n, FLOATS x)
+{
+    float padded[LANES];
+    STORE(n == LANES ? place : padded, x);
+    if (n < LANES) memcpy(place, padded, n * sizeof *place);
+}
+
+/* As in quick_math.h. */
+TARGET INLINE FLOATS NAME(sigmoid_of)(FLOATS x)
+{
+    const FLOATS one = SPLAT(1), rounder = SPLAT(12582912.0f);
+    FLOATS shifted, r, series;
+    x = MAX(MIN(SUB(SPLAT(0), x), SPLAT(40)), SPLAT(-40));
+    shifted = ADD(MUL(x, SPLAT(1.44269504f)), rounder);
+    r = SUB(x, MUL(SUB(shifted, rounder), SPLAT(0.693147181f)));
+    series = ADD(SPLAT(1.0f / 24), MUL(r, SPLAT(1.0f / 120)));
+    series = ADD(SPLAT(1.0f / 6), MUL(r, series));
+    series = ADD(SPLAT(0.5f), MUL(r, series));
+    series = ADD(one, MUL(r, ADD(one, MUL(r, series))));
+    return DIV(one, ADD(one, MUL(POWER_OF_TWO(shifted), series)));
+}
+
+TARGET INLINE FLOATS NAME(tanh_of)(FLOATS x)
+{
+    return SUB(MUL(SPLAT(2), NAME(sigmoid_of)(MUL(SPLAT(2), x))), SPLAT(1));
+}
 
 TARGET static void NAME(sum_rows)(float *RESTRICT out, const float **rows, int count, int width)
 {
     int start = 0;
-#if VECTOR_TYPES
-    /* Spelled out in vectors, so that a block's sums stay in registers while every row passes
-       through. Left to itself, GCC jams the loops together and keeps them in memory. */
-    typedef float Vector __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    /* A block's sums stay in registers while every row passes through. */
     for (; start + 8 * LANES <= width; start += 8 * LANES) {
-        const Vector *row = (const Vector *) (rows[0] + start);
-        Vector a = row[0], b = row[1], c = row[2], d = row[3];
-        Vector e = row[4], f = row[5], g = row[6], h = row[7];
-        Vector *sums = (Vector *) (out + start);
-        for (int r = 1; r < count; r++) {
-            row = (const Vector *) (rows[r] + start);
-            a += row[0], b += row[1], c += row[2], d += row[3];
-            e += row[4], f += row[5], g += row[6], h += row[7];
-        }
-        sums[0] = a, sums[1] = b, sums[2] = c, sums[3] = d;
-        sums[4] = e, sums[5] = f, sums[6] = g, sums[7] = h;
+        FLOATS sums[8];
+        EACH(v, 8) sums[v] = LOAD(rows[0] + start + v * LANES);
+        for (int r = 1; r < count; r++)
+            EACH(v, 8) sums[v] = ADD(sums[v], LOAD(rows[r] + start + v * LANES));
+        EACH(v, 8) STORE(out + start + v * LANES, sums[v]);
     }
-    for (; start + LANES <= width; start += LANES) {
-        Vector sum = *(const Vector *) (rows[0] + start);
-        for (int r = 1; r < count; r++) sum += *(const Vector *) (rows[r] + start);
-        *(Vector *) (out + start) = sum;
-    }
-#endif
-    if (start == width) return;
-    for (int i = start; i < width; i++) out[i] = rows[0][i];
-    for (int r = 1; r < count; r++) {
-        const float *row = rows[r];
-        for (int i = start; i < width; i++) out[i] += row[i];
-    }
+    EACH_VECTOR(start, width, {
+        FLOATS sum = GET(rows[0]);
+        for (int r = 1; r < count; r++) sum = ADD(sum, GET(rows[r]));
+        PUT(out, sum);
+    })
 }
 
 TARGET static void NAME(add_row)(float *RESTRICT out, const float *RESTRICT row, int width)
 {
-    for (int i = 0; i < width; i++) out[i] += row[i];
+    EACH_VECTOR(0, width, PUT(out, ADD(GET(out), GET(row))))
 }
 
+/* It runs only while tables are filled, so the compiler's own vectors will do. */
 TARGET static void NAME(quantize)(uint16_t *RESTRICT out, const float *RESTRICT row,
-                                const float *RESTRICT per_scale, const float *RESTRICT limits,
-                                int width)
+                                  const float *RESTRICT per_scale, const float *RESTRICT limits,
+                                  int width)
 {
     for (int i = 0; i < width; i++) {
         float x = row[i] * per_scale[i], limit = limits[i];
@@ -53,41 +73,30 @@ TARGET static void NAME(quantize)(uint16_t *RESTRICT out, const float *RESTRICT 
     }
 }
 
-TARGET INLINE void NAME(widen)(float *RESTRICT out, const int16_t *RESTRICT sums,
-                               const float *RESTRICT scales, int size)
-{
-    for (int i = 0; i < size; i++) {
-        float x = (float) sums[i] * scales[i];
-        out[i] = x > 0.0f ? x : 0.0f;
-    }
-}
-
 TARGET static void NAME(relu_of_sum)(float *RESTRICT out, const uint16_t **rows, int count,
                                      const float *RESTRICT scales, int width)
 {
-    enum { SHORTS = 2 * LANES, BLOCK = LANES == 4 ? 64 : 128, VECTORS = BLOCK / SHORTS };
-    int16_t sums[BLOCK];
-    int start = 0;
-#if VECTOR_TYPES
-    typedef uint16_t Vector __attribute__((vector_size(2 * SHORTS), aligned(2), may_alias));
-    for (; start + BLOCK <= width; start += BLOCK) {
-        Vector sum[VECTORS] = {{0}};
-        for (int r = 0; r < count; r++) {
-            const Vector *row = (const Vector *) (rows[r] + start);
-#pragma GCC unroll 8
-            for (int v = 0; v < VECTORS; v++) sum[v] += row[v];
-        }
-#pragma GCC unroll 8
-        for (int v = 0; v < VECTORS; v++) ((Vector *) sums)[v] = sum[v];
-        NAME(widen)(out + start, sums, scales + start, BLOCK);
-    }
-#endif
-    for (; start < width; start += BLOCK) {
+    enum { BLOCK = LANES <= 4 ? 64 : 128, VECTORS = BLOCK / (2 * LANES) };
+    for (int start = 0; start < width; start += BLOCK) {
         int size = width - start < BLOCK ? width - start : BLOCK;
-        memset(sums, 0, sizeof sums);
-        for (int r = 0; r < count; r++)
-            for (int i = 0; i < size; i++) ((uint16_t *) sums)[i] += rows[r][start + i];
-        NAME(widen)(out + start, sums, scales + start, size);
+        int16_t sums[BLOCK];
+#if LANES > 1
+        if (size == BLOCK) {
+            SHORTS sum[VECTORS];
+            EACH(v, VECTORS) sum[v] = LOAD_SHORTS(rows[0] + start + 2 * LANES * v);
+            for (int r = 1; r < count; r++)
+                EACH(v, VECTORS)
+                    sum[v] = ADD_SHORTS(sum[v], LOAD_SHORTS(rows[r] + start + 2 * LANES * v));
+            EACH(v, VECTORS) STORE_SHORTS(sums + 2 * LANES * v, sum[v]);
+        } else
+#endif
+        {
+            memset(sums, 0, sizeof sums);
+            for (int r = 0; r < count; r++)
+                for (int i = 0; i < size; i++) ((uint16_t *) sums)[i] += rows[r][start + i];
+        }
+        EACH_VECTOR(0, size,
+                    PUT(out + start, MAX(MUL(WIDEN(sums + i), GET(scales + start)), SPLAT(0))))
     }
 }
 
@@ -95,66 +104,59 @@ TARGET static void NAME(best_classes)(const float *RESTRICT scores, const float 
                                       int n_classes, int count, const uint32_t *RESTRICT legal,
                                       int32_t *RESTRICT best)
 {
-#if VECTOR_TYPES
-    typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-    typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    const FLOATS zero = SPLAT(0);
     for (int i = 0; i < count; i += LANES) {
-        Ints top = {0}, winner = top - 1, bits = legal ? *(const Ints *) (legal + i) : winner;
-        for (int c = 0; c < n_classes; c++, bits >>= 1) {
-            Floats score = *(const Floats *) (scores + (size_t) c * count + i) + bias[c];
-            Ints wins = ((score > (Floats) top) | (winner < 0)) & -(bits & 1);
-            top = (wins & (Ints) score) | (~wins & top);
-            winner = (wins & c) | (~wins & winner);
-        }
-        *(Ints *) (best + i) = winner;
-    }
-#else
-    for (int i = 0; i < count; i++) {
-        float top = 0;
-        best[i] = -1;
+        FLOATS top = zero, winner = SPLAT(-1);
         for (int c = 0; c < n_classes; c++) {
-            float score = scores[(size_t) c * count + i] + bias[c];
-            if ((!legal || legal[i] >> c & 1) && (best[i] < 0 || score > top))
-                best[i] = c, top = score;
+            FLOATS score = ADD(LOAD(scores + (size_t) c * count + i), SPLAT(bias[c]));
+            /* Positive where this class is the best so far, or the first. */
+            FLOATS wins = IF_GREATER(score, top, SPLAT(1), SUB(zero, winner));
+            if (legal) wins = IF_GREATER(BIT(legal + i, c), zero, wins, zero);
+            top = IF_GREATER(wins, zero, score, top);
+            winner = IF_GREATER(wins, zero, SPLAT((float) c), winner);
         }
+        STORE_AS_INTS(best + i, winner);
     }
-#endif
 }
 
 TARGET static void NAME(relu)(float *x, int size)
 {
-    for (int i = 0; i < size; i++) x[i] = x[i] > 0.0f ? x[i] : 0.0f;
+    EACH_VECTOR(0, size, PUT(x, MAX(GET(x), SPLAT(0))))
 }
 
 TARGET static void NAME(cube)(float *x, int size)
 {
-    for (int i = 0; i < size; i++) x[i] = x[i] * x[i] * x[i];
+    EACH_VECTOR(0, size, PUT(x, MUL(MUL(GET(x), GET(x)), GET(x))))
 }
 
 TARGET static void NAME(tanh)(float *x, int size)
 {
-    for (int i = 0; i < size; i++) x[i] = quick_tanh(x[i]);
+    EACH_VECTOR(0, size, PUT(x, NAME(tanh_of)(GET(x))))
+}
+
+#define GATE(gate, row) \
+    NAME(sigmoid_of)(peep ? ADD(GET(gate), MUL(GET(peepholes + (row) * width), GET(cell))) \
+                          : GET(gate))
+
+/* `peep` is a constant, so that the loops have no branch. */
+TARGET INLINE void NAME(step)(const int peep, const float *RESTRICT gates,
+                              const float *RESTRICT peepholes, float *RESTRICT cell,
+                              float *RESTRICT hidden, int width)
+{
+    const float *input = gates, *forget = gates + width;
+    const float *candidate = gates + 2 * width, *output = gates + 3 * width;
+    EACH_VECTOR(0, width, {
+        FLOATS kept = MUL(GATE(forget, 1), GET(cell));
+        PUT(cell, ADD(kept, MUL(GATE(input, 0), NAME(tanh_of)(GET(candidate)))));
+    })
+    EACH_VECTOR(0, width, PUT(hidden, MUL(GATE(output, 2), NAME(tanh_of)(GET(cell)))))
 }
 
 TARGET static void NAME(lstm_cell)(const float *RESTRICT gates, const float *RESTRICT peepholes,
                                    float *RESTRICT cell, float *RESTRICT hidden, int width)
 {
-    const float *input = gates, *forget = gates + width;
-    const float *candidate = gates + 2 * width, *output = gates + 3 * width;
-    if (peepholes == NULL) {
-        for (int i = 0; i < width; i++)
-            cell[i] = quick_sigmoid(forget[i]) * cell[i]
-                      + quick_sigmoid(input[i]) * quick_tanh(candidate[i]);
-        for (int i = 0; i < width; i++)
-            hidden[i] = quick_sigmoid(output[i]) * quick_tanh(cell[i]);
-        return;
-    }
-    for (int i = 0; i < width; i++)
-        cell[i] = quick_sigmoid(forget[i] + peepholes[width + i] * cell[i]) * cell[i]
-                  + quick_sigmoid(input[i] + peepholes[i] * cell[i]) * quick_tanh(candidate[i]);
-    for (int i = 0; i < width; i++)
-        hidden[i] = quick_sigmoid(output[i] + peepholes[2 * width + i] * cell[i])
-                    * quick_tanh(cell[i]);
+    if (peepholes) NAME(step)(1, gates, peepholes, cell, hidden, width);
+    else NAME(step)(0, gates, peepholes, cell, hidden, width);
 }
 
 static const Kernels NAME(kernels) = {
@@ -162,8 +164,7 @@ static const Kernels NAME(kernels) = {
     NAME(relu), NAME(cube), NAME(tanh), NAME(lstm_cell),
 };
 
+#undef GATE
 #undef NAME
 #undef TITLE
 #undef TARGET
-#undef LANES
-#undef VECTOR_TYPES

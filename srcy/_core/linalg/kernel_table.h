@@ -1,42 +1,50 @@
-/* Compiles the loops for each instruction set, and says which this processor can run.
+/* Compiles the float32 kernels for each instruction set, and says which this processor can run.
    Target attributes and function pointers work on musl, where target_clones does not. */
 #include <stddef.h>
-#include <stdint.h>
-#include <string.h>
 
 #include "kernel_types.h"
-#include "processor.h"
-#include "quick_math.h"
 
-/* Standard C, which every other set is tested against. */
+/* Runs the statement for each vector from `from` to `end`, which is the `n` floats at `i`. */
+#define EACH_VECTOR(from, end, ...)                                             \
+    {                                                                           \
+        int i = from;                                                           \
+        for (const int n = LANES; i + LANES <= (end); i += LANES) __VA_ARGS__;  \
+        if (LANES > 1 && i < (end)) {                                           \
+            const int n = (end) - i;                                            \
+            __VA_ARGS__;                                                        \
+        }                                                                       \
+    }
+#define GET(row) NAME(load)((row) + i, n)
+#define PUT(row, x) NAME(store)((row) + i, n, x)
+
+#define WIDTH 1
+#include "vectors.h"
 #define NAME(x) portable_##x
 #define TITLE "portable"
 #define TARGET
-#define LANES 4
-#define VECTOR_TYPES 0
 #include "kernel_loops.h"
 
 #ifndef ONLY_PORTABLE
-#if defined(__GNUC__) && defined(__x86_64__)
+#if SRCY_X86
+#define WIDTH 8
+#include "vectors.h"
 #define NAME(x) avx2_##x
 #define TITLE "AVX2"
-#define TARGET __attribute__((target("avx2,fma")))
-#define LANES 8
-#define VECTOR_TYPES 1
+#define TARGET FOR_SET("avx2,fma")
 #include "kernel_loops.h"
 
+#define WIDTH 16
+#include "vectors.h"
 #define NAME(x) avx512_##x
 #define TITLE "AVX-512"
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx2,fma")))
-#define LANES 16
-#define VECTOR_TYPES 1
+#define TARGET FOR_SET("avx512f,avx512bw,avx512dq,avx2,fma")
 #include "kernel_loops.h"
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif SRCY_NEON
+#define WIDTH 4
+#include "vectors.h"
 #define NAME(x) neon_##x
 #define TITLE "NEON"
 #define TARGET
-#define LANES 4
-#define VECTOR_TYPES 1
 #include "kernel_loops.h"
 #endif
 
@@ -47,10 +55,10 @@ static int supported_kernels(int features, const Kernels **sets)
 {
     int count = 0;
     sets[count++] = &portable_kernels;
-#if defined(__GNUC__) && defined(__x86_64__)
+#if SRCY_X86
     if (features & HAS_AVX2) sets[count++] = &avx2_kernels;
     if (features & HAS_AVX512) sets[count++] = &avx512_kernels;
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif SRCY_NEON
     if (features & HAS_NEON) sets[count++] = &neon_kernels;
 #endif
     return count;

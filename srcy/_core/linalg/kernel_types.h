@@ -8,6 +8,9 @@
 
 #if defined(__GNUC__)
 #define prefetch(address) __builtin_prefetch(address)
+#elif defined(_M_X64)
+#include <xmmintrin.h>
+#define prefetch(address) _mm_prefetch((const char *) (address), _MM_HINT_T0)
 #else
 #define prefetch(address) ((void) (address))
 #endif

@@ -46,7 +46,7 @@ static inline int processor_features(void)
     return found;
 }
 
-#elif defined(__GNUC__) && defined(__aarch64__)
+#elif defined(__aarch64__) || defined(_M_ARM64)
 #define SRCY_NEON 1
 
 #if defined(__linux__)
@@ -54,6 +54,14 @@ static inline int processor_features(void)
 static inline int processor_features(void)
 {
     return HAS_NEON | (getauxval(AT_HWCAP) & 1 << 20 ? HAS_NEON_DOT : 0); /* HWCAP_ASIMDDP */
+}
+#elif defined(_WIN32)
+/* Declared here, as <windows.h> would define hundreds of common names. */
+__declspec(dllimport) int __stdcall IsProcessorFeaturePresent(unsigned long feature);
+static inline int processor_features(void)
+{
+    enum { ARM_V82_DP_INSTRUCTIONS = 43 };
+    return HAS_NEON | (IsProcessorFeaturePresent(ARM_V82_DP_INSTRUCTIONS) ? HAS_NEON_DOT : 0);
 }
 #elif defined(__ARM_FEATURE_DOTPROD) /* every Apple processor */
 static inline int processor_features(void) { return HAS_NEON | HAS_NEON_DOT; }

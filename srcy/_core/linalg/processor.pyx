@@ -24,7 +24,7 @@ AVAILABLE = tuple([name for name, needs in _NEEDS.items() if not needs & ~proces
 
 
 def allowed_features():
-    name = "portable" if os.environ.get("SRCY_PORTABLE") == "1" else os.environ.get("SRCY_KERNELS")
+    name = os.environ.get("SRCY_KERNELS")
     if name and name not in AVAILABLE:
         raise SettingError(
             f"SRCY_KERNELS is {name!r}, and this processor runs {', '.join(AVAILABLE)}: "

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #ifdef SRCY_EMULATED
-#include "emulated_vnni.h"
+#include "emulated_avx512.h"
 #endif
 #include "int8_table.h"
 

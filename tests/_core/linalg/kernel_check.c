@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef SRCY_EMULATED
+#include "emulated_avx512.h"
+#endif
 #include "kernel_table.h"
 
 enum { WIDEST = 300, ROWS = 40, ROOM = 4 * WIDEST, CLASSES = 50 };
@@ -109,7 +112,11 @@ static void check_activations(int width)
 int main(void)
 {
     const Kernels *sets[MOST_KERNEL_SETS];
+#ifdef SRCY_EMULATED
+    int count = supported_kernels(HAS_AVX2 | HAS_AVX512, sets);
+#else
     int count = supported_kernels(processor_features(), sets);
+#endif
     base = sets[0];
     for (int i = 1; i < count; i++) {
         set = sets[i];

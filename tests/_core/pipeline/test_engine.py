@@ -154,7 +154,7 @@ def test_the_portable_kernels_match_the_reference_too():
     name = f"{__file__}::{test_every_choice_is_that_of_the_numpy_reference.__name__}"
     check = "from srcy._core.linalg import kernels; assert kernels.INSTRUCTIONS == 'portable'"
     code = f"{check}; import pytest; raise SystemExit(pytest.main(['-q', {name!r}]))"
-    environment = os.environ | {"SRCY_PORTABLE": "1"}
+    environment = os.environ | {"SRCY_KERNELS": "portable"}
     run = subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True
     )

@@ -133,5 +133,5 @@ def test_the_portable_loops_agree_too():
         tests.test_the_lstm_forward_and_backward(32)
         tests.test_the_losses(1)"""
     subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | {"SRCY_PORTABLE": "1"}, check=True
+        [sys.executable, "-c", script], env=os.environ | {"SRCY_KERNELS": "portable"}, check=True
     )

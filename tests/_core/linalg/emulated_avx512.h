@@ -1,4 +1,4 @@
-/* The VNNI intrinsics in plain C, from SIMDe, for a processor that lacks them. */
+/* The AVX-512 and VNNI intrinsics in plain C, from SIMDe, for a processor that lacks them. */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
@@ -14,9 +14,15 @@ typedef simde__mmask16 __mmask16;
 #undef _mm512_cvtps_epi32
 #undef _mm512_cvtepi32_ps
 #undef _mm512_cvtepi32_epi8
+#undef _mm512_cvtepi16_epi32
 #define _mm512_extractf32x8_ps HALF_PS
 #define _mm512_cvtps_epi32(x) \
     JOIN(simde_mm256_cvtps_epi32(HALF_PS(x, 0)), simde_mm256_cvtps_epi32(HALF_PS(x, 1)))
+#define WIDEN_HALF(x, i) simde_mm256_cvtepi16_epi32(simde_mm256_extracti128_si256(x, i))
+#define _mm512_cvtepi16_epi32(x) JOIN(WIDEN_HALF(x, 0), WIDEN_HALF(x, 1))
+#undef _mm512_sllv_epi32
+#define SHIFT_HALF(x, by, i) simde_mm256_sllv_epi32(HALF(x, i), HALF(by, i))
+#define _mm512_sllv_epi32(x, by) JOIN(SHIFT_HALF(x, by, 0), SHIFT_HALF(x, by, 1))
 #define HALF_TO_PS(x, i) simde_mm256_castps_si256(simde_mm256_cvtepi32_ps(HALF(x, i)))
 #define _mm512_cvtepi32_ps(x) simde_mm512_castsi512_ps(JOIN(HALF_TO_PS(x, 0), HALF_TO_PS(x, 1)))
 
