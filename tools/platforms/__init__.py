@@ -1,0 +1,1 @@
+"""Cross-building for other platforms, and running the result here. See check_platforms.py."""
