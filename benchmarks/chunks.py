@@ -22,14 +22,14 @@ def differences(sentences: list[srcy.Sentence], doc: Doc) -> Iterator[tuple[str,
     """The kind of each chunk of either side, and an example. A shared chunk comes twice."""
     ours = {(c.start_char, c.end_char) for s in sentences for c in s.noun_chunks()}
     theirs = {(chunk.start_char, chunk.end_char): chunk for chunk in doc.noun_chunks}
-    for side, own, other in (("srcy", ours, theirs), ("spaCy", theirs, ours)):
-        for start, end in sorted(own):
+    for side, these, other in (("srcy", ours, theirs), ("spaCy", theirs, ours)):
+        for start, end in sorted(these):
             near = [(a, b) for a, b in sorted(other) if a < end and start < b]
             if (start, end) in other:
                 kind = "same"
             elif not near:
                 kind = f"only {side} has a chunk there"
-            elif len(near) > 1 or sum(a < near[0][1] and near[0][0] < b for a, b in own) > 1:
+            elif len(near) > 1 or sum(a < near[0][1] and near[0][0] < b for a, b in these) > 1:
                 kind = "one side splits what the other joins"
             elif near[0][1] == end:
                 longer = (start < near[0][0]) == (side == "srcy")

@@ -63,21 +63,22 @@ def beam_rows(model: str, layer: str, path: Path) -> dict[str, list[float]]:
     accuracy = [srcy.score(gold, parser.parse_many(words))[SCORE[layer]] for parser in parsers]
     seconds: list[list[float]] = [[] for _ in WIDTHS]
     for _ in range(ROUNDS):
-        for parser, own in zip(parsers, seconds, strict=True):
+        for parser, times in zip(parsers, seconds, strict=True):
             start = time.process_time()
             sum(1 for _ in parser.parse_many(words))
-            own.append(time.process_time() - start)
+            times.append(time.process_time() - start)
 
     sample = gold[:: max(1, round(len(gold) / ORACLE_SENTENCES))]
     lists = [[s for s, _ in parsers[0].k_best(one.words, max(WIDTHS), layer)] for one in sample]
     ranked = [
-        [(closeness(one, s, layer), s) for s in own] for one, own in zip(sample, lists, strict=True)
+        [(closeness(one, s, layer), s) for s in k_best]
+        for one, k_best in zip(sample, lists, strict=True)
     ]
-    best = ([max(own[:k], key=lambda pair: pair[0])[1] for own in ranked] for k in WIDTHS)
+    best = ([max(k_best[:k], key=lambda pair: pair[0])[1] for k_best in ranked] for k in WIDTHS)
     return {
         "accuracy": accuracy,
         "oracle": [srcy.score(sample, chosen)[SCORE[layer]] for chosen in best],
-        "speed": [sum(map(len, words)) / statistics.median(own) for own in seconds],
+        "speed": [sum(map(len, words)) / statistics.median(times) for times in seconds],
     }
 
 
@@ -133,7 +134,9 @@ def lengths_section(data: Path) -> str:
             ]
             rows.append([f"{model}, {title}"])
             for rank in RANKINGS.values():
-                chosen = [own[np.argmax([rank(*rest) for _, *rest in own])][0] for own in lists]
+                chosen = [
+                    k_best[np.argmax([rank(*rest) for _, *rest in k_best])][0] for k_best in lists
+                ]
                 rows[-1].append(f"{srcy.score(gold, chosen)[SCORE[layer]]:.2f}")
     return table(("Model and dev file", *RANKINGS), rows)
 

@@ -19,7 +19,7 @@ def main() -> None:
     enhanced = graphs.enhancement(None, 0).enhancer().enhance(batch_with_trees(gold))
     copied = [[f"{h}:{x}" for h, x in zip(s.heads, s.deprels, strict=True)] for s in gold]
     for name, found in ("srcy", enhanced), ("copying the basic tree", copied):
-        sentences = (srcy.Sentence(s.words, deps=own) for s, own in zip(gold, found, strict=True))
+        sentences = (srcy.Sentence(s.words, deps=deps) for s, deps in zip(gold, found, strict=True))
         print(f"{name}: {srcy.score(gold, sentences)['elas']:.2f}")
 
 

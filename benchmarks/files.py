@@ -81,9 +81,9 @@ def serial_share(source: Path, model: str) -> float:
             ending = writer.plan(batch)
             shared -= time.process_time()
             annotator_of(parser).run(batch)
-            spelled = writer.spelled(batch, ending)
+            output = writer.serialize(batch, ending)
             shared += time.process_time()
-            writer.emit(spelled)
+            writer.emit(output)
     return 1 - shared / (time.process_time() - start)
 
 

@@ -153,8 +153,8 @@ class Report:
         rows, plots = [], []
         for figure, (measure, theirs) in enumerate(paper.TABLE_2.items(), 2):
             for i, length in enumerate(paper.LENGTHS):
-                own = (self.cell(f"main-{s}", f"{measure} {length}") for s in SCORERS)
-                rows.append((measure, length, *own, *(theirs[s][i] for s in SCORERS)))
+                cells = (self.cell(f"main-{s}", f"{measure} {length}") for s in SCORERS)
+                rows.append((measure, length, *cells, *(theirs[s][i] for s in SCORERS)))
             lines = {
                 s: [self.score(f"main-{s}", f"{measure} {n}") for n in paper.LENGTHS]
                 for s in SCORERS
@@ -170,8 +170,8 @@ class Report:
         for scorer, (before, after) in paper.TABLE_3.items():
             runs = EQUAL_SIZE[scorer]
             gain = self.score(runs[1], "uas") - self.score(runs[0], "uas")
-            own = (self.cell(run, "uas") for run in runs)
-            rows.append((scorer, *own, f"{gain:+.1f}", before, after, f"{after - before:+.1f}"))
+            cells = (self.cell(run, "uas") for run in runs)
+            rows.append((scorer, *cells, f"{gain:+.1f}", before, after, f"{after - before:+.1f}"))
         columns = ("no dropout", "dropout", "gain")
         return table(("Test UAS", *columns, *(f"paper, {name}" for name in columns)), rows)
 
@@ -198,7 +198,9 @@ class Report:
         text = table(("UAS", "hidden size", "dev", "test", "epoch"), rows)
         if not all(map(self.results.have, runs.values())):
             return text
-        lines = {label: [self.score(run, "uas") for run in own] for label, own in runs.items()}
+        lines = {
+            label: [self.score(run, "uas") for run in series] for label, series in runs.items()
+        }
         labels = "hidden size", "test UAS"
         return f"{text}\n\n{plot(self.page, 'kuncoro-figure-4', labels, sizes, {'srcy': lines})}"
 

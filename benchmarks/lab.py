@@ -146,14 +146,14 @@ def train_all(runs: Sequence[Run], test: Test, options: argparse.Namespace) -> R
 def _train(
     run: Run, corpus: Corpus, dev: list[Treebank], test: Test, options: argparse.Namespace
 ) -> None:
-    own, path = identity(corpus, dev)[:8], options.results / f"{run.name}.json"
-    outcome = Results(options.results).get(run.name, Outcome(own))
-    if outcome.identity != own:
+    digest, path = identity(corpus, dev)[:8], options.results / f"{run.name}.json"
+    outcome = Results(options.results).get(run.name, Outcome(digest))
+    if outcome.identity != digest:
         raise SystemExit(f"{path} is of other data or settings: delete it, or give other --results")
     if outcome.test is not None:
         return
     logging.info("training %s", run.name)
-    state = options.runs / f"{run.name}-{own}.checkpoint"
+    state = options.runs / f"{run.name}-{digest}.checkpoint"
     start = time.process_time() - outcome.seconds * state.exists()
 
     def note(record: Mapping[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
     python -m benchmarks.languages DATA
 
-It writes the tables of docs/languages.md. It needs the programs of udtools.
+It writes the tables of docs/models.md. It needs the programs of udtools.
 """
 
 import argparse
@@ -64,7 +64,7 @@ def main() -> None:
     arguments.add_argument("data", type=Path)
     arguments.add_argument("--models", type=Path, default=Path("models"))
     arguments.add_argument("--part", choices=("test", "dev"), default="test")
-    arguments.add_argument("--report", type=Path, default=Path("docs/languages.md"))
+    arguments.add_argument("--report", type=Path, default=Path("docs/models.md"))
     options = arguments.parse_args()
     english = srcy.load("en-accurate", layers=LAYERS)
     english_text = running_text(srcy.read(options.data / "gum/test.conllu.gz"))

@@ -17,6 +17,7 @@ ENGLISH = {"ewt": "conllu", "gum": "conllu", "masc": "mrg", "craft": "mrg"}
 GIVEN = {"upos": "UPOS", "feats": "FEATS", "lemmas": "Lemmas", "uas": "UAS", "las": "LAS"}
 RAW = {"words": "Words", "sentences": "Sentences", "las": "LAS"}
 COLUMNS = [*GIVEN.values(), *(f"Raw: {name}" for name in RAW.values())]
+LENGTHS = [(2, 3), (4, 9), (10, 19), (20, 39), (40, 199)]
 # CRAFT's own marks around titles and captions, which no model of general English predicts.
 WRAPPERS = {"TITLE", "HEADING", "CAPTION", "CIT"}
 
@@ -52,6 +53,25 @@ def precision_scores(name: str, path: Path, layer: str, key: str) -> list[str]:
     return [f"{srcy.score(*pair)[key]:.2f}" for pair in pairs]
 
 
+def entity_scores(name: str, data: Path) -> list[str]:
+    """The F1 of entities and of function tags, and ELAS, each on its own test file."""
+    parser = srcy.load(name, layers=[*srcy.load(name).layers, "functions", "enhanced"])
+    files = "ner/en/uner-test.iob2.xz", "ewt/test.conllu.gz", "masc/test.mrg.gz"
+    row = [f"`{name}`"]
+    for path, key in zip(files, ("entities", "elas", "functions"), strict=True):
+        gold = list(srcy.read(data / path))
+        row.append(f"{srcy.score(gold, parser.parse_many(s.words for s in gold))[key]:.2f}")
+    return row
+
+
+def by_length(name: str, gold: list[srcy.Sentence]) -> list[str]:
+    parser, row = srcy.load(name), [f"`{name}`"]
+    for least, most in LENGTHS:
+        sample = [sentence for sentence in gold if least <= len(sentence.words) <= most]
+        row.append(f"{srcy.score(sample, parser.parse_many(s.words for s in sample))['las']:.1f}")
+    return row
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
@@ -81,7 +101,16 @@ def main() -> None:
             ("craft", "constituents", "f1"),
         )
     ]
+    both = [sentence for name in ("ewt", "gum") for sentence in srcy.read(file(name, "test"))]
     sections = {
+        "entities": table(
+            ("Model", "Entities: Universal NER", "ELAS: EWT", "Function tags: MASC"),
+            [entity_scores(model, options.data) for model in BUNDLED],
+        ),
+        "lengths": table(
+            ("LAS, by words", *(f"{least}-{most}" for least, most in LENGTHS)),
+            [by_length(model, both) for model in BUNDLED],
+        ),
         "precision": table(("Model", "Dev", "float32", "int8", "Agreement"), precision),
         "dependencies": table(("Model", "Test", *COLUMNS), rows["conllu"]),
         "constituents": table(("Model", "Test", "XPOS", "Precision", "Recall", "F1"), rows["mrg"]),

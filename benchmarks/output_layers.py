@@ -3,7 +3,8 @@
     python -m benchmarks.output_layers FLAT_MODEL HIERARCHICAL_MODEL TREEBANK
 
 All four run on one thread, through the same decoder and batches, from words to Tree objects with
-the tagger included. They take turns on each batch, and no sentence comes twice.
+the tagger included. They take turns on each batch, and no sentence comes twice in a pass. A second
+pass has one sentence a batch, which like the paper's decoder scores one state at a time.
 """
 
 import argparse
@@ -23,7 +24,7 @@ PAPER = {"flat": 133.6, "hierarchical": 320.2}
 
 
 def measure(
-    flat: Path, hierarchical: Path, gold: Sequence[srcy.Sentence]
+    flat: Path, hierarchical: Path, gold: Sequence[srcy.Sentence], batched: bool
 ) -> dict[tuple[str, bool], float]:
     """Seconds for each output layer, without and with tables."""
     annotators = {
@@ -35,7 +36,8 @@ def measure(
         annotator.engine()
     gc.freeze()  # or a turn may be charged for a sweep of all the gold trees
     seconds = dict.fromkeys(annotators, 0.0)
-    for batch in sized_batches(gold, lambda sentence: len(sentence.words)):
+    batches = sized_batches(gold, lambda sentence: len(sentence.words))
+    for batch in batches if batched else ([sentence] for sentence in gold):
         for key, annotator in annotators.items():
             sentences = [srcy.Sentence(sentence.words) for sentence in batch]
             start = time.perf_counter()
@@ -47,24 +49,19 @@ def measure(
 
 
 def summary(flat: Path, hierarchical: Path, gold: Sequence[srcy.Sentence]) -> str:
-    seconds = measure(flat, hierarchical, gold)
     n_words = sum(len(sentence.words) for sentence in gold)
-    rows = [
-        (
-            output,
-            "yes" if tables else "no",
-            f"{len(gold) / taken:,.0f}",
-            f"{n_words / taken:,.0f}",
-            f"{seconds['flat', False] / taken:.2f}",
-        )
-        for (output, tables), taken in seconds.items()
-    ]
-    without, with_tables = (seconds["flat", t] / seconds["hierarchical", t] for t in (False, True))
-    header = ("Output", "Tables", "Sentences a second", "Words a second", "Times the first row")
+    rows = []
+    for calls, batched in ("In batches", True), ("One sentence a call", False):
+        seconds = measure(flat, hierarchical, gold, batched)
+        for tables in False, True:
+            times = [seconds[output, tables] for output in PAPER]
+            rates = [f"{n_words / taken:,.0f}" for taken in times]
+            rows.append((calls, "yes" if tables else "no", *rates, f"{times[0] / times[1]:.2f}"))
+    header = ("Words a second", "Tables", "Flat", "Hierarchical", "Ratio")
+    ratio = PAPER["hierarchical"] / PAPER["flat"]
     return (
-        f"{table(header, rows)}\n\nHierarchical over flat: {with_tables:.2f} with tables and "
-        f"{without:.2f} without. The paper: {PAPER['hierarchical'] / PAPER['flat']:.1f} "
-        f"({PAPER['hierarchical']} against {PAPER['flat']} sentences a second)."
+        f"{table(header, rows)}\n\nThe paper's ratio is {ratio:.1f}: "
+        f"{PAPER['hierarchical']} against {PAPER['flat']} sentences a second."
     )
 
 

@@ -115,11 +115,11 @@ def in_process(parser: srcy.Parser, text: str) -> float:
 
 async def large_requests(clients: Clients, large: Case, parser: srcy.Parser, text: str) -> float:
     words = sum(len(sentence.words) for sentence in parser(text))
-    own, served = [], []
+    direct, served = [], []
     for _ in range(ROUNDS):
-        own.append(in_process(parser, text))
+        direct.append(in_process(parser, text))
         served += (await clients.run([large], 1, 0))[1][200]
-    own_rate, rate = words / statistics.median(own), words / statistics.median(served)
+    own_rate, rate = words / statistics.median(direct), words / statistics.median(served)
     row(
         f"One request of {words:,} words, to CoNLL-U",
         f"{rate:,.0f} words a second, {rate / own_rate:.0%} of the same work in one process",
@@ -137,10 +137,10 @@ async def small_requests(
         range(ROUNDS), (("/health", [HEALTH]), ("/parse", small))
     ):
         before = cpu_seconds(pid)
-        rate, own = await clients.run(cases, CLIENTS, seconds)
+        rate, by_status = await clients.run(cases, CLIENTS, seconds)
         spent[path] += cpu_seconds(pid) - before
         rates[path].append(rate)
-        waits[path] += own[200]
+        waits[path] += by_status[200]
     health, parse = map(statistics.median, rates.values())
     cost = {path: f"{1e3 * spent[path] / len(waits[path]):.2f} ms of CPU each" for path in waits}
     row(

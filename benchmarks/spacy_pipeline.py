@@ -58,15 +58,15 @@ def summary(text: Path, model: str, blocks: int) -> str:
         raise SystemExit(f"{text} has too few paragraphs for {blocks} blocks of {BLOCK}")
     # spaCy's default, BLIS, is no quicker, and half as quick on a processor that it does not know.
     set_current_ops(NumpyOps(use_blis=False))
-    own = spacy.load(model, enable=["tok2vec", "tagger", "parser"])
+    native = spacy.load(model, enable=["tok2vec", "tagger", "parser"])
     pipelines = {
-        OWN: own,
+        OWN: native,
         "`en-fast`: tags and dependencies": with_srcy(layers=["tags", "dependencies"]),
         "`en-fast`: every layer": with_srcy(),
     }
     for nlp in pipelines.values():
         timed(nlp, sample)
-    tune(own, sample)
+    tune(native, sample)
 
     gc.freeze()  # or a turn may be charged for a sweep of the other pipelines' objects
     seconds, tokens = dict.fromkeys(pipelines, 0.0), dict.fromkeys(pipelines, 0)
@@ -84,9 +84,10 @@ def summary(text: Path, model: str, blocks: int) -> str:
         "From raw paragraphs "
         f"({tokens[OWN]:,} tokens) to Docs on one thread ({describe_machine()['processor']}), "
         "spaCy's tokenizer included. spaCy "
-        f"{spacy.__version__} ran `{Path(model).name}` in batches of {own.batch_size}, the fastest "
-        f"of {BATCH_SIZES[0]} to {BATCH_SIZES[-1]}. Every layer adds morphology, lemmas and "
-        f"constituents. From `python -m benchmarks.spacy_pipeline {text.name}`."
+        f"{spacy.__version__} ran `{Path(model).name}` in batches of {native.batch_size}, "
+        f"the fastest of {BATCH_SIZES[0]} to {BATCH_SIZES[-1]}. Every layer adds morphology, "
+        "lemmas, entities and constituents. "
+        f"From `python -m benchmarks.spacy_pipeline {text.name}`."
     )
 
 

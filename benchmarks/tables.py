@@ -48,7 +48,7 @@ def speed(texts: list[str], folder: Path, model: str, rounds: int) -> None:
         "Parquet to Parquet": (parquet(texts, folder / "in.parquet"), folder / "out.parquet"),
     }
     times = [[run(*job, model)[0] for job in jobs.values()] for _ in range(rounds)]
-    best = [min(own) for own in zip(*times, strict=True)]
+    best = [min(seconds) for seconds in zip(*times, strict=True)]
     for name, seconds in zip(jobs, best, strict=True):
         print(f"{name}: {seconds:.2f} s, {seconds / best[0]:.2f} times the first")
 

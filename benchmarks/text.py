@@ -67,8 +67,8 @@ def every_hyphen(parser: srcy.Parser, text: str) -> list[bool]:
     split = [(w, f"{w[: m.end()]}\n{w[m.end() :]}") for w in words for m in re.finditer("-", w)]
     found = parser.pipe(f"the {wrapped} one" for _, wrapped in split)
     return [
-        w in "".join(x for s in own for x in s.words)
-        for (w, _), own in zip(split, found, strict=True)
+        w in "".join(x for s in parsed for x in s.words)
+        for (w, _), parsed in zip(split, found, strict=True)
     ]
 
 
@@ -87,7 +87,7 @@ def spellings(data: Path) -> str:
         if language in ("ja", "zh"):
             variants.append(re.sub(r"(.{34}\S)(?=\S)", "\\1\n", text))
         found = [set(map(repr, analyses(parser, variant))) for variant in variants]
-        changed = [sum(repr(one) not in own for one in clean) for own in found]
+        changed = [sum(repr(one) not in parsed for one in clean) for parsed in found]
         rows.append([language, f"{len(clean):,}", *changed, ""][:6])
     return table(["Sentences that change", "Of", *SPELLINGS, "Wrapped at 35"], rows)
 
@@ -117,7 +117,10 @@ def splitters(data: Path) -> str:
         for treebank in "ewt", "gum":
             gold = list(srcy.read(data / treebank / "test.conllu.gz"))
             found = split(running_text(gold).strip().split("\n\n"))
-            right, guess = spans([s.text for s in gold]), spans([s for own in found for s in own])
+            right, guess = (
+                spans([s.text for s in gold]),
+                spans([s for parsed in found for s in parsed]),
+            )
             scores.append(f"{200 * len(right & guess) / (len(right) + len(guess)):.1f}")
         rows.append([name, f"{sum(map(len, texts)) / min(seconds) / 1e6:.1f}", *scores])
     return table(["", "Million characters a second", "Sentence F1, EWT", "GUM"], rows)
@@ -132,7 +135,9 @@ def main() -> None:
     for model in "en-fast", "en-accurate":
         parser = srcy.load(model, layers=[])
         results = *hyphens(parser, text), every_hyphen(parser, text)
-        rows.append([f"`{model}`", *(f"{sum(own)} of {len(own)}" for own in results)])
+        rows.append(
+            [f"`{model}`", *(f"{sum(outcomes)} of {len(outcomes)}" for outcomes in results)]
+        )
     sections = {
         "hyphens": table(
             [

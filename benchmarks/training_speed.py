@@ -55,9 +55,9 @@ def measure(
     for worker in workers:
         worker.stdout.readline()
     for _ in range(rounds):
-        for worker, own in zip(workers, seconds, strict=True):
+        for worker, times in zip(workers, seconds, strict=True):
             print(file=worker.stdin, flush=True)
-            own.append(float(worker.stdout.readline()))
+            times.append(float(worker.stdout.readline()))
     for worker in workers:
         worker.communicate()
     return seconds
@@ -86,10 +86,10 @@ def main() -> None:
         n_words = sum(len(sentence.words) for sentence in sample)
         for preset in options.presets:
             seconds = measure(copies, preset, paths, options.rounds, options.clock)
-            for (place, threads), own in zip(copies, seconds, strict=True):
-                ratios = [first / taken for first, taken in zip(seconds[0], own, strict=True)]
+            for (place, threads), times in zip(copies, seconds, strict=True):
+                ratios = [first / taken for first, taken in zip(seconds[0], times, strict=True)]
                 spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
-                speed = f"{n_words / statistics.median(own):,.0f}"
+                speed = f"{n_words / statistics.median(times):,.0f}"
                 rows.append(
                     (preset, "this" if place == here else "baseline", threads, speed, spread)
                 )

@@ -216,10 +216,10 @@ cdef inline Request of_words(
 
 
 cdef Status serve(
-    void* session, Request own, Output* out, Extras* extras, const Array* arrays,
+    void* session, Request asked, Output* out, Extras* extras, const Array* arrays,
     Py_ssize_t array_count,
 ) noexcept nogil:
-    cdef Request* request = &own
+    cdef Request* request = &asked
     cdef Extras none = Extras(NULL, NULL, NULL, NULL, NULL, 0, 0)
     cdef int32_t* by_role[<int> ENTITIES + 1]
     cdef Py_ssize_t i

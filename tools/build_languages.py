@@ -40,13 +40,13 @@ def training_data(recipe: Recipe, data: Path) -> Weighted:
     files = {recipe.files.format("train"): 1.0} | recipe.extra
     sets = [(recipe.read(data / name), weight) for name, weight in files.items()]
     if recipe.copies:
-        sets += [(list(recipe.copies(own)), 0.5) for own, _ in sets]
+        sets += [(list(recipe.copies(part)), 0.5) for part, _ in sets]
     if not recipe.spaces:
-        sets = [(with_both_widths(own), weight) for own, weight in sets]
+        sets = [(with_both_widths(part), weight) for part, weight in sets]
     if not recipe.simplified:
         return sets
-    copies = [(list(simplified_copies(own)), weight) for own, weight in sets]
-    return [(own, weight / 2) for own, weight in sets + copies]
+    copies = [(list(simplified_copies(part)), weight) for part, weight in sets]
+    return [(part, weight / 2) for part, weight in sets + copies]
 
 
 def networks(language: str, sets: Weighted, dev: Path, runs: Path) -> Model:
@@ -58,10 +58,10 @@ def networks(language: str, sets: Weighted, dev: Path, runs: Path) -> Model:
     settings = SETTINGS | recipe.settings
     if not trained.exists():
         if not vectors.exists():
-            sentences = [sentence for own, _ in sets for sentence in own]
-            own = subwords.of_language(encoder_pieces(), sentences, recipe.pieces, recipe.spaces)
-            own = subwords.reduced(own, sentences, settings["token_width"])
-            container.write(vectors, own.text().encode())
+            sentences = [sentence for part, _ in sets for sentence in part]
+            pieces = subwords.of_language(encoder_pieces(), sentences, recipe.pieces, recipe.spaces)
+            pieces = subwords.reduced(pieces, sentences, settings["token_width"])
+            container.write(vectors, pieces.text().encode())
         srcy.train(
             *("accurate", sets, recipe.read(dev)),
             checkpoint=checkpoint,
@@ -79,7 +79,7 @@ def build(language: str, data: Path, runs: Path) -> Model:
     dev, test = (data / recipe.files.format(part) for part in ("dev", "test"))
     sets = training_data(recipe, data)
     model = with_guidelines(networks(language, sets, dev, runs))
-    sentences = [sentence for own, _ in sets for sentence in own]
+    sentences = [sentence for part, _ in sets for sentence in part]
     fields = {
         "language": language,
         "licence": recipe.licence,

@@ -21,7 +21,7 @@ def with_test_scores(model: Model, paths: list[str]) -> Model:
     tests = kept(treebanks(paths, "utf-8", "stop"))
     scores = model.scores | measure(model, tests)
     if model.tokenizer:
-        written = [own for own in tests if all(sentence.text for sentence in own.sentences)]
+        written = [test for test in tests if all(sentence.text for sentence in test.sentences)]
         scores |= measure(model, written, raw=True)
     return replace(model, scores=scores)
 

@@ -64,8 +64,8 @@ def lemmas_by_frequency(wordnet: Path) -> dict[str, dict[str, int]]:
             for entry in synset[4 : 4 + 2 * int(synset[3], 16) : 2]:
                 lemma = entry.partition("(")[0]  # an adjective may have its position after it
                 if ONE_WORD.fullmatch(lemma):
-                    own = found["PROPN" if upos == "NOUN" and not lemma.islower() else upos]
-                    own[lemma] = own.get(lemma, tagged[upos, lemma]) + 1
+                    counts = found["PROPN" if upos == "NOUN" and not lemma.islower() else upos]
+                    counts[lemma] = counts.get(lemma, tagged[upos, lemma]) + 1
     return found
 
 

@@ -92,7 +92,7 @@ def word_classes(wordnet: Path) -> dict[str, tuple[str, str, str]]:
 
 
 def write_word_classes(path: Path, wordnet: Path = WORDNET) -> None:
-    lines = ("\t".join([word, *own]) + "\n" for word, own in word_classes(wordnet).items())
+    lines = ("\t".join([word, *classes]) + "\n" for word, classes in word_classes(wordnet).items())
     path.write_text("".join(lines), "utf-8")
 
 

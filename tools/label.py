@@ -1,6 +1,6 @@
 """Fine-tunes a Hugging Face encoder on treebanks, and labels text with it.
 
-docs/distillation.md is its manual.
+docs/training.md has its manual.
 """
 
 from labeller.cli import main

@@ -65,9 +65,9 @@ def summary(path: Path, count: int) -> str:
     ]
     rows = []
     for name in STRUCTURES:
-        own, other = (sum(pair[side][name] for pair in pairs) for side in (0, 1))
+        ours, other = (sum(pair[side][name] for pair in pairs) for side in (0, 1))
         close = sum(abs(a[name] - b[name]) <= 0.02 * b[name] for a, b in pairs)
-        rows.append([name, f"{own:,}", f"{other:,}", f"{own / other - 1:+.1%}", close])
+        rows.append([name, f"{ours:,}", f"{other:,}", f"{ours / other - 1:+.1%}", close])
     return table(
         ["Count", "srcy", "NeoSCA", "Difference", f"Documents within 2%, of {len(pairs)}"], rows
     )

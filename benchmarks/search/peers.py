@@ -167,12 +167,12 @@ def basic(sentence: srcy.Sentence) -> srcy.Sentence:
     return srcy.Sentence(sentence.words, **{name: getattr(sentence, name) for name in kept})
 
 
-def compared(name: str, own: Sequence[Timing], other: Sequence[Timing], words: int) -> list[str]:
-    if [nodes for _, nodes in own] != [nodes for _, nodes in other]:
-        raise SystemExit(f"{name} found other nodes than srcy: {other} against {own}")
-    mine, theirs = (sum(seconds for seconds, _ in timings) for timings in (own, other))
-    least = min(b / a for (a, _), (b, _) in zip(own, other, strict=True))
-    rates = [f"{words * len(own) / seconds / 1e6:.2f}" for seconds in (theirs, mine)]
+def compared(name: str, ours: Sequence[Timing], other: Sequence[Timing], words: int) -> list[str]:
+    if [nodes for _, nodes in ours] != [nodes for _, nodes in other]:
+        raise SystemExit(f"{name} found other nodes than srcy: {other} against {ours}")
+    mine, theirs = (sum(seconds for seconds, _ in timings) for timings in (ours, other))
+    least = min(b / a for (a, _), (b, _) in zip(ours, other, strict=True))
+    rates = [f"{words * len(ours) / seconds / 1e6:.2f}" for seconds in (theirs, mine)]
     return [name, *rates, f"{theirs / mine:.1f}", f"{least:.1f}"]
 
 
@@ -182,12 +182,12 @@ def summary(brackets: Path, conllu: Path, python: str | None) -> str:
     for sentence in trees:  # pytregex's @ does not see through every kind of index
         for phrase in sentence.tree.constituents():
             phrase.label = base_label(phrase.label)
-    own = [with_tregex(trees, text) for text in TREGEX]
-    rows = [compared("pytregex", own, with_pytregex(trees), n_trees)]
-    own = [with_semgrex(lambda: graphs, text) for text, *_ in DEPENDENCIES]
+    ours = [with_tregex(trees, text) for text in TREGEX]
+    rows = [compared("pytregex", ours, with_pytregex(trees), n_trees)]
+    ours = [with_semgrex(lambda: graphs, text) for text, *_ in DEPENDENCIES]
     # spaCy gets the size of Doc that is faster for it.
     spacy = min((with_spacy(graphs, n) for n in (1, 10)), key=lambda t: sum(s for s, _ in t))
-    rows.append(compared("spaCy's `DependencyMatcher`", own, spacy, n_graphs))
+    rows.append(compared("spaCy's `DependencyMatcher`", ours, spacy, n_graphs))
     if python:
         with tempfile.TemporaryDirectory() as folder:
             srcy.write(map(basic, graphs), plain := f"{folder}/plain.conllu")
@@ -196,7 +196,7 @@ def summary(brackets: Path, conllu: Path, python: str | None) -> str:
                 subprocess.check_output([python, "-c", _TREESEARCH], input=call.encode())
             )
             read = [with_semgrex(lambda: srcy.read(plain), text) for text, *_ in DEPENDENCIES]
-        rows.append(compared("treesearch-ud", own, peer["memory"], n_graphs))
+        rows.append(compared("treesearch-ud", ours, peer["memory"], n_graphs))
         rows.append(compared("treesearch-ud, with reading CoNLL-U", read, peer["file"], n_graphs))
     header = ["Peer", "Its million words/s", "srcy's", "srcy's speed-up", "On srcy's worst pattern"]
     processor = describe_machine()["processor"]

@@ -63,8 +63,12 @@ def times(text: Path, rounds: int) -> str:
             taken = run(*command, text, "--model", model)[0]
             seconds[model, command] = min(taken, seconds.get((model, command), taken))
     rows = [
-        [f"`{pattern}`", output, *[f"{seconds[m, own] / seconds[m, parse]:.2f}" for m in MODELS]]
-        for (_, pattern, output), (own, parse) in zip(SEARCHES, pairs, strict=True)
+        [
+            f"`{pattern}`",
+            output,
+            *[f"{seconds[m, command] / seconds[m, parse]:.2f}" for m in MODELS],
+        ]
+        for (_, pattern, output), (command, parse) in zip(SEARCHES, pairs, strict=True)
     ]
     return table(["Pattern", "Output", *[f"`{model}`" for model in MODELS]], rows)
 

@@ -14,6 +14,7 @@ import srcy
 from benchmarks.report import publish, table
 
 MODELS = ("en-accurate", "en-fast")
+LAYERS = ["tags", "morphology", "lemmas", "dependencies", "constituents", "enhanced"]
 COOKBOOK = Path(__file__).parents[2] / "docs" / "cookbook.md"
 
 
@@ -21,8 +22,10 @@ def recipes() -> Iterator[tuple[str, str, srcy.Pattern]]:
     """The name, language and pattern of each `name = srcy.language("...")` on the page."""
     for example in doctest.DocTestParser().get_examples(COOKBOOK.read_text(encoding="utf-8")):
         match ast.parse(example.source).body:
-            case [ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=language), [text]))]:
-                yield name, language, getattr(srcy, language)(ast.literal_eval(text))
+            case [
+                ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=language), [_]) as call)
+            ]:
+                yield name, language, eval(ast.unparse(call), {"srcy": srcy})
 
 
 def found(pattern: srcy.Pattern, passages: Sequence[Sequence[srcy.Sentence]]) -> set[tuple]:
@@ -52,7 +55,7 @@ def summary(paths: Sequence[Path]) -> str:
             "semgrex": list(parser.pipe(s.text for [s] in gold["semgrex"])),
             "tregex": [[s] for s in parser.parse_many(s.words for [s] in gold["tregex"])],
         }
-        for parser in map(srcy.load, MODELS)
+        for parser in (srcy.load(model, layers=LAYERS) for model in MODELS)
     ]
     rows = []
     for name, language, pattern in recipes():

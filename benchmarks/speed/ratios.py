@@ -51,4 +51,4 @@ def speed_up(timed: Timed, job: str, against: str) -> Spread | None:
     if job not in timed or against not in timed:
         return None
     pairs = zip(costs(timed, job), costs(timed, against), strict=True)
-    return Spread.of(other / own for own, other in pairs)
+    return Spread.of(other / ours for ours, other in pairs)

@@ -61,7 +61,7 @@ def _model_stages(name: str, text: Path) -> dict[str, float]:
         clock.lap("tokenizer")
         annotator.run(batch)
         clock.lap("columns")
-        writer.spelled(batch, writer.plan(batch))
+        writer.serialize(batch, writer.plan(batch))
         clock.lap("conllu")
         if (words := words + batch.n_words) >= _MOST_WORDS[name]:
             break

@@ -180,21 +180,21 @@ cdef class Call(Filler):
         cdef double* confidences = self.request.extras.phrase_confidences
         cdef int32_t* functions = self.request.arrays[<int> PHRASE_FUNCTIONS]
         cdef Py_ssize_t place = out.sentence_count - self.batch.n_rows, first, number, item
-        cdef const Constituent* own
+        cdef const Constituent* phrase
         for number in range(self.batch.n_rows):
             first = out.phrase_count
             for item in range(
                 self.batch.row(number).phrases.start, self.batch.row(number).phrases.end
             ):
-                own = self.batch.phrase(item)
+                phrase = self.batch.phrase(item)
                 if out.phrase_count < out.phrase_capacity:
                     out.phrases[out.phrase_count] = Phrase(
-                        own.label, own.start, own.end, own.parent
+                        phrase.label, phrase.start, phrase.end, phrase.parent
                     )
                     if confidences != NULL:
-                        confidences[out.phrase_count] = own.confidence
+                        confidences[out.phrase_count] = phrase.confidence
                     if functions != NULL:
-                        functions[out.phrase_count] = own.function
+                        functions[out.phrase_count] = phrase.function
                 out.phrase_count += 1
             if out.sentences != NULL and place + number < out.sentence_capacity:
                 out.sentences[place + number].phrases = Span(first, out.phrase_count)

@@ -66,7 +66,7 @@ cpdef enum Stage:
     PARSED
 
 
-cdef struct Span:
+cdef struct SentenceRange:
     int32_t sentence
     int32_t start     # tokens before it
     int32_t length
@@ -82,7 +82,7 @@ cdef class Workspace:
     cdef int32_t* starts               # [n_sentences + 1] tokens before each sentence
     cdef Word* words
     cdef list spellings                # owns their text, if it came from Python
-    cdef Span* order                   # [n_sentences] the longest first
+    cdef SentenceRange* order                   # [n_sentences] the longest first
     cdef const int32_t* tag_sets       # [n_tokens] rows of allowed_tags, or -1; or NULL
     cdef const uint8_t* allowed_tags   # [sets, tags] what the caller's own tags leave open
     cdef Constraints arc_constraints, span_constraints    # or None

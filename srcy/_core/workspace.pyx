@@ -7,8 +7,8 @@ BATCH_LIMITS = BATCH_SENTENCES, BATCH_WORDS
 
 
 cdef int longest_first(const void* left, const void* right) noexcept nogil:
-    cdef const Span* a = <const Span*> left
-    cdef const Span* b = <const Span*> right
+    cdef const SentenceRange* a = <const SentenceRange*> left
+    cdef const SentenceRange* b = <const SentenceRange*> right
     return b.length - a.length if a.length != b.length else a.start - b.start
 
 
@@ -42,10 +42,10 @@ cdef class Workspace:
 
     cdef int sort(self) except -1 nogil:
         cdef int32_t i
-        self.order = <Span*> self.room(ORDER, self.n_sentences * sizeof(Span))
+        self.order = <SentenceRange*> self.room(ORDER, self.n_sentences * sizeof(SentenceRange))
         for i in range(self.n_sentences):
-            self.order[i] = Span(i, self.starts[i], self.starts[i + 1] - self.starts[i])
-        qsort(self.order, self.n_sentences, sizeof(Span), longest_first)
+            self.order[i] = SentenceRange(i, self.starts[i], self.starts[i + 1] - self.starts[i])
+        qsort(self.order, self.n_sentences, sizeof(SentenceRange), longest_first)
         return 0
 
     cdef void* room(self, Scratch name, size_t size) except NULL nogil:

@@ -14,7 +14,7 @@ from srcy.draw.terminal import text
 from srcy.errors import InputError, SettingError
 from srcy.formats.paths import STANDARD_STREAM, extension_of
 from srcy.formats.streams import atomic_file
-from srcy.jobs.corpus import Corpus
+from srcy.jobs.corpus import ParsedFiles
 from srcy.sentence.figure import figure_of
 
 EXAMPLE = 'echo "Dogs chase red kites." | srcy draw -o tree.svg'
@@ -75,7 +75,7 @@ def _named_target(output: str) -> str:
 
 
 def _drawn(
-    corpus: Corpus, options: argparse.Namespace, draw: Callable[[Figure], _Drawn]
+    corpus: ParsedFiles, options: argparse.Namespace, draw: Callable[[Figure], _Drawn]
 ) -> Iterator[_Drawn]:
     kinds = [options.tree] if options.tree else KINDS
     details = ["lemmas"] * options.lemmas + ["morphology"] * options.feats

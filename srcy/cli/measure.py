@@ -15,7 +15,7 @@ from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats.lines import read_lines
 from srcy.formats.paths import source_name
 from srcy.formats.streams import atomic_file
-from srcy.jobs.corpus import Corpus
+from srcy.jobs.corpus import ParsedFiles
 from srcy.jobs.overwrite import check_output
 from srcy.query import Pattern, semgrex, tregex
 from srcy.query.complexity import COLUMNS, Measures
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> None:
             stream.write(line.encode(errors="backslashreplace"))
 
 
-def _rows(corpus: Corpus, measures: Measures) -> Iterator[list[Any]]:
+def _rows(corpus: ParsedFiles, measures: Measures) -> Iterator[list[Any]]:
     yield ["doc_id", *measures.columns]
     written = skipped = False
     for document, items in groupby(corpus.sentences(measures.layers), itemgetter(0)):

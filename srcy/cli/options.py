@@ -10,7 +10,7 @@ from srcy.errors import InputError, SrcyError
 from srcy.formats import streams
 from srcy.formats.paths import DOCUMENTS, STANDARD_STREAM, TABLES
 from srcy.formats.policy import Handler, error_handler
-from srcy.jobs.corpus import Corpus
+from srcy.jobs.corpus import ParsedFiles
 from srcy.jobs.overwrite import check_output
 from srcy.jobs.processors import usable_processors
 from srcy.jobs.settings import Settings
@@ -85,7 +85,7 @@ def input_paths(options: argparse.Namespace) -> list[str]:
     if not streams.WINDOWS:
         return paths
     patterns = ((path, path.replace("[", "[[]")) for path in paths)
-    return [name for path, own in patterns for name in sorted(glob.glob(own)) or [path]]  # noqa: PTH207
+    return [name for path, pattern in patterns for name in sorted(glob.glob(pattern)) or [path]]  # noqa: PTH207
 
 
 def threads_of(options: argparse.Namespace) -> int:
@@ -99,12 +99,12 @@ def settings_of(options: argparse.Namespace) -> Settings:
 
 
 @contextmanager
-def opened_corpus(options: argparse.Namespace) -> Iterator[Corpus]:
+def opened_corpus(options: argparse.Namespace) -> Iterator[ParsedFiles]:
     """The command's input, once its output is known to replace none of it."""
     paths, output = input_paths(options), getattr(options, "output", STANDARD_STREAM)
     check_output(output, paths, source=options.source, model=options.model)
     with counted_skips(options) as handle:
-        yield Corpus(paths, settings_of(options), handle, threads_of(options))
+        yield ParsedFiles(paths, settings_of(options), handle, threads_of(options))
 
 
 @contextmanager
@@ -126,6 +126,6 @@ def counted_skips(options: argparse.Namespace) -> Iterator[Handler]:
         yield counting
     finally:
         if skipped:
-            logger.warning("skipped %d item%s in all", skipped, "s" * (skipped > 1))
+            logger.warning("skipped %d item%s in all", skipped, "s" if skipped > 1 else "")
     if passed_over:
         raise SrcyError(f"{passed_over} of the files or folders could not be read: the rest were")

@@ -49,9 +49,9 @@ class _Partition(list[list[Sentence]]):
 
 @sizeof.register(_Partition)  # type: ignore[untyped-decorator]
 def _partition_size(partition: _Partition) -> int:
-    return sum(getsizeof(own) + sum(map(bytes_held, own)) for own in partition) + getsizeof(
-        partition
-    )
+    return sum(
+        getsizeof(parsed) + sum(map(bytes_held, parsed)) for parsed in partition
+    ) + getsizeof(partition)
 
 
 def _parse(texts: Iterable[str], data: bytes, key: str) -> list[list[Sentence]]:

@@ -72,7 +72,7 @@ def _parse(
     given = [None] * len(texts)
     if id_field:
         given = rows[id_field].astype(object).where(rows[id_field].notna(), None).tolist()
-    names = (id_of(own) or f"{part}#{number}" for number, own in enumerate(given, 1))
+    names = (id_of(value) or f"{part}#{number}" for number, value in enumerate(given, 1))
     documents = zip(names, unpacked(data, key).pipe(texts), strict=True)
     return _to_pandas(table_of(documents, Ids(f"srcy-{part}-")))
 

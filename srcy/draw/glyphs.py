@@ -19,7 +19,7 @@ _WIDEST_EMS = 1.25  # an emoji
 
 
 def visible(text: str) -> str:
-    r"""Spell each unsafe character as Python does, such as `\x1b`."""
+    r"""Escape each unsafe character as Python does, such as `\x1b`."""
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

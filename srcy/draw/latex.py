@@ -24,7 +24,7 @@ OPENING = r"""\documentclass[multi={forest,dependency},border=8pt]{standalone}
 """
 CLOSING = "\n\\end{document}\n"
 
-_SPELLINGS = {
+_ESCAPES = {
     **{character: "\\" + character for character in "#$%_{}"},
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -40,7 +40,7 @@ _SPELLINGS = {
     "]": "{]}",
 }
 # Fonts would join two hyphens or two commas into one other sign.
-_SPECIAL = re.compile(rf"[{re.escape(''.join(_SPELLINGS))}]|([-,])(?=\1)")
+_SPECIAL = re.compile(rf"[{re.escape(''.join(_ESCAPES))}]|([-,])(?=\1)")
 
 # Lengths, in ems of 10 points. TeX has none over 1,638 of them, and widths here are estimates.
 _MAX_EMS = 1200
@@ -61,7 +61,7 @@ def environments(figure: Figure) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _SPECIAL.sub(lambda match: _SPELLINGS.get(match[0], match[0] + r"\kern0pt"), text)
+    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], match[0] + r"\kern0pt"), text)
 
 
 def _small(text: str) -> str:
@@ -109,7 +109,7 @@ def _dependencies(figure: Figure) -> Iterator[str]:
     for row in range(max(map(len, below))):
         yield (
             "    "
-            + " \\&\n    ".join(_small("".join(own[row : row + 1])) for own in below)
+            + " \\&\n    ".join(_small("".join(lines[row : row + 1])) for lines in below)
             + r" \\"
         )
     yield r"  \end{deptext}"

@@ -73,8 +73,8 @@ class _Canvas:
                 f'<rect x="{x - half}" y="{y - 7}" width="{2 * half}" height="14" fill="{_PAPER}"/>'
             )
         # A lone sign takes the sentence's direction, which turns a bracket to face its words.
-        own = direction(text) or (-1 if self.leftwards and len(text) == 1 else 1)
-        leftwards = ' direction="rtl"' * (own < 0)
+        heading = direction(text) or (-1 if self.leftwards and len(text) == 1 else 1)
+        leftwards = ' direction="rtl"' if heading < 0 else ""
         self.texts.append(
             f'<text x="{x}" y="{y + style.size // 3}" font-size="{style.size}" '
             f'fill="{style.colour}"{leftwards}>{escape(text)}</text>'
@@ -130,9 +130,9 @@ def _place_words(figure: Figure) -> tuple[list[int], int]:
             spans[max(word, head)].append((min(word, head), needed + _LABEL_ROOM))
     middles: list[int] = []
     edge = _MARGIN - _WORD_GAP
-    for width, own in zip(widths, spans, strict=True):
+    for width, gaps in zip(widths, spans, strict=True):
         nearest = edge + _WORD_GAP + width // 2
-        middles.append(max([nearest, *(middles[other] + distance for other, distance in own)]))
+        middles.append(max([nearest, *(middles[other] + distance for other, distance in gaps)]))
         edge = middles[-1] + width // 2
     total = edge + _MARGIN
     if figure.runs_leftwards():

@@ -35,7 +35,7 @@ def _spelled_out(figure: Figure) -> Figure:
         return f"«{label}»" if marked else label
 
     ends = [shown(word, at in figure.marked_words) for at, word in enumerate(figure.words)]
-    feats = ["|".join(own) for own in figure.feats]
+    feats = ["|".join(names) for names in figure.feats]
     for cells in filter(None, (figure.entity_tags(), figure.lemmas, feats)):
         pairs = zip(_padded(figure, ends, 0), cells, strict=True)
         ends = [_joined(start, cell) for start, cell in pairs]

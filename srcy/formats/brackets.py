@@ -55,7 +55,7 @@ def read_brackets(
         logging.getLogger("srcy").warning(
             "%s:%d: left out a tree of only %s%s",
             *(source, first_empty, "CODE or traces" if historical else "traces"),
-            f", and {n_empty - 1} more" * (n_empty > 1),
+            f", and {n_empty - 1} more" if n_empty > 1 else "",
         )
 
 

@@ -238,7 +238,7 @@ def _heads(
     if partial and "_" in column:
         filled = tuple("0" if head == "_" else head for head in column)
         known = _heads(filled, words, source, numbers, False) or ()
-        return [NO_HEAD if own == "_" else head for own, head in zip(column, known, strict=True)]
+        return [NO_HEAD if cell == "_" else head for cell, head in zip(column, known, strict=True)]
     digits = "".join(column)
     # `int` alone would also take "1_0", "+1" and the digits of other scripts.
     if not (digits.isascii() and digits.isdigit() and len(digits) < 1000):

@@ -40,7 +40,9 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
     fields = {name: item[name] for name in _FIELDS if item.get(name) is not None}
     sentence = Sentence(item["words"], **fields)
     if (entities := item.get("entities")) is not None:
-        sentence.entities = [(own["start"], own["end"], own["label"]) for own in entities]
+        sentence.entities = [
+            (entity["start"], entity["end"], entity["label"]) for entity in entities
+        ]
     set_origin(sentence, source, line)
     if sentence.heads is not None and (fault := head_fault(sentence.heads, sentence.words)):
         raise InputError(fault[1])

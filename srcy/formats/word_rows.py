@@ -28,10 +28,10 @@ def sentences_in_rows(
     """Each row comes with its line. A missing value is None."""
     named = ((dict(zip(header, row, strict=False)), line) for row, line, _ in rows)
     for _, run in groupby(named, lambda item: (item[0].get("doc_id"), item[0].get("sent_id"))):
-        own = list(islice(run, MAX_ROWS + 1))
-        line = own[0][1]
+        numbered = list(islice(run, MAX_ROWS + 1))
+        line = numbered[0][1]
         try:
-            sentence = _sentence([row for row, _ in own], source, line)
+            sentence = _sentence([row for row, _ in numbered], source, line)
         except InputError as error:
             handle(InputError(error.cause, source, line))
         except (TypeError, ValueError) as error:
@@ -72,7 +72,7 @@ def _sentence(rows: list[dict[str, Any]], source: str, line: int) -> Sentence:
         sentence.confidences = list(map(float, confidences))
     if (starts := column("start")) and (ends := column("end")) and not sentence.misc:
         joined = [int(end) >= int(start) for end, start in zip(ends, starts[1:], strict=False)]
-        sentence.misc = ["SpaceAfter=No" if own else "_" for own in [*joined, False]]
+        sentence.misc = ["SpaceAfter=No" if unspaced else "_" for unspaced in [*joined, False]]
     if tags := column("ner"):
         sentence.entities = entities_in(str(tag or "_") for tag in tags)
     if shares := column("constituents"):

@@ -114,8 +114,8 @@ def _record_batch(rows: Rows) -> Any:
     arrow, schema = require("pyarrow", "tables"), _schema()
     arrays = [
         arrow.Array.from_buffers(
-            kind, rows.count, [b if b is None else arrow.py_buffer(b) for b in own]
+            kind, rows.count, [b if b is None else arrow.py_buffer(b) for b in buffers]
         )
-        for kind, own in zip(schema.types, rows.buffers(), strict=True)
+        for kind, buffers in zip(schema.types, rows.buffers(), strict=True)
     ]
     return arrow.RecordBatch.from_arrays(arrays, schema=schema)

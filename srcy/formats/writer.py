@@ -24,7 +24,7 @@ from srcy.sentence import Sentence
 from srcy.sentence._conllu_writer import Conllu, Lines
 from srcy.sentence._csv_cells import csv_row
 from srcy.sentence._json_writer import Json
-from srcy.sentence._speller import Speller
+from srcy.sentence._serializer import Serializer
 from srcy.sentence._table_writer import Rows
 from srcy.sentence._to_batch import batch_of
 from srcy.sentence.checks import error_in
@@ -32,7 +32,7 @@ from srcy.sentence.conllu_cells import COLUMNS_COMMENT, with_document
 from srcy.sentence.fields import extra_columns
 from srcy.tree.spelling import TOP, checked_root_label
 
-_SPELLERS = {"conllu": Conllu, "jsonl": Json, "brackets": Speller, "lines": Lines}
+_SERIALIZERS = {"conllu": Conllu, "jsonl": Json, "brackets": Serializer, "lines": Lines}
 _WRITTEN = (*FORMATS, "lines")
 
 
@@ -111,7 +111,7 @@ class Writer:
     In JSON, only a document's sentences get them, and a record's line has its fields and then the
     list of its sentences. The sentences themselves are not changed.
 
-    Batches go through `plan` in order, then `spelled` on any thread, and then `emit` in order.
+    Batches go through `plan` in order, then `serialize` on any thread, and then `emit` in order.
     """
 
     def __init__(self, stream: BinaryIO, format: str, root_label: str = TOP) -> None:
@@ -132,7 +132,7 @@ class Writer:
             self.write_batch(batch_of([sentence], document))
 
     def write_batch(self, batch: Batch) -> None:
-        self.emit(self.spelled(batch, self.plan(batch)))
+        self.emit(self.serialize(batch, self.plan(batch)))
 
     def plan(self, batch: Batch) -> str:
         """Give each row its id and what comes before it, and return what comes after the last."""
@@ -160,21 +160,21 @@ class Writer:
             start = end
         return waiting
 
-    def spelled(self, batch: Batch, ending: str) -> bytes | Batch:
+    def serialize(self, batch: Batch, ending: str) -> bytes | Batch:
         if self.table:
             return batch
         if self._format in DELIMITERS:
             (rows := Rows(self._root_label)).add(batch, 0, sys.maxsize, sys.maxsize)
             return rows.text(DELIMITERS[self._format])
-        spells_text = self._format == "conllu" or any(document for document, *_ in batch.runs)
-        speller = _SPELLERS[self._format](self._root_label)
-        return speller.spelled(batch, spells_text, ending)
+        adds_text = self._format == "conllu" or any(document for document, *_ in batch.runs)
+        serializer = _SERIALIZERS[self._format](self._root_label)
+        return serializer.serialize(batch, adds_text, ending)
 
-    def emit(self, spelled: bytes | Batch) -> None:
-        if isinstance(spelled, bytes):
-            self._stream.write(spelled)
+    def emit(self, output: bytes | Batch) -> None:
+        if isinstance(output, bytes):
+            self._stream.write(output)
         elif self.table:
-            self.table.add(spelled)
+            self.table.add(output)
 
     def flush(self) -> None:
         """Hand what has been written to a reader at the other end of a pipe."""

@@ -25,4 +25,6 @@ def function_tags(label: str) -> tuple[str, ...]:
 @lru_cache(maxsize=16)
 def with_functions(labels: tuple[str, ...], classes: tuple[str, ...]) -> tuple[str, ...]:
     """All the labels once for each class of function tags. One that has some stays as it is."""
-    return tuple(own if function_tags(own) else own + tags for tags in classes for own in labels)
+    return tuple(
+        label if function_tags(label) else label + tags for tags in classes for label in labels
+    )

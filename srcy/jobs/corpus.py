@@ -31,7 +31,7 @@ from srcy.sentence.fields import stored_tree
 from srcy.sentence.figure import kinds_in
 
 
-class Corpus:
+class ParsedFiles:
     """The files that `paths` stand for. The model is loaded only if a sentence needs it."""
 
     def __init__(
@@ -64,7 +64,7 @@ class Corpus:
                     "the input lacks %s: using those of the model %s",
                     *(" and ".join(lacking), self._settings.model),
                 )
-            return self._parser((*lacking, *(x for own in lacking for x in LAYERS[own].needs)))
+            return self._parser((*lacking, *(x for layer in lacking for x in LAYERS[layer].needs)))
 
         def plan(batch: Batch) -> Callable[[], Batch]:
             """Sentences of a treebank go to a parser for what each one lacks."""
@@ -82,8 +82,8 @@ class Corpus:
             work = {parser: batch_of(sentences) for parser, sentences in groups.items()}
             if batch.n_rows and layers and not batch.objects:
                 work = {parser_for(with_extras(), False): batch}
-            for own in work.values():
-                language().read(own)
+            for part in work.values():
+                language().read(part)
                 language().warn()
             return partial(_parsed, batch, work, graphs)
 
@@ -129,10 +129,10 @@ def _with_openings(items: Iterable[Item]) -> Iterator[tuple[list[Sentence], Iter
 
 def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> Iterator[Item]:
     """A short tree may well have none, so a file lacks them only if all its first trees do."""
-    for opening, own in _with_openings(items):
+    for opening, group in _with_openings(items):
         trees = (sentence.tree for sentence in opening if sentence.tree)
         lacking = not any(node.functions for tree in trees for node in tree.constituents())
-        for item in own:
+        for item in group:
             if lacking and isinstance(item[1], Sentence) and stored_tree(item[1]):
                 annotator_of(parser()).add_functions([item[1]])
             yield item
@@ -140,9 +140,9 @@ def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> 
 
 def _with_no_entities(items: Iterable[Item], in_any_file: bool) -> Iterator[Item]:
     """Beside CoNLL-U that has some, a parsed sentence that shows no entity has none."""
-    for opening, own in _with_openings(items):
+    for opening, group in _with_openings(items):
         has_layer = any(entity_tags(s) or (in_any_file and s.upos) for s in opening)
-        for item in own:
+        for item in group:
             if has_layer and isinstance(item[1], Sentence) and not entity_tags(item[1]):
                 item[1].entities = []
             yield item
@@ -151,19 +151,22 @@ def _with_no_entities(items: Iterable[Item], in_any_file: bool) -> Iterator[Item
 def _lacking(sentence: Sentence, layers: Sequence[str]) -> tuple[str, ...]:
     # A treebank's short sentence may well have no features.
     morphology = sentence.feats or (sentence.upos and sentence.lemmas)
-    own: dict[str, object]
-    own = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
-    own["functions"] = stored_tree(sentence) is not None  # see `_with_function_tags`
-    own |= {"entities": "entities" in layers and entity_tags(sentence), "enhanced": sentence.deps}
-    own["dependencies"] = "enhanced" in layers and sentence.deps  # new heads would clear them
-    return tuple(x for x in layers if not own.get(x) and x not in kinds_in(sentence))
+    present: dict[str, object]
+    present = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
+    present["functions"] = stored_tree(sentence) is not None  # see `_with_function_tags`
+    present |= {
+        "entities": "entities" in layers and entity_tags(sentence),
+        "enhanced": sentence.deps,
+    }
+    present["dependencies"] = "enhanced" in layers and sentence.deps  # new heads would clear them
+    return tuple(x for x in layers if not present.get(x) and x not in kinds_in(sentence))
 
 
 def _parsed(batch: Batch, work: dict[Parser, Batch], graphs: dict[Parser, list[Sentence]]) -> Batch:
-    for parser, own in work.items():
-        annotator_of(parser).run(own, keep_tags=True)
-        if own is not batch:
-            sentences_of(own)
+    for parser, part in work.items():
+        annotator_of(parser).run(part, keep_tags=True)
+        if part is not batch:
+            sentences_of(part)
     for parser, sentences in graphs.items():
         annotator_of(parser).enhance(sentences)
     return batch

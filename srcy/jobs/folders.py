@@ -65,12 +65,12 @@ def _output_names(inputs: Sequence[Path], extension: str) -> list[Path]:
     def renamed(path: Path, whole: bool) -> Path:
         compression = path.suffix if compression_of(path) else ""
         name = path.name.removesuffix(compression)
-        own = (
+        suffix = (
             ".conllup" if (extension, extension_of(path)) == (".conllu", ".conllup") else extension
         )
         if not whole and format_of(path):
             name = Path(name).stem
-        return path.with_name(name + own + compression * (own != ".parquet"))
+        return path.with_name(name + suffix + ("" if suffix == ".parquet" else compression))
 
     outputs = [renamed(path, whole=False) for path in inputs]
     while True:

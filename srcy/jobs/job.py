@@ -61,8 +61,8 @@ class Job:
                 return partial(self._parsed, batch, writer, writer.plan(batch))
 
             def write(some: Iterable[Item]) -> None:
-                for batch, spelled in run(some, batcher, plan, self.threads):
-                    writer.emit(spelled)
+                for batch, output in run(some, batcher, plan, self.threads):
+                    writer.emit(output)
                     progress(batch)
                 writer.flush()
 
@@ -79,7 +79,7 @@ class Job:
             annotator.annotate(sentences, keep_tags, list(map(given_heads, sentences)))
         else:
             annotator.run(batch, keep_tags=keep_tags)
-        return batch, writer.spelled(batch, ending)
+        return batch, writer.serialize(batch, ending)
 
 
 def _texts(items: Iterable[Item]) -> Iterator[bytes]:

@@ -33,11 +33,11 @@ def check_output(
     input may be rewritten in its own format. Returns whether it is: see `without_skips`.
     """
     check_local(output)
-    own = identity(sys.stdout if output == STANDARD_STREAM else output)
-    if own is None:
+    written = identity(sys.stdout if output == STANDARD_STREAM else output)
+    if written is None:
         return False
     place = "standard output" if output == STANDARD_STREAM else output
-    if writes != "model" and (own == _model_identity(model) or _is_model(output)):
+    if writes != "model" and (written == _model_identity(model) or _is_model(output)):
         raise SettingError(f"{place} is a model, which would be lost: write to another file")
     in_place = False
     for path in paths:
@@ -45,12 +45,12 @@ def check_output(
             inputs = (
                 file for file in walk(path, None, lambda _: None) if source or format_of(file)
             )
-            if output != STANDARD_STREAM and own in map(identity, inputs):
+            if output != STANDARD_STREAM and written in map(identity, inputs):
                 raise SettingError(
                     f"{output} is among the files of an input folder, so it would be read and "
                     "then replaced: delete it first, or write somewhere else"
                 )
-        elif own == identity(sys.stdin if path == STANDARD_STREAM else path):
+        elif written == identity(sys.stdin if path == STANDARD_STREAM else path):
             same = writes == (source or format_of(path)) and writes in _REWRITABLE
             if is_stream(output) or not same or extension_of(output) in _NEVER_REWRITTEN:
                 raise SettingError(

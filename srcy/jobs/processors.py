@@ -15,7 +15,7 @@ def usable_processors(root: Path = Path("/")) -> int:
             # Version 2 has one hierarchy, whose line names no controller.
             names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
             top, group = root / "sys/fs/cgroup" / controllers, Path(path.lstrip("/"))
-            for folder in (top / own for own in (group, *group.parents)):
+            for folder in (top / level for level in (group, *group.parents)):
                 with suppress(OSError, ValueError):  # with no limit, the quota is "max" or -1
                     quota, period = " ".join((folder / x).read_text() for x in names).split()
                     counts.append(math.ceil(int(quota) / int(period)))

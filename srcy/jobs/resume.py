@@ -115,14 +115,14 @@ def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
 def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderRecord) -> None:
     inputs = {task.key: _origin(task)["input"] for task in tasks}
     redone = {task.key for task in todo}
-    own, replaced, stale = set(inputs.values()), [], []
+    current, replaced, stale = set(inputs.values()), [], []
     for key, entry in record.entries.items():
         old, output = entry.get("input"), str(record.folder / key)
         if not isinstance(old, str) or old == inputs.get(key) or not stamp(output):
             continue
         if key in redone and os.path.lexists(old):
             replaced.append(f"{output}, made from {old}")
-        elif key not in inputs and (old in own or not os.path.lexists(old)):
+        elif key not in inputs and (old in current or not os.path.lexists(old)):
             stale.append(output)
     _tell(replaced, "replacing %s, with that of another input of the same name")
     _tell(stale, "kept %s, whose input is gone or now has another output")

@@ -76,7 +76,7 @@ def run_here(job: Job, tasks: Iterable[Task], handle: Handler, progress: Progres
             progress(batch)
 
     def is_small(task: Task) -> bool:
-        return bool((own := stamp(task.input.path)) and own["size"] < _SMALL)
+        return bool((found := stamp(task.input.path)) and found["size"] < _SMALL)
 
     for small, run in groupby(tasks, is_small):
         if len(some := list(run)) > 1 and small:

@@ -48,8 +48,8 @@ class System:
             if expected.heads is not None and found.heads is not None:
                 errors["dependencies"] = arc_errors(expected, found, punctuation, subtypes)
             self.errors.append(errors)
-            for kind, own in errors.items():
-                self.confusions[kind].update(own.confusions)
+            for kind, verdict in errors.items():
+                self.confusions[kind].update(verdict.confusions)
             for layer in ("upos", "xpos"):
                 self.confusions[layer].update(_confused_tags(expected, found, layer))
 
@@ -64,8 +64,8 @@ def summary(systems: Sequence[System]) -> dict[str, Any]:
     scores: dict[str, dict[str, Any]] = {}
     for name, column in systems[0].columns.items():
         row: dict[str, Any] = {
-            key: {"score": system.scores[name], "interval": resampling.interval(own[:, column])}
-            for (key, system), own in zip(named.items(), samples, strict=True)
+            key: {"score": system.scores[name], "interval": resampling.interval(sample[:, column])}
+            for (key, system), sample in zip(named.items(), samples, strict=True)
             if name in system.scores
         }
         if p_values is not None and len(row) == 2:
@@ -87,7 +87,8 @@ def _confusions(named: dict[str, System], layer: str) -> list[dict[str, Any]]:
     found = {key: s.confusions[layer] for key, s in named.items() if score in s.scores}
     total = sum(found.values(), Counter[tuple[str, str]]())
     return [
-        {"gold": pair[0], "predicted": pair[1]} | {key: own[pair] for key, own in found.items()}
+        {"gold": pair[0], "predicted": pair[1]}
+        | {key: counts[pair] for key, counts in found.items()}
         for pair in sorted(total, key=lambda pair: (-total[pair], pair))
     ]
 

@@ -62,8 +62,8 @@ class Breakdown:
 
     def total(self) -> Counts:
         total = Counts()
-        for own in self._groups.values():
-            total.add(own.gold, own.predicted, own.correct)
+        for counts in self._groups.values():
+            total.add(counts.gold, counts.predicted, counts.correct)
         return total
 
     def table(self) -> dict[str, dict[str, float]]:

@@ -40,10 +40,12 @@ class EntityScorer:
 
     def by_label(self) -> Breakdown:
         breakdown = Breakdown("label")
-        for label, own in self._counts.items():
-            if own.gold:
+        for label, counts in self._counts.items():
+            if counts.gold:
                 more = 0 if self._says_none else self._unlabelled[label]
-                breakdown.group(label, None).add(own.gold, own.predicted + more, own.correct)
+                breakdown.group(label, None).add(
+                    counts.gold, counts.predicted + more, counts.correct
+                )
         return breakdown
 
     def ratios(self) -> dict[str, Ratio]:
@@ -57,6 +59,6 @@ def _numbered(
     sentences: Sequence[Sentence], entities: list[list[Entity] | None]
 ) -> Iterator[Entity]:
     before = 0
-    for sentence, own in zip(sentences, entities, strict=True):
-        yield from ((before + start, before + end, label) for start, end, label in own or ())
+    for sentence, spans in zip(sentences, entities, strict=True):
+        yield from ((before + start, before + end, label) for start, end, label in spans or ())
         before += len(sentence.words)

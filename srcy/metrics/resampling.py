@@ -24,9 +24,9 @@ def bootstrap(*systems: Array) -> list[Array]:
     for rows in _blocks(size):
         drawn = random.integers(size, size=(rows, size)) + size * np.arange(rows)[:, None]
         weights = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(rows, size).astype(float)
-        for own, counts in zip(blocks, systems, strict=True):
-            own.append(_ratio(np.tensordot(weights, counts, 1)))
-    return [np.concatenate(own) for own in blocks]
+        for ratios, counts in zip(blocks, systems, strict=True):
+            ratios.append(_ratio(np.tensordot(weights, counts, 1)))
+    return [np.concatenate(ratios) for ratios in blocks]
 
 
 def interval(samples: Array) -> list[float]:

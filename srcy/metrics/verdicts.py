@@ -23,12 +23,12 @@ def arc_errors(
     labelled = gold.deprels is not None and predicted.deprels is not None
     expected, found = (arcs_of([side], punctuation, subtypes) for side in (gold, predicted))
     wrong, confusions = [], []
-    for word, (right, own) in enumerate(zip(expected, found, strict=True)):
-        confused = labelled and right.label != own.label
-        if right.scored and (confused or right.head != own.head):
+    for word, (right, guess) in enumerate(zip(expected, found, strict=True)):
+        confused = labelled and right.label != guess.label
+        if right.scored and (confused or right.head != guess.head):
             wrong.append(word)
             if confused:
-                confusions.append((right.label, own.label))
+                confusions.append((right.label, guess.label))
     return Errors(wrong, wrong, confusions)
 
 
@@ -64,13 +64,16 @@ def _brackets(gold: Sentence, predicted: Sentence) -> list[list[Bracket | None]]
     assert gold.tree and predicted.tree
     tags, gold_phrases = flatten([gold.tree])
     positions = scored_positions(tags)
-    return [scored_brackets(own, positions) for own in (gold_phrases, flatten([predicted.tree])[1])]
+    return [
+        scored_brackets(phrases, positions)
+        for phrases in (gold_phrases, flatten([predicted.tree])[1])
+    ]
 
 
-def _unmatched(own: list[Bracket | None], other: list[Bracket | None]) -> dict[int, Bracket]:
+def _unmatched(brackets: list[Bracket | None], other: list[Bracket | None]) -> dict[int, Bracket]:
     """A bracket that is there twice must be matched twice."""
     left, unmatched = Counter(other), {}
-    for index, bracket in enumerate(own):
+    for index, bracket in enumerate(brackets):
         left[bracket] -= 1
         if bracket is not None and left[bracket] < 0:
             unmatched[index] = bracket

@@ -75,9 +75,9 @@ class Assembly:
         forms = model.vocabulary.forms[:room]
         wide = model.config.token_width > _NARROW
         shared_forms = forms[: _ENCODER_FORMS * wide] if self._encoder else forms
-        shared = own = self._words("tokens", shared_forms, self._encoder)
+        shared = separate = self._words("tokens", shared_forms, self._encoder)
         if any(network.own_words for network in networks):
-            own = self._words("parsers", forms, None)
+            separate = self._words("parsers", forms, None)
         self._closed_tags = model.restrictions.closed_tags(model.vocabulary)
         rules = {
             "dependencies": model.restrictions.of_arcs,
@@ -85,9 +85,9 @@ class Assembly:
         }
         self._restrictions = {name: rules[name](model.vocabulary) for name in rules.keys() & layers}
         self._embedder = shared.embedder
-        self._parser_embedder = None if own is shared else own.embedder
+        self._parser_embedder = None if separate is shared else separate.embedder
         self._scorers = {
-            network.name: self._scorer(network, own if network.own_words else shared)
+            network.name: self._scorer(network, separate if network.own_words else shared)
             for network in networks
         }
         self._outputs = {

@@ -113,10 +113,12 @@ def _model(contents: container.Contents, source: str) -> Model:
         restrictions = Restrictions.from_json(header.get("restrictions", {}))
         fitted = calibration.from_json(header.get("calibration", {}))
         recorded = scores.from_json(header.get("scores", {}))
-        own = {n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights}
+        tokenizer_arrays = {
+            n.removeprefix(_TOKENIZER): a for n, a in arrays.items() if n not in weights
+        }
         tokenizer = None
-        if own or header["tokenizer"] is not None:
-            tokenizer = TokenizerModel(own, header["tokenizer"])
+        if tokenizer_arrays or header["tokenizer"] is not None:
+            tokenizer = TokenizerModel(tokenizer_arrays, header["tokenizer"])
     except (SrcyError, ValueError, TypeError, KeyError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         # The cause may quote the file, which can hold anything.

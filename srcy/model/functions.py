@@ -32,7 +32,7 @@ class FunctionModel:
 
     def __post_init__(self) -> None:
         lists = [self.settings[name] for name in _LISTS]
-        if not all(type(own) is list and all(type(s) is str for s in own) for own in lists):
+        if not all(type(names) is list and all(type(s) is str for s in names) for names in lists):
             raise ValueError("the settings of the function tags should be lists of strings")
         features, labels, tags, classes = lists
         compiled_templates(features)

@@ -33,20 +33,20 @@ class LemmaLexicon:
     @classmethod
     def from_json(cls, data: Any) -> "LemmaLexicon":
         """Raises ValueError or TypeError unless the lemmatizer can rely on the result."""
-        own = cls(**data)
-        texts = [*dict.values(own.lemmas), *dict.values(own.irregular)]
-        endings = list(dict.values(own.endings))
+        lexicon = cls(**data)
+        texts = [*dict.values(lexicon.lemmas), *dict.values(lexicon.irregular)]
+        endings = list(dict.values(lexicon.endings))
         if not (
             _are(texts, str)
             and sum(map(len, texts)) < _MAX_TEXT
-            and _are(own.inflected, str)
+            and _are(lexicon.inflected, str)
             and all(_are(of_tag, list) and len(of_tag) <= MAX_ENDINGS for of_tag in endings)
             and all(_are(one, str) and is_change(one) for of_tag in endings for one in of_tag)
-            and _are(own.contractions, dict)
-            and all(map(_is_contraction, own.contractions))
+            and _are(lexicon.contractions, dict)
+            and all(map(_is_contraction, lexicon.contractions))
         ):
             raise ValueError("its lexicon is malformed")
-        return own
+        return lexicon
 
 
 def packed(lines: Iterable[str]) -> str:
@@ -72,18 +72,18 @@ def _are(values: Any, kind: type) -> bool:
     return isinstance(values, list) and set(map(type, values)) <= {kind}
 
 
-def _is_contraction(own: Contraction) -> bool:
+def _is_contraction(entry: Contraction) -> bool:
     return (
-        _are([own["upos"]], str)
-        and _are(own["forms"], str)
-        and _are(own["lemmas"], str)
-        and _are(own["weights"], list)
-        and 0 < len(own["lemmas"]) == len(own["weights"])
+        _are([entry["upos"]], str)
+        and _are(entry["forms"], str)
+        and _are(entry["lemmas"], str)
+        and _are(entry["weights"], list)
+        and 0 < len(entry["lemmas"]) == len(entry["weights"])
         and all(
             _are(numbers, int)
             and len(numbers) % 2 == 0
             and all(0 <= feature < 1 << 32 for feature in numbers[::2])
             and all(abs(weight) < 1 << 31 for weight in numbers[1::2])
-            for numbers in own["weights"]
+            for numbers in entry["weights"]
         )
     )

@@ -84,11 +84,15 @@ def _assembled(model: Model) -> Lemmatizer:
             paradigms,
         ),
         contractions=Contractions(
-            Contexts(vocabulary.tag_pairs), [own["weights"] for own in lexicon.contractions]
+            Contexts(vocabulary.tag_pairs), [entry["weights"] for entry in lexicon.contractions]
         ),
         contracted=[
-            ([t for t, name in enumerate(upos) if name == own["upos"]], own["forms"], own["lemmas"])
-            for own in lexicon.contractions
+            (
+                [t for t, name in enumerate(upos) if name == entry["upos"]],
+                entry["forms"],
+                entry["lemmas"],
+            )
+            for entry in lexicon.contractions
         ],
         forms=model.lexicon,
         name_upos=vocabulary.upos.index(NAME_UPOS) if NAME_UPOS in upos else -1,

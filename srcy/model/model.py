@@ -47,9 +47,13 @@ class Model:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        config, own = self.config, self.vocabulary
+        config, vocabulary = self.config, self.vocabulary
         return Lexicon(
-            own.forms, own.words, config.affix_buckets, config.characters, config.subwords
+            vocabulary.forms,
+            vocabulary.words,
+            config.affix_buckets,
+            config.characters,
+            config.subwords,
         )
 
     @cached_property
@@ -74,7 +78,7 @@ class Model:
     @property
     def scored_layers(self) -> tuple[str, ...]:
         """All that a treebank can judge."""
-        return (*self.layers, *(own for own in self.optional_layers if own != "confidence"))
+        return (*self.layers, *(layer for layer in self.optional_layers if layer != "confidence"))
 
     def system(self, parser: str) -> TransitionSystem:
         """The transition system of "dependencies" or "constituents"."""

@@ -25,7 +25,7 @@ def model_file(name: str) -> Path:
     from importlib.metadata import entry_points
 
     point, *others = points = entry_points(group=GROUP, name=name)
-    owners = " and ".join(sorted(own.dist.name for own in points if own.dist))
+    owners = " and ".join(sorted(entry.dist.name for entry in points if entry.dist))
     if others:
         raise SrcyError(f"{owners} each have a model {name}: uninstall all but one")
     # To find a subpackage, Python would import its parents.

@@ -124,8 +124,8 @@ class Vocabulary:
 
         For a pair that the model lacks, the tags with the same UPOS, or else the same XPOS.
         """
-        same_upos = [upos in (NO_TAG, own) for own, _ in self.tag_pairs]
-        same_xpos = [xpos in (NO_TAG, own) for _, own in self.tag_pairs]
+        same_upos = [upos in (NO_TAG, tag) for tag, _ in self.tag_pairs]
+        same_xpos = [xpos in (NO_TAG, tag) for _, tag in self.tag_pairs]
         both = [a and b for a, b in zip(same_upos, same_xpos, strict=True)]
         return next(filter(any, (both, same_upos, same_xpos)), [True] * len(both))
 
@@ -146,7 +146,7 @@ class Vocabulary:
             check_label(label)
         # Lemma rules are pieces of words, which may hold anything.
         del layers["lemma_rules"]
-        for label in itertools.chain(self.upos, *(own.labels for own in layers.values())):
+        for label in itertools.chain(self.upos, *(layer.labels for layer in layers.values())):
             if len(label) > MAX_LABEL_LENGTH:
                 raise SrcyError(
                     f"the label or unary chain {reprlib.repr(label)} has {len(label):,} "

@@ -99,8 +99,8 @@ cdef class Batcher(Filler):
             return 0
         self.pending.size = 0
         if self.layout is None:
-            own = self.segmenter() if callable(self.segmenter) else self.segmenter
-            self.layout = Layout(own.tokenizer)
+            segmenter = self.segmenter() if callable(self.segmenter) else self.segmenter
+            self.layout = Layout(segmenter.tokenizer)
         if text.size <= SHORT_TEXT:
             done = self.read(text, mode)
         else:

@@ -123,14 +123,14 @@ class Annotator:
         arcs, if any has.
         """
         pairs = list(zip(sentences, given, strict=False))
-        if bound := [(sentence, own) for sentence, own in pairs if own.arcs or own.spans]:
+        if bound := [(sentence, known) for sentence, known in pairs if known.arcs or known.spans]:
             constrained, given = zip(*bound, strict=True)
             self.run(batch := batch_of(constrained), keep_tags=keep_tags, given=given)
-            for sentence, own in zip(sentences_of(batch), given, strict=True):
-                add_labels(sentence, own, self._layers)
+            for sentence, known in zip(sentences_of(batch), given, strict=True):
+                add_labels(sentence, known, self._layers)
             self.add_functions(constrained)
             self.enhance(constrained)
-            sentences = [sentence for sentence, own in pairs if not (own.arcs or own.spans)]
+            sentences = [sentence for sentence, known in pairs if not (known.arcs or known.spans)]
         self.run(batch := batch_of(sentences), keep_tags=keep_tags)
         sentences_of(batch)
 

@@ -12,7 +12,7 @@ from srcy.errors import SettingError
 from srcy.grammar.actions import ShiftReduce
 from srcy.model.arrays import Ids
 from srcy.model.vocabulary import Vocabulary
-from srcy.parser.given import Given, Span
+from srcy.parser.given import Given, GivenSpan
 from srcy.sentence import Sentence
 from srcy.tree import TOP, Tree
 from srcy.tree.spelling import unwrapped
@@ -75,20 +75,20 @@ def _words(given: Given, deprels: dict[str, int], whole: int) -> Ids:
             if span.anchor not in (None, word):
                 above[word] = span.anchor
     for word, (head, label) in sorted(given.arcs.items(), reverse=True):
-        own = rows[word]
-        own[_HEAD], own[_LABEL] = head, deprels.get(label or "_", -1)
-        own[_REACH] = min(own[_REACH], 2 * head)
+        row = rows[word]
+        row[_HEAD], row[_LABEL] = head, deprels.get(label or "_", -1)
+        row[_REACH] = min(row[_REACH], 2 * head)
         if head:
             above[word], parent = head - 1, rows[head - 1]
-            own[_NEXT_SIBLING], parent[_FIRST_DEPENDENT] = parent[_FIRST_DEPENDENT], word + 1
+            row[_NEXT_SIBLING], parent[_FIRST_DEPENDENT] = parent[_FIRST_DEPENDENT], word + 1
             parent[_REACH] = min(parent[_REACH], 2 * word + 1)
-    ties = [own[_REACH] for own in rows]
-    for word, own in enumerate(rows):
+    ties = [row[_REACH] for row in rows]
+    for word, row in enumerate(rows):
         ancestor = above[word]
         while ancestor is not None and ancestor > word:
-            own[_REACH], ancestor = min(own[_REACH], ties[ancestor]), above[ancestor]
+            row[_REACH], ancestor = min(row[_REACH], ties[ancestor]), above[ancestor]
         if ancestor is not None:
-            own[_REACH] = min(own[_REACH], 2 * ancestor + 2)
+            row[_REACH] = min(row[_REACH], 2 * ancestor + 2)
     return np.array(rows, np.int32)
 
 
@@ -104,7 +104,7 @@ def add_labels(sentence: Sentence, given: Given, layers: Collection[str]) -> Non
         sentence.tree = unwrapped(holder)
 
 
-def _add_phrases(parent: Tree, span: Span, confidence: float | None) -> None:
+def _add_phrases(parent: Tree, span: GivenSpan, confidence: float | None) -> None:
     """The tree has a node over the span, though it may be a word, or TOP."""
     bounds = span.start, span.end
     while True:

@@ -19,7 +19,7 @@ class Arc(NamedTuple):
 
 
 @dataclass
-class Span:
+class GivenSpan:
     start: int
     end: int
     labels: list[str] = field(default_factory=list)  # the outermost first
@@ -69,8 +69,8 @@ class Given:
             raise InputError(f"the arc {position}: {arc.head} is labelled root: give it head 0")
         return position, arc
 
-    def _nested(self, given: Iterable[Any]) -> list[Span]:
-        found: dict[tuple[int, int], Span] = {}
+    def _nested(self, given: Iterable[Any]) -> list[GivenSpan]:
+        found: dict[tuple[int, int], GivenSpan] = {}
         label: str | None
         for item in given:
             match item:
@@ -81,7 +81,7 @@ class Given:
                 case _:
                     raise TypeError(f"a span is (start, end) or (start, end, label), not {item!r}")
             key = operator.index(start), operator.index(end)
-            span = found.setdefault(key, Span(*key))
+            span = found.setdefault(key, GivenSpan(*key))
             if not 0 <= span.start < span.end <= self.size:
                 raise InputError(f"{span} is not a slice of one or more of the {self.size} words")
             if label and label not in span.labels:
@@ -106,7 +106,7 @@ class Given:
         if fault := head_fault(heads, words):
             raise self._clash(fault[0], heads[fault[0]] - 1, "are on a cycle")
 
-    def _anchor(self, span: Span) -> None:
+    def _anchor(self, span: GivenSpan) -> None:
         """A span is a subtree: only its head has arcs with words outside it."""
         inside = range(span.start, span.end)
         ends = {}  # for each word inside, an arc that leads out from it

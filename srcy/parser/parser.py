@@ -263,7 +263,7 @@ class Parser:
                 "or parser(text) for running text"
             )
 
-        items = ((None, own) for own in own_sentences(sentences, error_handler(on_error)))
+        items = ((None, sentence) for sentence in own_sentences(sentences, error_handler(on_error)))
         batches = Batcher(None, batch_size).batches(items)
         return one_by_one(map(sentences_of, self._parsed(batches, keep_tags, threads, batch_size)))
 

@@ -160,15 +160,15 @@ cdef class Graph:
 
     cdef tuple place(self, int32_t node):
         """As match.Place."""
-        cdef const Node* own = &self.nodes[node]
+        cdef const Node* entry = &self.nodes[node]
         label = None
         if self.of_arcs:  # an arc stands for its dependent, as in a tree
-            return own.start, own.start, own.end, None, True
-        if not is_word(own):
-            label = self.labels.strings[own.label] if node else TOP
+            return entry.start, entry.start, entry.end, None, True
+        if not is_word(entry):
+            label = self.labels.strings[entry.label] if node else TOP
         elif self.of_phrases:
-            label = self.columns[0][own.start]
-        return node, own.start, own.end, label, is_word(own)
+            label = self.columns[0][entry.start]
+        return node, entry.start, entry.end, label, is_word(entry)
 
     cdef int32_t head(self, int32_t node) except -2:
         cdef Node* nodes = self.nodes

@@ -140,59 +140,59 @@ cdef class Matcher:
         return self.graph.read(test, self.columns[test], node)
 
     cdef int run(self, int32_t at) except -1:
-        cdef Instruction* own
+        cdef Instruction* code
         cdef int32_t node, value
         cdef bint stop
         while True:
-            own = &self.program[at]
-            node = self.program[own.source].state
-            if own.op == TEST:
-                if self.read(own.test, node) == NONE:
+            code = &self.program[at]
+            node = self.program[code.source].state
+            if code.op == TEST:
+                if self.read(code.test, node) == NONE:
                     return False
-            elif own.op == STEP:
-                return self.step(own, node)
-            elif own.op == STOP:
+            elif code.op == STEP:
+                return self.step(code, node)
+            elif code.op == STOP:
                 return True
-            elif own.op == SOME or own.op == NO:
-                if self.holds(own, node) != (own.op == SOME):
+            elif code.op == SOME or code.op == NO:
+                if self.holds(code, node) != (code.op == SOME):
                     return False
-            elif own.op == BIND:
-                value = node if own.test == NONE else self.read(own.test, node)
-                if value != NONE and self.slots[own.slot] == NONE:
-                    self.slots[own.slot] = value
-                    stop = self.run(own.next)
-                    self.slots[own.slot] = NONE
+            elif code.op == BIND:
+                value = node if code.test == NONE else self.read(code.test, node)
+                if value != NONE and self.slots[code.slot] == NONE:
+                    self.slots[code.slot] = value
+                    stop = self.run(code.next)
+                    self.slots[code.slot] = NONE
                     return stop
-                if value == NONE or self.slots[own.slot] != value:
+                if value == NONE or self.slots[code.slot] != value:
                     return False
-            elif own.op == REFER:
-                if self.slots[own.slot] != node:
+            elif code.op == REFER:
+                if self.slots[code.slot] != node:
                     return False
-            elif own.op == LINK:
-                value = self.slots[own.slot]
-                if value == NONE or self.read(own.test, value) != self.read(own.test, node):
+            elif code.op == LINK:
+                value = self.slots[code.slot]
+                if value == NONE or self.read(code.test, value) != self.read(code.test, node):
                     return False
-            elif own.op == EITHER:
+            elif code.op == EITHER:
                 self.tick()
-                if self.run(own.body):
+                if self.run(code.body):
                     return True
-            elif own.op == MAYBE:
-                self.program[own.slot].state = False
-                stop = self.run(own.body)
-                if self.program[own.slot].state:
+            elif code.op == MAYBE:
+                self.program[code.slot].state = False
+                stop = self.run(code.body)
+                if self.program[code.slot].state:
                     return stop
-            elif own.op == REACHED:
-                own.state = True
+            elif code.op == REACHED:
+                code.state = True
             else:
                 return self.report()
-            at = own.next
+            at = code.next
 
-    cdef int holds(self, Instruction* own, int32_t node) except -1:
-        if own.scratch == NONE:
-            return self.run(own.body)
-        cdef uint8_t* known = &self.scratch[<size_t> own.scratch * self.graph.size + node]
+    cdef int holds(self, Instruction* code, int32_t node) except -1:
+        if code.scratch == NONE:
+            return self.run(code.body)
+        cdef uint8_t* known = &self.scratch[<size_t> code.scratch * self.graph.size + node]
         if known[0] == UNTRIED:
-            known[0] = HOLDS if self.run(own.body) else FAILS
+            known[0] = HOLDS if self.run(code.body) else FAILS
         return known[0] == HOLDS
 
     cdef int report(self) except -1:
@@ -217,94 +217,94 @@ cdef class Matcher:
             PyErr_CheckSignals()
         return 0
 
-    cdef inline int visit(self, Instruction* own, int32_t source, int32_t node) except -1:
+    cdef inline int visit(self, Instruction* code, int32_t source, int32_t node) except -1:
         self.tick()
         cdef int32_t offset = self.graph.nodes[node].start - self.graph.nodes[source].start
-        if not own.least_offset <= offset <= own.most_offset:
+        if not code.least_offset <= offset <= code.most_offset:
             return False
-        if own.skips_leaves and is_word(&self.graph.nodes[node]):
+        if code.skips_leaves and is_word(&self.graph.nodes[node]):
             return False
-        if own.test != NONE and self.read(own.test, node) == NONE:
+        if code.test != NONE and self.read(code.test, node) == NONE:
             return False
-        own.state = node
-        return self.run(own.next)
+        code.state = node
+        return self.run(code.next)
 
-    cdef inline int passes(self, Instruction* own, int32_t node, int32_t times) except -1:
+    cdef inline int passes(self, Instruction* code, int32_t node, int32_t times) except -1:
         """Whether a chain of moves may go on from the node."""
-        return times < own.most and (own.via == NONE or self.read(own.via, node) != NONE)
+        return times < code.most and (code.via == NONE or self.read(code.via, node) != NONE)
 
-    cdef int step(self, Instruction* own, int32_t source) except -1:
+    cdef int step(self, Instruction* code, int32_t source) except -1:
         cdef const Node* nodes = self.graph.nodes
         cdef int32_t node = source, times = 1, arc
         if self.graph.unlinked is not None:  # most sentences never get as far as a step
             self.graph.link()
-        if own.move == moves.CHILD:
-            if own.fewest == 0 and self.visit(own, source, source):
+        if code.move == moves.CHILD:
+            if code.fewest == 0 and self.visit(code, source, source):
                 return True
-            node = nodes[source].first if own.most else NONE
+            node = nodes[source].first if code.most else NONE
             while node != NONE:
-                if times >= own.fewest and self.visit(own, source, node):
+                if times >= code.fewest and self.visit(code, source, node):
                     return True
-                if nodes[node].first != NONE and self.passes(own, node, times):
+                if nodes[node].first != NONE and self.passes(code, node, times):
                     node = nodes[node].first
                     times += 1
                 else:
                     node = after(nodes, node, source, &times)
-        elif own.move <= moves.NTH_LEAF:
-            if own.fewest == 0 and self.visit(own, source, source):
+        elif code.move <= moves.NTH_LEAF:
+            if code.fewest == 0 and self.visit(code, source, source):
                 return True
-            while times == 1 or self.passes(own, node, times - 1):
-                node = moves.moved(self.graph, <moves.Move> own.move, own.nth, node)
-                if node == NONE or times > own.most:
+            while times == 1 or self.passes(code, node, times - 1):
+                node = moves.moved(self.graph, <moves.Move> code.move, code.nth, node)
+                if node == NONE or times > code.most:
                     break
-                if times >= own.fewest and self.visit(own, source, node):
+                if times >= code.fewest and self.visit(code, source, node):
                     return True
                 times += 1
-        elif own.move == moves.SISTER:
+        elif code.move == moves.SISTER:
             node = NONE if nodes[source].parent == NONE else nodes[nodes[source].parent].first
             while node != NONE:
-                if node != source and self.visit(own, source, node):
+                if node != source and self.visit(code, source, node):
                     return True
                 node = nodes[node].next
-        elif own.move == moves.INCOMING or own.move == moves.CO_DEPENDENT:
+        elif code.move == moves.INCOMING or code.move == moves.CO_DEPENDENT:
             for arc in range(nodes[source].previous, nodes[source].next):
-                if own.move == moves.INCOMING and self.visit(own, source, arc):
+                if code.move == moves.INCOMING and self.visit(code, source, arc):
                     return True
-                node = NONE if own.move == moves.INCOMING else nodes[arc].parent
+                node = NONE if code.move == moves.INCOMING else nodes[arc].parent
                 node = NONE if node == NONE else nodes[node].first
                 while node != NONE:
-                    if nodes[node].start != source and self.visit(own, source, nodes[node].start):
+                    if nodes[node].start != source and self.visit(code, source, nodes[node].start):
                         return True
                     node = nodes[node].next
-        elif own.move == moves.BELOW or own.move == moves.ABOVE:
-            return self.step_through(own, source)
-        elif own.move == moves.NEXT or own.move == moves.PREVIOUS:
-            return self.step_along(own, source)
+        elif code.move == moves.BELOW or code.move == moves.ABOVE:
+            return self.step_through(code, source)
+        elif code.move == moves.NEXT or code.move == moves.PREVIOUS:
+            return self.step_along(code, source)
         else:
             for node in range(
-                max(0, source + own.least_offset),
-                min(self.graph.n_matchable(), source + own.most_offset + 1),
+                max(0, source + code.least_offset),
+                min(self.graph.n_matchable(), source + code.most_offset + 1),
             ):
                 if (
-                    own.move == moves.ANYWHERE
-                    or (own.move == moves.LATER and nodes[node].start >= nodes[source].end)
-                    or (own.move == moves.EARLIER and nodes[node].end <= nodes[source].start)
-                ) and self.visit(own, source, node):
+                    code.move == moves.ANYWHERE
+                    or (code.move == moves.LATER and nodes[node].start >= nodes[source].end)
+                    or (code.move == moves.EARLIER and nodes[node].end <= nodes[source].start)
+                ) and self.visit(code, source, node):
                     return True
         return False
 
-    cdef int step_through(self, Instruction* own, int32_t source) except -1:
+    cdef int step_through(self, Instruction* code, int32_t source) except -1:
         """Breadth first, as an enhanced graph has cycles."""
         cdef const Node* nodes = self.graph.nodes
-        cdef uint8_t* seen = &self.scratch[<size_t> own.scratch * self.graph.size]
+        cdef uint8_t* seen = &self.scratch[<size_t> code.scratch * self.graph.size]
         cdef int32_t* queue = <int32_t*> (<size_t> seen + self.graph.n_words + 3 & ~(<size_t> 3))
         cdef int32_t done = 0, size = 1, level_end = 1, depth = 0, word, arc, other
-        cdef bint down = own.move == moves.BELOW
+        cdef bint down = code.move == moves.BELOW
         memset(seen, False, self.graph.n_words)
         queue[0], seen[source] = source, True
-        while done < size and depth <= own.most:
+        while done < size and depth <= code.most:
             word, done = queue[done], done + 1
-            if depth >= own.fewest and self.visit(own, source, word):
+            if depth >= code.fewest and self.visit(code, source, word):
                 return True
             arc = nodes[word].first if down else nodes[word].previous
             while arc != (NONE if down else nodes[word].next):
@@ -316,23 +316,23 @@ cdef class Matcher:
                 depth, level_end = depth + 1, size
         return False
 
-    cdef int step_along(self, Instruction* own, int32_t source) except -1:
+    cdef int step_along(self, Instruction* code, int32_t source) except -1:
         """Sweeps over the words once, marking those at which a chain of nodes may go on."""
         cdef const Node* nodes = self.graph.nodes
-        cdef int32_t way = 1 if own.move == moves.NEXT else -1, node, beyond
+        cdef int32_t way = 1 if code.move == moves.NEXT else -1, node, beyond
         cdef int32_t word = nodes[source].end if way > 0 else nodes[source].start - 1
         cdef int32_t nearest = word, farthest = word
         cdef uint8_t* marks = NULL
-        if own.via != NONE:
-            marks = &self.scratch[<size_t> own.scratch * self.graph.size]
+        if code.via != NONE:
+            marks = &self.scratch[<size_t> code.scratch * self.graph.size]
             memset(marks, False, self.graph.n_words)
         while 0 <= word < self.graph.n_words and way * word <= way * farthest:
             node = self.graph.words[word] if word == nearest or marks[word] else NONE
             while node != NONE and word == (nodes[node].start if way > 0 else nodes[node].end - 1):
-                if self.visit(own, source, node):
+                if self.visit(code, source, node):
                     return True
                 beyond = nodes[node].end if way > 0 else nodes[node].start - 1
-                if 0 <= beyond < self.graph.n_words and self.passes(own, node, 1):
+                if 0 <= beyond < self.graph.n_words and self.passes(code, node, 1):
                     marks[beyond] = True
                     farthest = way * max(way * farthest, way * beyond)
                 node = nodes[node].parent

@@ -45,29 +45,29 @@ cdef inline int32_t nth_child(const Node* nodes, int32_t node, int32_t nth) noex
 cdef inline int32_t moved(Graph graph, Move move, int32_t nth, int32_t node) except -2:
     # Where one of the moves up to NTH_LEAF leads, or NONE.
     cdef const Node* nodes = graph.nodes
-    cdef const Node* own = &nodes[node]
+    cdef const Node* here = &nodes[node]
     if move == PARENT:
-        return own.parent
+        return here.parent
     if move == DEPENDENT:
-        return own.start
+        return here.start
     if move == NEXT_SISTER:
-        return own.next
+        return here.next
     if move == PREVIOUS_SISTER:
-        return own.previous
+        return here.previous
     if move == NTH_CHILD:
         return nth_child(nodes, node, nth)
     if move == ONLY_CHILD:
-        return own.first if own.first == own.last else NONE
+        return here.first if here.first == here.last else NONE
     if move == HEAD_CHILD:
         return graph.head(node)
     if move == NTH_LEAF:
-        if own.first == NONE or abs(nth) > own.end - own.start:
+        if here.first == NONE or abs(nth) > here.end - here.start:
             return NONE
-        return graph.words[own.start + nth - 1 if nth > 0 else own.end + nth]
-    if own.parent == NONE:
+        return graph.words[here.start + nth - 1 if nth > 0 else here.end + nth]
+    if here.parent == NONE:
         return NONE
     if move == PARENT_OF_NTH:
-        return own.parent if nth_child(nodes, own.parent, nth) == node else NONE
+        return here.parent if nth_child(nodes, here.parent, nth) == node else NONE
     if move == PARENT_OF_ONLY:
-        return own.parent if own.previous == own.next == NONE else NONE
-    return own.parent if graph.head(own.parent) == node else NONE
+        return here.parent if here.previous == here.next == NONE else NONE
+    return here.parent if graph.head(here.parent) == node else NONE

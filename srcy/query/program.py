@@ -113,15 +113,15 @@ class Program:
             start = self._add(Op.EITHER, start, body=self._compile(part, source, then))
         return start
 
-    def _step(self, own: int, step: Step, source: int, then: int) -> int:
+    def _step(self, at: int, step: Step, source: int, then: int) -> int:
         parts, test = every(step.target).parts, _NONE
         if parts and isinstance(parts[0], Label) and parts[0].variable is None:
             test, parts = self._test(parts[0]), parts[1:]
         # A sweep marks the words, and a search breadth first also keeps a queue of them.
         n_rows = 8 if step.move >= Move.BELOW else bool(step.via and step.move >= Move.NEXT)
-        self.instructions[own] = Instruction(
+        self.instructions[at] = Instruction(
             Op.STEP,
-            self._compile(And(parts), own, then),
+            self._compile(And(parts), at, then),
             source=source,
             test=test,
             scratch=self._row(n_rows) if n_rows else _NONE,
@@ -134,7 +134,7 @@ class Program:
             least_offset=step.offsets[0],
             most_offset=step.offsets[1],
         )
-        return own
+        return at
 
     def _add(self, op: Op, then: int, **fields: int) -> int:
         self.instructions.append(Instruction(op, then, **fields))

@@ -24,7 +24,7 @@ class Regex:
 
     def __init__(self, pattern: str) -> None:
         self.pattern, self._flags, self._depth = pattern, "", 0
-        source = _PIECE.sub(self._respelled, pattern)
+        source = _PIECE.sub(self._translated, pattern)
         # Only ASCII has case, unless a flag or a property says otherwise.
         is_wide = "u" in self._flags.lower() or re.search(r"\\[pPh]", pattern)
         try:
@@ -34,7 +34,7 @@ class Regex:
         self.groups: int = compiled.groups
         self.search, self.fullmatch = self._timed(compiled.search), self._timed(compiled.fullmatch)
 
-    def _respelled(self, match: re.Match[str]) -> str:
+    def _translated(self, match: re.Match[str]) -> str:
         piece, flags = match[0], "" if self._depth else match["flags"]
         if piece.startswith("[:") or (flags and "U" in flags and flags[-1] == ":"):
             raise regex.error(f"{piece} is not supported: write \\p{{Alpha}}, and (?U) first")

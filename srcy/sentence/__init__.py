@@ -2,6 +2,5 @@
 
 from srcy.sentence.sentence import Sentence
 from srcy.sentence.span import Span
-from srcy.tokens import Token
 
-__all__ = ["Sentence", "Span", "Token"]
+__all__ = ["Sentence", "Span"]

@@ -33,7 +33,7 @@ from srcy._runtime.vector cimport (
     since,
 )
 
-from ._speller cimport Speller
+from ._serializer cimport Serializer
 from ._to_batch cimport complete
 
 from . import conllu_cells as cells
@@ -89,13 +89,13 @@ cdef int join_tokens(Vector* out, Batch batch, const Row* row) except -1 nogil:
 
 
 @cython.final
-cdef class Lines(Speller):
+cdef class Lines(Serializer):
     """Each sentence's `# text` alone, with its characters as they were written."""
 
-    def take(self, Batch batch not None, bint spells_text):
+    def take(self, Batch batch not None, bint adds_text):
         complete(batch, False, True, None)
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil:
         cdef const Row* row = self.batch.row(number)
         cdef Text text = self.batch.text(FORM, row.text)
         if row.surface != NOTHING and row.text == row.surface:
@@ -109,7 +109,7 @@ def has_remarks(sentence):
 
 
 @cython.final
-cdef class Conllu(Speller):
+cdef class Conllu(Serializer):
     cdef Vector line
     cdef Composer composer
 
@@ -119,10 +119,10 @@ cdef class Conllu(Speller):
     def __dealloc__(self):
         free(self.line.data)
 
-    def take(self, Batch batch not None, bint spells_text):
-        complete(batch, False, spells_text, has_remarks)
+    def take(self, Batch batch not None, bint adds_text):
+        complete(batch, False, adds_text, has_remarks)
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil:
         cdef const Row* row = self.batch.row(number)
         cdef Py_ssize_t start = self.out.size - self.batch.text(FORM, row.before).size
         cdef Text fields[3]

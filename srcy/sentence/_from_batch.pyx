@@ -75,13 +75,16 @@ cpdef sentence_in(Batch batch, Py_ssize_t number, document):
 
 
 cdef dict mended_in(Batch batch, const Row* row):
-    cdef const Token* own = batch.token(row.tokens.start)
+    cdef const Token* tokens = batch.token(row.tokens.start)
     cdef Py_ssize_t i, last = length(row.tokens) - 1
     return {
-        i: (batch.string(FORM, own[i].form), own[i].is_spaced)
+        i: (batch.string(FORM, tokens[i].form), tokens[i].is_spaced)
         for i in range(last + 1)
-        if own[i].form != NOTHING
-        or (i < last and own[i].is_spaced != (own[i + 1].characters.start > own[i].characters.end))
+        if tokens[i].form != NOTHING
+        or (
+            i < last
+            and tokens[i].is_spaced != (tokens[i + 1].characters.start > tokens[i].characters.end)
+        )
     }
 
 

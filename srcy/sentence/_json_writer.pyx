@@ -33,7 +33,7 @@ from srcy._runtime.vector cimport (
     text_of,
 )
 
-from ._speller cimport Speller
+from ._serializer cimport Serializer
 from ._to_batch cimport complete
 
 import json
@@ -115,13 +115,13 @@ cdef inline bint continues(Text tag) noexcept nogil:
 
 
 @cython.final
-cdef class Json(Speller):
+cdef class Json(Serializer):
     """With no line break after a sentence, as it may be one of a record's."""
 
-    def take(self, Batch batch not None, bint spells_text):
-        complete(batch, True, spells_text, remarks)
+    def take(self, Batch batch not None, bint adds_text):
+        complete(batch, True, adds_text, remarks)
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil:
         cdef const Row* row = self.batch.row(number)
         cdef Vector* out = &self.out
         cdef int column

@@ -32,7 +32,7 @@ from srcy._runtime.vector cimport (
 from srcy.tree._flat cimport Walk, add_share
 
 from ._csv_cells cimport add_csv_cell, replace_surrogates
-from ._speller cimport Speller
+from ._serializer cimport Serializer
 from ._to_batch cimport complete
 
 from srcy._core.batch.layers import COLUMNS, TABLE
@@ -96,7 +96,7 @@ cdef int add_real(Vector* out, double value) except -1 with gil:
 
 
 @cython.final
-cdef class Rows(Speller):
+cdef class Rows(Serializer):
     """The rows of the sentences added so far. After an error, they are of no more use."""
 
     cdef Cells columns[N_SOURCES]
@@ -116,9 +116,9 @@ cdef class Rows(Speller):
         if first == 0:
             complete(batch, True, False, None)
         self.batch, self.most_rows, self.most_bytes = batch, most_rows, most_bytes
-        return self.spell_rows(first)
+        return self.write_rows(first)
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil:
         cdef const Row* row = self.batch.row(number)
         cdef Cells* columns = self.columns
         cdef Walk walk = Walk(self.root, 0, 0)
@@ -219,14 +219,14 @@ cdef class Rows(Speller):
         cdef int place
         arrays = []
         for place in range(n_columns):
-            cells, own = self.columns + order[place], [None]
+            cells, parts = self.columns + order[place], [None]
             if memchr(cells.valid.data, 0, self.count):
-                own[0] = valid = bytearray((self.count + 7) // 8)
+                parts[0] = valid = bytearray((self.count + 7) // 8)
                 bits = valid
                 for row in range(self.count):
                     bits[row >> 3] |= cells.valid.data[row] << (row & 7)
             if kinds[order[place]] == STRING:
                 replace_surrogates(&cells.data, 0)
-                own.append(bytes(4) + cells.ends.data[: cells.ends.size])
-            arrays.append([*own, cells.data.data[: cells.data.size] if cells.data.size else b""])
+                parts.append(bytes(4) + cells.ends.data[: cells.ends.size])
+            arrays.append([*parts, cells.data.data[: cells.data.size] if cells.data.size else b""])
         return arrays

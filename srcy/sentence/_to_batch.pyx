@@ -104,15 +104,15 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
             add_token(batch, row, batch.place(batch.add_value(text)), place, len(words))
 
     cdef FlatTree tree = None
-    cdef tuple own = tuple(sentence.words)
+    cdef tuple forms = tuple(sentence.words)
     if computed >> <int> PHRASE & 1:
-        tree = tree_in(batch, row, own) if sentence._spellings else None
+        tree = tree_in(batch, row, forms) if sentence._spellings else None
     elif (nodes := sentence._tree) is not None:
         tree = nodes if type(nodes) is FlatTree else flattened(nodes)
         put_tree(batch, row, tree)
     else:
         row.has &= ~(1 << <int> PHRASE)
-    if tree is not None and (sentence._spellings or tree.words != own):
+    if tree is not None and (sentence._spellings or tree.words != forms):
         row.brackets = batch.add_value(respelled(tree.to_brackets(), sentence._spellings or {}))
     return 0
 

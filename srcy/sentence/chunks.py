@@ -130,10 +130,10 @@ def phrase_of(sentence: Fields, word: int) -> tuple[int, int]:
         [child for child in below[word] if child > word],
     ):
         kept += downwards(list(takewhile(lambda c: not _ENDS.match(relations[c]), side)), below)
-    first, last, own = word, word, set(kept)
-    while first - 1 in own:  # a crossing arc leads past words that are not the phrase's
+    first, last, inside = word, word, set(kept)
+    while first - 1 in inside:  # a crossing arc leads past words that are not the phrase's
         first -= 1
-    while last + 1 in own:
+    while last + 1 in inside:
         last += 1
     inner = [at for at in range(first, last + 1) if at == word or relations[at] != "punct"]
     start, end = inner[0], inner[-1] + 1

@@ -26,11 +26,11 @@ def document_in(comments: Iterable[str]) -> str | None:
 def with_document(comments: list[str], doc_id: str | None, opens: bool) -> list[str]:
     """The comments with `# newdoc` brought up to date, or added if the sentence `opens` one."""
     line = f"# newdoc id = {one_cell(doc_id)}" if doc_id else "# newdoc"
-    own = document_in(comments)
-    if own is None:
+    named = document_in(comments)
+    if named is None:
         at = int(bool(comments and COLUMNS_COMMENT.match(comments[0])))  # that one must be first
         return [*comments[:at], line, *comments[at:]] if opens else comments
-    if not doc_id or own == doc_id:
+    if not doc_id or named == doc_id:
         return comments
     return [line if _NEWDOC.fullmatch(comment) else comment for comment in comments]
 

@@ -15,8 +15,8 @@ def bytes_held(sentence: Fields) -> int:
     words, lemmas = sentence.words, sentence.lemmas or ()
     lists = [words, sentence.comments, sentence._lists, *sentence._lists]
     size = getsizeof(sentence) + getsizeof(sentence.text) + _PACKED * len(words)
-    size += sum(getsizeof(own) for own in lists if isinstance(own, list))
-    size += sum(getsizeof(own) for own in {*words, *lemmas} if len(own) > _SHARED)
+    size += sum(getsizeof(value) for value in lists if isinstance(value, list))
+    size += sum(getsizeof(value) for value in {*words, *lemmas} if len(value) > _SHARED)
     size += len(sentence.confidences or ()) * (8 + getsizeof(0.5))
     if sentence._surface:
         spans = sentence._surface[2]

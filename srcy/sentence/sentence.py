@@ -10,7 +10,7 @@ from srcy._core.batch.layers import ANNOTATION, COLUMNS, LISTS
 from srcy.errors import InputError
 from srcy.grammar.dependencies import downwards
 from srcy.sentence._conllu_writer import Conllu
-from srcy.sentence._speller import Speller
+from srcy.sentence._serializer import Serializer
 from srcy.sentence._to_batch import batch_of
 from srcy.sentence.arguments import as_layer, as_list, as_position, as_string, multiword_rows
 from srcy.sentence.checks import opening_of
@@ -215,7 +215,7 @@ class Sentence(Fields):
         """The named entities, in order. To change them, assign a new list."""
         if (found := entities_of(self)) is None:
             return None
-        return spans_of(self, [own[:2] for own in found], [own[2] for own in found])
+        return spans_of(self, [entity[:2] for entity in found], [entity[2] for entity in found])
 
     @entities.setter
     def entities(self, entities: Iterable[Span | tuple[int, int, str]] | None) -> None:
@@ -236,7 +236,7 @@ class Sentence(Fields):
             >>> sentence.to_conllu().splitlines()[1]
             '# text = Dogs bark.'
         """
-        return Conllu(TOP).spelled(batch_of([self])).decode()
+        return Conllu(TOP).serialize(batch_of([self])).decode()
 
     def to_brackets(self, root_label: str = TOP) -> str:
         """Write the constituency tree as a treebank does.
@@ -256,7 +256,7 @@ class Sentence(Fields):
             >>> sentence.to_brackets()
             '(TOP (S (NP (NNS Dogs)) (VP (VBP bark)) (. .)))'
         """
-        return Speller(checked_root_label(root_label)).spelled(batch_of([self]))[:-1].decode()
+        return Serializer(checked_root_label(root_label)).serialize(batch_of([self]))[:-1].decode()
 
     def to_dict(self) -> dict[str, Any]:
         """Convert the sentence for JSON.

@@ -86,7 +86,7 @@ def word_places(sentence: Fields) -> tuple[str, int | None, list[int], list[int]
 
 
 def _checked(start: int, end: int, size: int) -> tuple[int, int]:
-    first, last = (at + size * (at < 0) for at in map(operator.index, (start, end)))
+    first, last = (at + size if at < 0 else at for at in map(operator.index, (start, end)))
     if not 0 <= first < last <= size:
         raise IndexError(
             f"there are no words {start}:{end} of {size}: positions count from 0, "

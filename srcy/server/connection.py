@@ -23,7 +23,7 @@ class Connection(H11Protocol):
         super().connection_made(transport)
         self._restart_clock()
         if len(self.connections) > MAX_CONNECTIONS:
-            others = (own for own in self.connections if isinstance(own, Connection))
+            others = (other for other in self.connections if isinstance(other, Connection))
             min(filter(Connection._waits_for_client, others), key=Connection._deadline)._drop()
 
     def connection_lost(self, exc: Exception | None) -> None:

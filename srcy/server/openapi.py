@@ -120,7 +120,7 @@ def _named(name: str) -> _Schema:
 
 
 def _content(schemas: dict[str, _Schema]) -> _Schema:
-    return {"content": {media_type: {"schema": own} for media_type, own in schemas.items()}}
+    return {"content": {media_type: {"schema": schema} for media_type, schema in schemas.items()}}
 
 
 def _json(meaning: str, schema: _Schema) -> _Schema:

@@ -26,7 +26,9 @@ def trees(models: Models, request: Request) -> Work:
     parser = models.parser(name, [*layers, "confidence"] if {*layers} & {*KINDS} else None)
     sentences = segmenter_of(parser).stream([fields["text"]])
     views: list[dict[str, Any]] = []
-    for batch in slices(((None, own) for own in islice(sentences, MOST_SENTENCES)), parser):
+    for batch in slices(
+        ((None, sentence) for sentence in islice(sentences, MOST_SENTENCES)), parser
+    ):
         yield Step(parser, False, batch)
         views += map(_view, sentences_of(batch))
     result = {"sentences": views, "more": any(sentences), "threshold": f"{DOUBTFUL:.0%}"}

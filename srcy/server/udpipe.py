@@ -47,7 +47,7 @@ def process(models: Models, request: Request) -> Work:
             asked[part] = _options(given[part], part)
     for part in asked.keys() - _components(whole):
         raise SettingError(f"The required model does not contain a {part}!")
-    layers = [own for part in asked for own in _LAYERS.get(part, ()) if own in whole.layers]
+    layers = [layer for part in asked for layer in _LAYERS.get(part, ()) if layer in whole.layers]
     parser = models.parser(name, layers)
     if "tokenizer" in asked:
         sentences = _tokenized(given["data"], asked["tokenizer"], parser)
@@ -73,7 +73,7 @@ def process(models: Models, request: Request) -> Work:
 
 def _components(parser: Parser) -> list[str]:
     parts = [part for part, layers in _LAYERS.items() if layers[0] in parser.layers]
-    return ["tokenizer"] * (model_of(parser).tokenizer is not None) + parts
+    return parts if model_of(parser).tokenizer is None else ["tokenizer", *parts]
 
 
 def _credits(parser: Parser) -> list[str]:

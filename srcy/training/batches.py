@@ -73,7 +73,10 @@ class Batcher:
         self._classes["entities"] = np.arange(len(corpus.entities), dtype=np.int32)
         # [the corpus's tags, the model's] whether they agree
         self.entity_tags = np.array(
-            [[_agree(tag, own) for own in vocabulary.entities.labels] for tag in corpus.entities]
+            [
+                [_agree(tag, label) for label in vocabulary.entities.labels]
+                for tag in corpus.entities
+            ]
         )
         self.systems = {name: model.system(name) for name in PARSERS if name in model.networks}
 
@@ -155,7 +158,9 @@ def plan_epoch(
 
 
 def n_states(example: Example) -> int:
-    return sum(len(own) for own in (example.dependencies, example.constituents) if own is not None)
+    return sum(
+        len(steps) for steps in (example.dependencies, example.constituents) if steps is not None
+    )
 
 
 _SIZES: dict[str, Callable[[Example], int]] = {

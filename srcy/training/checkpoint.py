@@ -68,7 +68,9 @@ def save(
     path: Path, run: str, header: Mapping[str, Any], groups: Mapping[str, Mapping[str, Array]]
 ) -> bool:
     """Whether it was written. A failure only warns, as the run can finish without it."""
-    arrays = {f"{group}/{name}": a for group, own in groups.items() for name, a in own.items()}
+    arrays = {
+        f"{group}/{name}": a for group, members in groups.items() for name, a in members.items()
+    }
     try:
         container.write(path, container.pack("checkpoint", {**header, "run": run}, arrays))
     except SrcyError as error:

@@ -45,10 +45,10 @@ def learn_contractions(corpus: Corpus, seen: Seen, vocabulary: Vocabulary) -> li
             totals[lemma] += count * ("'" in straightened(form))
         lemmas = [lemma for lemma, count in totals.most_common() if count >= _LEAST_COUNT]
         if len(set(map(str.lower, lemmas))) > 1:
-            own = [item for item in group if item[3] in lemmas]
-            forms = {form for _, _, form, _ in own}
+            uses = [item for item in group if item[3] in lemmas]
+            forms = {form for _, _, form, _ in uses}
             forms |= {straightened(form).lower() for form in forms}
-            keys = {tag_key(upos, xpos) for _, xpos, _, _ in own}
+            keys = {tag_key(upos, xpos) for _, xpos, _, _ in uses}
             examples = list(_examples(corpus, vocabulary, keys, forms, lemmas))
             weights = _fitted(examples, len(lemmas))
             contractions.append(
@@ -107,7 +107,7 @@ def _fitted(examples: list[tuple[list[int], int, float]], n_lemmas: int) -> list
     start = np.zeros(inputs.shape[1] * (n_lemmas - 1))
     best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
     stored: list[list[int]] = [[]]
-    for own in np.rint(best.reshape(-1, n_lemmas - 1).T * _UNITS).astype(np.int64):
-        large = abs(own) >= _LEAST_WEIGHT
-        stored.append(np.column_stack([names[kept][large], own[large]]).ravel().tolist())
+    for row in np.rint(best.reshape(-1, n_lemmas - 1).T * _UNITS).astype(np.int64):
+        large = abs(row) >= _LEAST_WEIGHT
+        stored.append(np.column_stack([names[kept][large], row[large]]).ravel().tolist())
     return stored

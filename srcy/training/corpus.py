@@ -29,8 +29,8 @@ from srcy.sentence.building import unchecked
 from srcy.sentence.checks import check_tree, error_in
 from srcy.sentence.entities import entity_tags
 from srcy.sentence.fields import spelled_text
+from srcy.training.cooccurrences import Cooccurrences
 from srcy.training.enhancement import Graphs
-from srcy.training.evidence import Evidence
 from srcy.training.functions.sample import TaggedTreebank
 from srcy.training.oracles import TooManySwapsError, arc_standard_oracle, shift_reduce_oracle
 from srcy.training.text_sample import TextSample
@@ -90,7 +90,7 @@ class Corpus:
     # Sentences that show how running text is split, and the number whose text does not.
     text_sample: TextSample = field(default_factory=TextSample)
     n_misaligned: int = 0
-    evidence: Evidence = field(default_factory=Evidence)  # from the gold sentences
+    cooccurrences: Cooccurrences = field(default_factory=Cooccurrences)  # in the gold sentences
     tagged: list[TaggedTreebank] = field(default_factory=list)  # with `functions`
     # Examples that have one kind of tree, by that kind and their forms.
     _single: dict[tuple[bool, bytes], deque[Example]] = field(default_factory=dict)
@@ -120,7 +120,7 @@ class Corpus:
             if self.config.functions and example.constituents is not None and sentence.tree:
                 tagged.add(sentence.tree)
             if is_gold and self.config.restrictions and example.dependencies is not None:
-                self.evidence.add(sentence)
+                self.cooccurrences.add(sentence)
             if is_gold and self.config.enhanced and example.dependencies is not None:
                 self.graphs.add(sentence)
             # A file of entities alone does not show its multiword tokens.
@@ -258,7 +258,9 @@ class Corpus:
         In CoNLL-U, a sentence with no entity has no note. So one that lacks the layer has none,
         unless others say that they have none: then nobody has labelled it.
         """
-        if not (labelled := [own.entities for own in examples if own.entities is not None]):
+        if not (
+            labelled := [example.entities for example in examples if example.entities is not None]
+        ):
             return
         tags = [self.entities.in_order[tag] for tag in np.unique(np.concatenate(labelled))]
         plain = self.entities[OUTSIDE]
@@ -284,7 +286,7 @@ class Corpus:
         tags, names = arcs.tags, self.tags.in_order
         if all(names[tag][1] == NO_TAG for tag in tags):
             both = zip(tags, tree.tags, strict=True)
-            tags = self.tags.ids([(names[own][0], names[other][1]) for own, other in both])
+            tags = self.tags.ids([(names[one][0], names[other][1]) for one, other in both])
         partner.tags, partner.feats, partner.lemmas = tags, arcs.feats, arcs.lemmas
         partner.dependencies, partner.constituents = arcs.dependencies, tree.constituents
         partner.entities = tree.entities if arcs.entities is None else arcs.entities

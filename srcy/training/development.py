@@ -60,4 +60,4 @@ class Development:
                     annotators[layer].annotate(batch)
                 value = float(score(gold, predicted)[metric])
             scores.append({"treebank": name, "metric": metric, "score": value})
-        return {"dev": statistics.fmean(own["score"] for own in scores), "scores": scores}
+        return {"dev": statistics.fmean(entry["score"] for entry in scores), "scores": scores}

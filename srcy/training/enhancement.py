@@ -39,7 +39,7 @@ class Lessons:
 
     def accepts(self, head: int, word: int, label: str, features: list[int]) -> bool:
         if self._sentence.deps:
-            answer = any(_agree(label, own) for own in self._gold_labels(head, word))
+            answer = any(_agree(label, gold) for gold in self._gold_labels(head, word))
         elif label == "ref":
             answer = bool(self._sentence.feats and "Rel" in self._pronoun_types(word))
         else:
@@ -62,7 +62,7 @@ class Lessons:
 
     def _gold_labels(self, head: int, word: int) -> list[str]:
         cell = self._sentence.deps[word - 1] if self._sentence.deps else "_"
-        return [label for own, label in enhanced_arcs(cell) if own == head]
+        return [label for parent, label in enhanced_arcs(cell) if parent == head]
 
     def _pronoun_types(self, word: int) -> list[str]:
         assert self._sentence.feats

@@ -12,10 +12,10 @@ from srcy.model.quantization import as_saved
 from srcy.training import checkpoint as checkpoints
 from srcy.training.batches import PARSERS, Batcher
 from srcy.training.calibration import calibrate
+from srcy.training.cooccurrences import with_verb_phrases
 from srcy.training.corpus import Corpus
 from srcy.training.development import Development
 from srcy.training.epoch_log import Record
-from srcy.training.evidence import with_verb_phrases
 from srcy.training.first_release import words_then
 from srcy.training.functions.run import functions_of
 from srcy.training.initialization import inherit, random_model, with_pointing, without_pointing
@@ -35,7 +35,9 @@ _log = logging.getLogger("srcy")
 
 def identity(corpus: Corpus, dev: list[Treebank], parent: Model | None = None) -> str:
     """Stands for everything that decides a run's outcome."""
-    dev_words = json.dumps([[sentence.words for sentence in own.sentences] for own in dev])
+    dev_words = json.dumps(
+        [[sentence.words for sentence in treebank.sentences] for treebank in dev]
+    )
     return checkpoints.fingerprint(
         corpus.config, corpus.fingerprint(), dev_words, checkpoints.lineage(parent)
     )
@@ -85,7 +87,7 @@ def fit(
     model = dataclasses.replace(model, functions=functions, enhancement=enhancement)
     if config.restrictions:
         inherited = parent.restrictions if parent and parent.config.restrictions else None
-        learned = corpus.evidence.restrictions(inherited, model.vocabulary.lexicon)
+        learned = corpus.cooccurrences.restrictions(inherited, model.vocabulary.lexicon)
         model = dataclasses.replace(
             model, restrictions=with_verb_phrases(learned, model.vocabulary)
         )
@@ -110,7 +112,9 @@ def fit(
             )
             or tokenizer
         )
-    calibration = calibrate(model, [sentence for own in dev for sentence in own.sentences])
+    calibration = calibrate(
+        model, [sentence for treebank in dev for sentence in treebank.sentences]
+    )
     model = dataclasses.replace(
         model,
         config=_with_credits(config, parent.config) if parent else config,

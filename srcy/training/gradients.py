@@ -41,7 +41,7 @@ def batch_gradients(
     for tape in tapes:
         for name, gradient in tape.gradients.items():
             parts.setdefault(name, []).append(gradient)
-    gradients = {name: own[0] for name, own in parts.items()}
+    gradients = {name: shares[0] for name, shares in parts.items()}
 
     def add_up(_: int, names: Sequence[str]) -> None:
         for name in names:

@@ -88,7 +88,7 @@ def with_lexicon(vocabulary: Vocabulary, corpus: Corpus, encoding: str = "utf-8"
     entries = read_lexicon(path, vocabulary.upos, encoding) if path else []
     # Fine-tuning data seldom has enough of a contraction to improve on what was learned.
     old = vocabulary.lexicon.contractions if vocabulary.lexicon else []
-    taken = {(own["upos"], form) for own in old for form in own["forms"]}
+    taken = {(entry["upos"], form) for entry in old for form in entry["forms"]}
     seen = counts(corpus, "lemmas")
     unlearned = Counter({item: n for item, n in seen.items() if (item[0], item[2]) not in taken})
     contractions = old + learn_contractions(corpus, unlearned, vocabulary)

@@ -64,7 +64,7 @@ def build_lexicon(
         if form:
             irregular[upos].setdefault(_low(straightened(form)), lemma)
     endings, inflected = _endings(vocabulary.lemmas, edits)
-    listed = {upos: set(own) for upos, own in spellings.items()}
+    listed = {upos: set(found) for upos, found in spellings.items()}
     for key, known in vocabulary.lemmas.items():
         upos = key.partition("\t")[0]
         spellings[upos].update(
@@ -73,9 +73,9 @@ def build_lexicon(
             if lemma.isprintable() and not _is_slip(lemma, listed.get(upos), endings.get(key, []))
         )
     return LemmaLexicon(
-        lemmas={upos: packed(_commonest(own)) for upos, own in sorted(spellings.items())},
+        lemmas={upos: packed(_commonest(found)) for upos, found in sorted(spellings.items())},
         irregular={
-            upos: packed(map("\t".join, own.items())) for upos, own in sorted(irregular.items())
+            upos: packed(map("\t".join, found.items())) for upos, found in sorted(irregular.items())
         },
         endings=endings,
         inflected=inflected,
@@ -131,9 +131,9 @@ def _endings(
             if other.startswith(f"{upos}\t"):
                 usual[key] += usual[other]
     endings = {
-        key: [list(change) for change, _ in own.most_common(MAX_ENDINGS)]
-        for key, own in usual.items()
-        if own
+        key: [list(change) for change, _ in counts.most_common(MAX_ENDINGS)]
+        for key, counts in usual.items()
+        if counts
     }
     return endings, inflected
 

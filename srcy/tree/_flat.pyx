@@ -116,15 +116,15 @@ cdef int add_share(
 
 cdef FlatTree tree_in(Batch batch, const Row* row, tuple words):
     cdef FlatTree tree = FlatTree.__new__(FlatTree)
-    cdef const Constituent* own = batch.phrase(row.phrases.start)
+    cdef const Constituent* source = batch.phrase(row.phrases.start)
     cdef Py_ssize_t count = length(row.phrases), i
     tree.phrases = PyBytes_FromStringAndSize(NULL, count * sizeof(Phrase))
     cdef Phrase* phrases = <Phrase*> <char*> tree.phrases
     for i in range(count):
-        phrases[i] = Phrase(own[i].label, own[i].start, own[i].end, own[i].parent)
-        phrases[i].label += max(own[i].function, 0) * batch.names.counts[<int> PHRASE]
-    if count and not isnan(own.confidence):
-        tree.confidences = [own[i].confidence for i in range(count)]
+        phrases[i] = Phrase(source[i].label, source[i].start, source[i].end, source[i].parent)
+        phrases[i].label += max(source[i].function, 0) * batch.names.counts[<int> PHRASE]
+    if count and not isnan(source.confidence):
+        tree.confidences = [source[i].confidence for i in range(count)]
     tree.labels = batch.names.tagged if has(row, FUNCTION) else batch.names.strings[PHRASE]
     tree.rules, tree.words = batch.names.rules, untracked(words)
     tree.tags = untracked(tuple(batch.values(row, PRETERMINAL)))
@@ -132,15 +132,15 @@ cdef FlatTree tree_in(Batch batch, const Row* row, tuple words):
 
 
 cdef int put_tree(Batch batch, Row* row, FlatTree tree) except -1:
-    cdef const Phrase* own = <const Phrase*> <const char*> tree.phrases
+    cdef const Phrase* source = <const Phrase*> <const char*> tree.phrases
     cdef Py_ssize_t count = len(tree.phrases) // sizeof(Phrase), i
     cdef Py_ssize_t first = batch.phrases.size // sizeof(Constituent)
     cdef Constituent* phrases = <Constituent*> extend(&batch.phrases, count * sizeof(Constituent))
     for i in range(count):
         confidence = None if tree.confidences is None else tree.confidences[i]
         phrases[i] = Constituent(
-            batch.add_value(tree.labels[own[i].label]), NOTHING, own[i].start, own[i].end,
-            own[i].parent, NAN if confidence is None else confidence,
+            batch.add_value(tree.labels[source[i].label]), NOTHING, source[i].start, source[i].end,
+            source[i].parent, NAN if confidence is None else confidence,
         )
     row.phrases = Slice(first, first + count)
     row.has |= 1 << <int> PHRASE

@@ -246,8 +246,8 @@ class Tree:
         )
 
     def __copy__(self) -> Tree:
-        own = self.label, self.children, self.start, self.end, self.word, self.confidence
-        return with_rules(Tree(*own), rules_of(self))
+        fields = self.label, self.children, self.start, self.end, self.word, self.confidence
+        return with_rules(Tree(*fields), rules_of(self))
 
     def __reduce__(self) -> tuple[Callable[..., Tree], tuple[Any, ...]]:
         # pickle and deepcopy recurse through nested objects, so they are given a flat list.

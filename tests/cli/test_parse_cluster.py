@@ -225,7 +225,7 @@ def test_ctrl_c_frees_the_workers_of_a_shared_cluster(cluster, model):
     assert "srcy" not in str(plugins)
 
 
-def test_65_local_workers_open_no_port_and_end_quietly_at_ctrl_c(model):
+def test_local_workers_open_no_port_and_end_quietly_at_ctrl_c(model):
     make_endless_corpus()
     Path("in/b.txt").write_text("Dogs bark.")
     command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", "local")
@@ -243,7 +243,7 @@ def test_65_local_workers_open_no_port_and_end_quietly_at_ctrl_c(model):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
-def test_65_ctrl_c_works_as_the_workers_start(stop):
+def test_ctrl_c_works_as_the_workers_start(stop):
     make_endless_corpus()
     command = ("parse", "in", "--model", MODEL, "-o", "out/", "--cluster", "local")
     with started("srcy", *command, stderr=subprocess.PIPE, process_group=0) as process:
@@ -252,7 +252,7 @@ def test_65_ctrl_c_works_as_the_workers_start(stop):
         assert (process.stderr.read(), process.wait()) == (b"", 128 + stop)
 
 
-def test_65_ctrl_c_in_a_finaliser_is_not_lost():
+def test_ctrl_c_in_a_finaliser_is_not_lost():
     class Interrupted:
         def __del__(self):
             signals.unwind(signal.SIGINT, None)

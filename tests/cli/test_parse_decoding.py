@@ -43,7 +43,7 @@ def test_heads_that_no_tree_has_are_named_or_skipped(parse_here, heads, cause):
     assert (code, len(rows(out)), "a.conllu:" in err, cause in err) == (0, 3, True, True)
 
 
-def test_68_a_wide_beam_lets_ctrl_c_through_within_a_batch(monkeypatch):
+def test_a_wide_beam_lets_ctrl_c_through_within_a_batch(monkeypatch):
     def interrupted():
         raise KeyboardInterrupt
 

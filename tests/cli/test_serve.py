@@ -54,7 +54,7 @@ def test_sigterm_finishes_the_requests_in_hand_and_no_text_is_logged(started):
     assert (process.stdout.read(), process.wait()) == (b"", 128 + signal.SIGTERM)
 
 
-def test_63_idle_clients_past_the_descriptors_stop_neither_health_nor_sigterm():
+def test_idle_clients_past_the_descriptors_stop_neither_health_nor_sigterm():
     resource = pytest.importorskip("resource")
     command = [sys.executable, "-m", "srcy", *SERVE]
     limit = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (256, 256))

@@ -51,7 +51,7 @@ def test_dask_is_told_a_partitions_true_size(parser):
     assert 0.7 < sizeof(partition) / held < 1.3
 
 
-def test_64_a_row_has_one_id_however_its_partition_is_reached(parser, tmp_path):
+def test_a_row_has_one_id_however_its_partition_is_reached(parser, tmp_path):
     columns = {"text": list("abcdef"), **{f"other{n}": ["x" * 99] * 6 for n in range(9)}}
     frames.from_dict(columns, npartitions=6).to_parquet(tmp_path / "in")
     words = cluster.parse_frame(frames.read_parquet(tmp_path / "in"), parser)

@@ -91,13 +91,13 @@ def lines(cli, tmp_path, monkeypatch):
         ("indented.pdf", lambda: pdf(spacing=0, indent=20)),
     ],
 )
-def test_76_one_essay_has_the_same_sentences_in_every_form(lines, name, make):
+def test_one_essay_has_the_same_sentences_in_every_form(lines, name, make):
     expected = lines("a.txt", "\n\n".join(ESSAY))
     assert len(expected) == 3 + 2 * len(BODY)
     assert lines(name, make()) == expected
 
 
-def test_75_markdown(lines):
+def test_markdown(lines):
     text = (
         "Run `make` *now*[^1] ![a cat](c.png)<b>please</b>\n\n"
         "| One | Two |\n|-|-|\n| a cat | a dog |\n\n> We left\n> early\n\n"
@@ -133,7 +133,7 @@ def test_a_word_files_tracked_changes_are_read_as_accepted(lines):
     assert lines("a.docx", stream.getvalue()) == ["We left"]
 
 
-def test_76_subtitles_give_what_is_spoken(lines):
+def test_subtitles_give_what_is_spoken(lines):
     cues = [
         ("00:00:01,000 --> 00:00:02,000", "[door slams]\n<i>We left the</i>"),
         ("00:00:02,000 --> 00:00:03,000", "house early."),
@@ -176,7 +176,7 @@ def swollen():
         ("b.md", lambda: b"caf\xe9 noir", "--encoding"),
     ],
 )
-def test_76_a_bad_file_names_its_cause_and_costs_only_itself(cli, lines, name, make, cause):
+def test_a_bad_file_names_its_cause_and_costs_only_itself(cli, lines, name, make, cause):
     Path("in").mkdir()
     assert cause in lines(f"in/{name}", make())
     Path("in/a.md").write_text("Dogs bark.")

@@ -138,7 +138,7 @@ def test_the_tokenizer_travels_with_its_pipeline_and_needs_no_import(model, tmp_
     assert (done.stdout, done.stderr) == ("Dogs bark .\n", "")
 
 
-def test_70_chunks_are_the_same_in_a_pipeline_that_never_made_the_component(nlp):
+def test_chunks_are_the_same_in_a_pipeline_that_never_made_the_component(nlp):
     other = spacy.blank("en")
     stored = next(DocBin(docs=[nlp(TEXT)]).get_docs(other.vocab))
     for copy in stored, stored[:].as_doc(), pickle.loads(pickle.dumps(stored)):
@@ -150,7 +150,7 @@ def test_70_chunks_are_the_same_in_a_pipeline_that_never_made_the_component(nlp)
     assert texts(doc.noun_chunks) == CHUNKS
 
 
-def test_70_a_copy_has_the_same_constituents_or_an_error(nlp):
+def test_a_copy_has_the_same_constituents_or_an_error(nlp):
     docs = [nlp("Dogs bark."), nlp("The old cat sleeps.")]
     for copy in Doc.from_docs(docs), docs[1][1:].as_doc(copy_user_data=True):
         with pytest.raises(srcy.SrcyError, match="no constituents"):
@@ -158,7 +158,7 @@ def test_70_a_copy_has_the_same_constituents_or_an_error(nlp):
     assert texts(Doc.from_docs(docs).noun_chunks) == ["Dogs", "The old cat"]
 
 
-def test_70_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
+def test_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
     nlp, path = spacy.blank("zh"), str(ROOT / "models" / "zh" / "zh.srcy")
     nlp.add_pipe("srcy", config={"model": path})
     nlp.to_disk(tmp_path)

@@ -4,7 +4,7 @@ import pytest
 
 import srcy
 from srcy.formats.policy import error_handler
-from srcy.jobs.corpus import Corpus
+from srcy.jobs.corpus import ParsedFiles
 from srcy.jobs.settings import Settings
 from tests.small import BRACKETS, CONLLU
 
@@ -13,7 +13,9 @@ BOTH = ["tags", "dependencies", "constituents"]
 
 
 def sentences(paths, layers, model="missing.srcy", threads=1, **options):
-    corpus = Corpus(list(map(str, paths)), Settings(str(model)), error_handler("stop"), threads)
+    corpus = ParsedFiles(
+        list(map(str, paths)), Settings(str(model)), error_handler("stop"), threads
+    )
     return [sentence for _, sentence in corpus.sentences(layers, **options)]
 
 

@@ -35,21 +35,21 @@ def twins(parse_here):
         os.utime(f"{folder}/a.txt", (9, 9))
 
 
-def test_24_another_folders_file_of_the_same_name(parse_here, twins):
+def test_another_folders_file_of_the_same_name(parse_here, twins):
     parse_here("c1", "-o", "o/")
     code, _, err = parse_here("c2", "-o", "o/")
     assert (code, parsed(), "finished" in err) == (0, ["Cats"], False)
     assert "replacing 1 output" in err and f"c1{os.sep}a.txt" in err
 
 
-def test_24_a_folder_that_is_moved_into_place(parse_here, twins):
+def test_a_folder_that_is_moved_into_place(parse_here, twins):
     parse_here("c1", "-o", "o/")
     Path("c1").rename("gone")
     Path("c2").rename("c1")
     assert (parse_here("c1", "-o", "o/"), parsed()) == ((0, "", ""), ["Cats"])
 
 
-def test_24_a_link_that_is_pointed_at_an_older_file(parse_here, twins):
+def test_a_link_that_is_pointed_at_an_older_file(parse_here, twins):
     for folder, text in (("c1", "Dogs"), ("c2", "Cats")):
         Path("a.txt").unlink(missing_ok=True)
         Path("a.txt").symlink_to(f"{folder}/a.txt")
@@ -71,20 +71,20 @@ def test_24_a_link_that_is_pointed_at_an_older_file(parse_here, twins):
         ["--keep-heads"],
     ],
 )
-def test_25_other_settings_make_the_outputs_again(parse_here, other_model, other):
+def test_other_settings_make_the_outputs_again(parse_here, other_model, other):
     make({"in/a.txt": "Dogs bark.", "other.srcy": other_model})
     assert parse_here("in", "-o", "o/", *other) == parse_here("in", "-o", "o/") == (0, "", "")
     assert Path("o/a.conllu").read_text() == parse_here("in").out
 
 
-def test_25_what_cannot_change_a_result_does_not(parse_here):
+def test_what_cannot_change_a_result_does_not(parse_here):
     make({"in/a.txt": "Dogs bark.", "copy.srcy": MODEL.read_bytes()})
     parse_here("in", "-o", "o/")
     same = ("--model", "copy.srcy", "--threads", 2, "--encoding", "UTF8", "--on-error", "skip")
     assert "skipped 1 of 1" in parse_here("./in/", "-o", Path("o").absolute(), *same).err
 
 
-def test_25_an_output_with_gaps_is_finished_only_for_a_run_that_may_skip(parse_here):
+def test_an_output_with_gaps_is_finished_only_for_a_run_that_may_skip(parse_here):
     make({"in/a.jsonl": records({"text": "Run"}) + "{\n"})
     skipping = ("in", "-o", "o/", "--on-error", "skip")
     assert parse_here(*skipping).code == 0
@@ -111,7 +111,7 @@ def test_outputs_that_were_edited_or_lost_their_input_are_kept_and_named(parse_h
 
 
 @pytest.mark.parametrize("other", ["a", "b"], ids=["the same output", "a name that starts alike"])
-def test_27_a_job_leaves_the_temporary_file_of_another_that_is_running(parse_here, other):
+def test_a_job_leaves_the_temporary_file_of_another_that_is_running(parse_here, other):
     start = "x" * 40
     make({f"in/{start}a.txt": "Run", "o/keep": ""})
     with atomic_file(f"o/{start}{other}.conllu") as running:

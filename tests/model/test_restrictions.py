@@ -8,17 +8,17 @@ from srcy.model import file
 from srcy.model.model import with_beam
 from srcy.model.restrictions import Restrictions
 from srcy.parser import Parser, model_of
-from srcy.training.evidence import Evidence
+from srcy.training.cooccurrences import Cooccurrences
 from tests.small import SIZES, mixed, small_corpus, untrained
 
 MODEL = untrained(small_corpus("fast"), spread=0.3)
 
 
 def observed(sentences):
-    evidence = Evidence()
+    counts = Cooccurrences()
     for sentence in sentences:
-        evidence.add(sentence)
-    return evidence
+        counts.add(sentence)
+    return counts
 
 
 def parsed(restrictions, beam=1):

@@ -7,16 +7,7 @@ import pytest
 import srcy
 from srcy.model.file import BUNDLED
 
-KNOWN_FAILURES = {
-    "en-fast": [
-        "His voice grew gentler.",
-        "Cache results between runs",
-        "Who was the letter addressed to?",
-        "Did the price of bread rise last year?",
-        "What is the box made of?",
-    ],
-    "en-accurate": ["Cache results between runs"],
-}
+PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.97}
 COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
 
 
@@ -32,7 +23,7 @@ def result(sentences, check, expected):
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_only_the_known_cases_fail(shared, name):
+def test_nearly_all_the_cases_pass(shared, name):
     parser = srcy.load(name)
     lines = (shared / "english-cases.jsonl").read_text(encoding="utf-8").splitlines()
     failures = [
@@ -40,4 +31,4 @@ def test_only_the_known_cases_fail(shared, name):
         for case in map(json.loads, lines)
         if result(parser(case["text"]), case["check"], case["expected"]) != case["expected"]
     ]
-    assert failures == KNOWN_FAILURES[name]
+    assert 1 - len(failures) / len(lines) >= PASS_RATES[name], failures

@@ -43,7 +43,7 @@ def check(parser, written, clean):
         ("It&#146;s a &quot;caf&eacute;&quot;&#x21;", 'It’s a "café"!'),
     ],
 )
-def test_71_74_words_keep_their_spelling_and_get_the_plain_ones_analysis(parser, written, clean):
+def test_words_keep_their_spelling_and_get_the_plain_ones_analysis(parser, written, clean):
     found = check(parser, written, clean)
     assert "".join(word for s in found for word in s.words) == written.replace(" ", "")
     assert analysis(parser.parse_many(s.words for s in found)) == analysis(found)
@@ -61,7 +61,7 @@ def test_what_only_looks_like_an_entity_or_a_stress_mark_stays(word):
     assert plain(normalize("NFD", word)) == word
 
 
-def test_71_stress_marks_are_no_part_of_a_lemma():
+def test_stress_marks_are_no_part_of_a_lemma():
     (found,) = check(srcy.load(MODELS / "ru/ru.srcy"), "Я ви\u0301жу кни\u0301гу.", "Я вижу книгу.")
     assert (found.words[2], found.lemmas[2]) == ("кни\u0301гу", "книга")
 
@@ -84,7 +84,7 @@ def test_71_stress_marks_are_no_part_of_a_lemma():
         ("We kept values\n> 5 mm.", "We kept values > 5 mm."),
     ],
 )
-def test_72_74_layout_is_no_part_of_the_words(parser, written, clean):
+def test_layout_is_no_part_of_the_words(parser, written, clean):
     found = check(parser, written, clean)
     assert [s.to_conllu() for s in found] == [s.to_conllu() for s in parser(clean)]
 
@@ -97,7 +97,7 @@ def test_lines_are_not_joined_where_each_is_a_sentence():
     ("language", "text"),
     [("ja", "私は2010年に東京へ行きました。猫が好きです。"), ("zh", "他們在2010年去了北京。")],
 )
-def test_73_a_line_break_in_chinese_or_japanese_is_nothing(language, text):
+def test_a_line_break_in_chinese_or_japanese_is_nothing(language, text):
     parser = srcy.load(MODELS / language / f"{language}.srcy")
     expected = [sentence.to_conllu() for sentence in parser(text)]
     for at in range(1, len(text)):
@@ -105,7 +105,7 @@ def test_73_a_line_break_in_chinese_or_japanese_is_nothing(language, text):
     assert len(parser(f"# {text[:2]}\n{text}")) == len(expected) + 1
 
 
-def test_77_letters_and_digits_make_one_name(parser):
+def test_letters_and_digits_make_one_name(parser):
     (sentence,) = parser("joe123 ran win32api on H1N1 for Rs200,000")
     assert sentence.words[:6] == ["joe123", "ran", "win32api", "on", "H1N1", "for"]
     assert sentence.words[-1] == "200,000"

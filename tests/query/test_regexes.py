@@ -43,7 +43,7 @@ def test_what_is_wrong_is_refused(java):
         Regex(java)
 
 
-def test_68_an_expression_that_backtracks_without_end_is_an_error(monkeypatch):
+def test_an_expression_that_backtracks_without_end_is_an_error(monkeypatch):
     monkeypatch.setattr("srcy.query.regexes.SECONDS", 0.01)
     with pytest.raises(srcy.SrcyError, match=r"takes over 0\.01 s on 'aaa"):
         srcy.semgrex(r"{word:/(a|aa)+\1b/}").count(srcy.Sentence(["a" * 90 + "cb"]))

@@ -1,4 +1,4 @@
-"""Twenty kinds of input that break parsers, numbered as in docs/reliability.md."""
+"""Kinds of input that have broken other parsers."""
 
 import io
 import itertools
@@ -26,14 +26,14 @@ def leaves(brackets):
     return [len(nltk.Tree.fromstring(line).leaves()) for line in brackets.splitlines()]
 
 
-def test_01_brackets_in_tokens(route):
+def test_brackets_in_tokens(route):
     batch = [["Bring", "form(s)", "(", "signed", ")", ":-)"], ["))", "\\", "((a", "\\)", "[", "}"]]
     assert leaves(route.words(batch, "brackets")) == [6, 6]
     parsed = route.read(route.words(batch))
     assert [s.words for s in parsed] == [s.tree.words for s in parsed] == batch
 
 
-def test_01_a_bracket_and_its_treebank_spelling_are_one_word(route):
+def test_a_bracket_and_its_treebank_spelling_are_one_word(route):
     batch = [["Tea", a, "hot", b, "cools"] for a, b in ("()", ("-LRB-", "-RRB-"))]
     plain, spelled = route.read(route.words(batch, model="en-fast"))
     assert plain.xpos[1::2] == ["-LRB-", "-RRB-"]
@@ -44,13 +44,13 @@ def test_01_a_bracket_and_its_treebank_spelling_are_one_word(route):
     )
 
 
-def test_02_spaces_in_a_token(route):
+def test_spaces_in_a_token(route):
     batch = [["We", "sold", f"12{space}500", "mugs"] for space in " \u00a0\u202f\u3000"]
     assert [s.words for s in route.read(route.words(batch))] == batch
     assert leaves(route.words(batch, "brackets")) == [4] * 4
 
 
-def test_02_spaces_in_a_token_are_learned(route, shared):
+def test_spaces_in_a_token_are_learned(route, shared):
     gold = list(itertools.islice(srcy.read(shared / "data/vtb/train.conllu.gz"), 40))
     srcy.write(gold, path := route.folder / "vtb.conllu")
     parser = route.train("fast", path, epochs=1)
@@ -60,7 +60,7 @@ def test_02_spaces_in_a_token_are_learned(route, shared):
     assert any(" " in word for s in parser(gold[0].text) for word in s.words)
 
 
-def test_03_nothing_to_parse(route):
+def test_nothing_to_parse(route):
     for text in ("", " \t\n", "\ufeff\r\n\u00a0\u200b\0"):
         for to in ("conllu", "brackets", "jsonl"):
             assert route.text(text, to, "fast") == ""
@@ -68,12 +68,12 @@ def test_03_nothing_to_parse(route):
     assert [[s["text"] for s in result] for result in results] == [["Go."], [], ["Stop."]]
 
 
-def test_03_a_sentence_of_no_words_keeps_its_place(english):
+def test_a_sentence_of_no_words_keeps_its_place(english):
     assert [s.words for s in english.parse_many([["a"], [], ["b"]])] == [["a"], [], ["b"]]
 
 
 @pytest.mark.parametrize("model", ["zhou-hierarchical", "kuncoro-lstm", "accurate"])
-def test_04_a_very_long_sentence(route, model):
+def test_a_very_long_sentence(route, model):
     words = ["figs", "and"] * 3000
     (result,) = route.read(route.words([words], model=model))
     assert result.words == words
@@ -86,7 +86,7 @@ def test_04_a_very_long_sentence(route, model):
     ["(S " * 3000 + "(NN a)" + ")" * 3000, "(S (NN a) " * 3000 + "(NN b)" + ")" * 3000],
     ids=["unary", "branching"],
 )
-def test_04_a_deep_tree(route, tree):
+def test_a_deep_tree(route, tree):
     path = route.file("deep.mrg", tree)
     (gold,) = srcy.read(path)
     assert gold.to_brackets() == f"(TOP {tree})"
@@ -97,13 +97,13 @@ def test_04_a_deep_tree(route, tree):
     assert parsed.tree.words == gold.words
 
 
-def test_05_tokenizer_blow_up(route):
+def test_tokenizer_blow_up(route):
     texts = ["Why" + piece * (20000 // len(piece)) for piece in ("?", ".", "a@", "http://", "'s")]
     for text, result in zip(texts, route.texts(texts), strict=True):
         assert "".join(word for sentence in result for word in sentence["words"]) == text
 
 
-def test_06_offsets(route):
+def test_offsets(route):
     text = "  \U0001f680 lifts (off)  now\n\n\tZoe\u0308 can’t \U0001d11e\u00a0go.  Why?"
     lines = route.text(text, "jsonl").splitlines()
     for sentences in (map(json.loads, lines), *route.texts([text])):
@@ -113,7 +113,7 @@ def test_06_offsets(route):
         assert tokens[-1]["end"] == len(text)
 
 
-def test_07_unusual_spaces(route):
+def test_unusual_spaces(route):
     spaces = ["\u00a0", " \u200b ", "\u2009", "\u3000", " \ufeff ", " \u2060 ", " \u00ad "]
     text = "\n\n".join(f"We\u00a0left{space}early." for space in spaces)
     sentences = route.read(route.text(text))
@@ -121,7 +121,7 @@ def test_07_unusual_spaces(route):
     assert {s.text for s in sentences} == {"We left early."}
 
 
-def test_08_multiword_tokens_and_empty_nodes(route):
+def test_multiword_tokens_and_empty_nodes(route):
     given = conllu(
         *("0.1 so _ _", "1 We 4 nsubj", "2-3 can't _ _", "2 ca 4 aux", "3 n't 4 advmod"),
         *("4 stay 0 root", "4.1 stay _ _", "4.2 here _ _"),
@@ -135,7 +135,7 @@ def test_08_multiword_tokens_and_empty_nodes(route):
     assert route.score(path, one_wrong)["las"] == 75
 
 
-def test_09_comments(route):
+def test_comments(route):
     comments = ["# newpar", "#", "# note = a = b", "#\ttab ", "## 1\tx"]
     path = route.file("a.conllu", conllu(*comments, "1 # 2 dep", "2 tags 0 root"))
     output = route.treebank(path)
@@ -144,7 +144,7 @@ def test_09_comments(route):
 
 
 @pytest.mark.parametrize("weights", ["trained", "random"])
-def test_10_several_roots(route, weights):
+def test_several_roots(route, weights):
     model = (
         "en-fast" if weights == "trained" else srcy.Parser(untrained(small_corpus("fast"), 0, 3))
     )
@@ -168,7 +168,7 @@ def test_10_several_roots(route, weights):
     ],
     ids=["cycle", "own head", "head 9", "head -1", "two roots", "extra )", "missing )"],
 )
-def test_11_a_broken_training_tree(route, caplog, name, bad, message):
+def test_a_broken_training_tree(route, caplog, name, bad, message):
     good = DOGS if name == "a.conllu" else "(TOP (S (NN Dogs) (VB bark)))\n"
     path = route.file(name, good + bad + good)
     with pytest.raises(srcy.SrcyError, match=name + message):
@@ -179,7 +179,7 @@ def test_11_a_broken_training_tree(route, caplog, name, bad, message):
 
 
 @pytest.mark.parametrize(("preset", "last_head"), [("fast", 2), ("kuncoro-cube", 3)])
-def test_12_crossing_arcs(route, caplog, preset, last_head):
+def test_crossing_arcs(route, caplog, preset, last_head):
     crossing = conllu(
         *("1 A 2 det", "2 parcel 3 nsubj", "3 came 0 root"),
         *("4 today 3 obl", "5 from 6 case", "6 Oslo 2 nmod"),
@@ -210,7 +210,7 @@ SAVED = {
     ],
     ids=["conllu", "brackets", "tokens"],
 )
-def test_13_files_as_windows_saves_them(route, name, clean):
+def test_files_as_windows_saves_them(route, name, clean):
     expected = route.treebank(route.file(name, clean))
     for change, saved in SAVED.items():
         found = route.treebank(route.file(name.upper(), saved(clean)))
@@ -222,19 +222,19 @@ def test_13_files_as_windows_saves_them(route, name, clean):
         assert route.treebank(path, encoding=encoding) == expected
 
 
-def test_13_running_text_as_windows_saves_it(route):
+def test_running_text_as_windows_saves_it(route):
     clean = "Dogs\nbark.\n\nThe café shut\n"
     expected = route.text(clean, model="fast")
     for change, saved in SAVED.items():
         assert route.text(saved(clean), model="fast") == expected, change
 
 
-def test_13_columns_separated_by_spaces(route):
+def test_columns_separated_by_spaces(route):
     with pytest.raises(srcy.SrcyError, match=r"a\.conllu:3: the columns are separated by spaces"):
         route.treebank(route.file("a.conllu", DOGS.replace("\t", "   ")))
 
 
-def test_14_the_outer_bracket(route):
+def test_the_outer_bracket(route):
     trees = ["(S (NP (NNS Dogs)) (VP (VBP bark)))", "(S (NP (NN Tea)) (VP (VBZ cools)) (. .))"]
     gold, models = route.file("gold.mrg", "\n".join(trees)), []
     for wrapper, between in (
@@ -250,7 +250,7 @@ def test_14_the_outer_bracket(route):
     assert len(set(models)) == 1
 
 
-def test_15_one_word_trees_and_unary_chains(route):
+def test_one_word_trees_and_unary_chains(route):
     trees = "(TOP (SYM *))\n(TOP (SBAR (S (VP (VP (VB Run))))))\n(TOP (NN a) (NP (NN b)))\n"
     parser = route.train("zhou-hierarchical", route.file("a.mrg", trees * 2), jackknife=0)
     assert route.words([["*"], ["Run"], ["a", "b"]], "brackets", parser) == trees
@@ -261,7 +261,7 @@ def test_15_one_word_trees_and_unary_chains(route):
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_16_workers(trained, cli, model, tmp_path, method):
+def test_workers(trained, cli, model, tmp_path, method):
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {method}")
     parser, batch = trained("accurate"), mixed(40)
@@ -274,7 +274,7 @@ def test_16_workers(trained, cli, model, tmp_path, method):
     assert (tmp_path / "a").read_text("utf-8") == output
 
 
-def test_17_pickling(trained, english):
+def test_pickling(trained, english):
     copy = pickle.loads(pickle.dumps(srcy.Parser(trained("fast")._model, ["tags"])))
     assert copy.layers == ("tags",)
     assert copy("Dogs bark.")[0].upos == ["NOUN", "VERB", "PUNCT"]
@@ -289,7 +289,7 @@ def test_17_pickling(trained, english):
 
 
 @pytest.mark.parametrize("source", ["python", "text", "lines", "conllu", "brackets"])
-def test_18_endless_new_words(trained, model, monkeypatch, source):
+def test_endless_new_words(trained, model, monkeypatch, source):
     forms = {"conllu": conllu("1 {} 0 root"), "brackets": "(X {})\n"}
     stream = NewWords(forms.get(source, "{}\n\n"))
     if source == "python":
@@ -302,14 +302,14 @@ def test_18_endless_new_words(trained, model, monkeypatch, source):
     assert size < 8
 
 
-def test_18_the_measure_sees_words_that_are_kept():
+def test_the_measure_sees_words_that_are_kept():
     stream = NewWords("{}")
     assert len(list(stream)) > 1000
     assert stream.growth()[0] > 0.5 or not sys.getallocatedblocks()
 
 
 @pytest.mark.parametrize("model", ["fast", "accurate", "kuncoro-lstm"])
-def test_19_batch_and_order(trained, model):
+def test_batch_and_order(trained, model):
     parser, batch = trained(model), mixed(200)
     expected = [parser.parse(words) for words in batch]
     assert list(parser.parse_many(batch)) == expected
@@ -318,14 +318,14 @@ def test_19_batch_and_order(trained, model):
     assert list(parser.parse_many(batch[::-1])) == expected[::-1]
 
 
-def test_19_order_and_threads(route):
+def test_order_and_threads(route):
     batch = mixed(600)
     expected = route.words(batch, "brackets")
     assert route.words(batch, "brackets", threads=2) == expected
     assert route.words(batch[::-1], "brackets").splitlines()[::-1] == expected.splitlines()
 
 
-def test_20_given_tokens(route):
+def test_given_tokens(route):
     lines = ["fine thanks where is gate nine", "Go home . Don't stop! U.S.-based a,b"]
     batch = [line.split() for line in lines]
     parsed = route.read(route.words(batch, model="en-fast"))

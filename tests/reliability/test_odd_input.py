@@ -18,7 +18,7 @@ from tests.reliability.files import contents, make, records, texts
 from tests.reliability.routes import conllu
 
 
-def test_26_one_line_counts_the_files_that_are_left_out(parse_here):
+def test_one_line_counts_the_files_that_are_left_out(parse_here):
     others = {"in/README": "Read", "in/d.json": "{}", "in/e.png": "x"}
     make({"in/a.txt": "Dogs", "in/b.md": "Tea"} | others)
     code, out, err = parse_here("in")
@@ -27,7 +27,7 @@ def test_26_one_line_counts_the_files_that_are_left_out(parse_here):
 
 
 @pytest.mark.parametrize("output", ["out/", "all.conllu"])
-def test_28_a_folder_or_file_that_cannot_be_read_costs_only_itself(parse_here, monkeypatch, output):
+def test_a_folder_or_file_that_cannot_be_read_costs_only_itself(parse_here, monkeypatch, output):
     def scandir(path, real=os.scandir):
         if str(path).endswith("locked"):  # a mode would not stop the superuser
             raise PermissionError(13, "Permission denied", path)
@@ -42,7 +42,7 @@ def test_28_a_folder_or_file_that_cannot_be_read_costs_only_itself(parse_here, m
     assert all(f"{name}: " in err for name in ("locked", "link.txt", "p.txt"))
 
 
-def test_28_a_name_too_long_for_an_output_is_named(parse_here):
+def test_a_name_too_long_for_an_output_is_named(parse_here):
     long = "n" * 251 + ".txt"
     make({"in/a.txt": "Dogs", f"in/{long}": "Tea", "in/z.txt": "Run"})
     code, _, err = parse_here("in", "-o", "out/")
@@ -62,7 +62,7 @@ def test_28_a_name_too_long_for_an_output_is_named(parse_here):
         ("brackets", "", "( (X {}) ) ", "", 1),
     ],
 )
-def test_29_a_bad_byte_costs_only_its_item(parse_here, source, opening, item, closing, line):
+def test_a_bad_byte_costs_only_its_item(parse_here, source, opening, item, closing, line):
     items = [item.format("café").encode()] * 3001
     items[2500] = item.format("café").encode("latin-1")
     make({"a": b"".join([opening.encode(), *items, closing.encode()])})
@@ -73,7 +73,7 @@ def test_29_a_bad_byte_costs_only_its_item(parse_here, source, opening, item, cl
     assert parse_here(*call).code == 1
 
 
-def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch):
+def test_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch):
     sizes, plan = [], Writer.plan
     monkeypatch.setattr(Writer, "plan", lambda *a: sizes.append(a[1].n_rows) or plan(*a))
     make({"a.jsonl": records({"text": "Dogs bark loudly at them.\n\n" * 3000})})
@@ -82,7 +82,7 @@ def test_30_a_large_record_is_written_a_batch_at_a_time(parse_here, monkeypatch)
     assert max(sizes) <= 512
 
 
-def test_30_large_fields_end_a_batch(parse_here, monkeypatch):
+def test_large_fields_end_a_batch(parse_here, monkeypatch):
     sizes, plan = [], Writer.plan
 
     def measured(writer, batch):
@@ -95,7 +95,7 @@ def test_30_large_fields_end_a_batch(parse_here, monkeypatch):
     assert sum(sizes) > 6e6 and max(sizes) < 3e6
 
 
-def test_30_a_json_array_has_a_limit(tmp_path, monkeypatch):
+def test_a_json_array_has_a_limit(tmp_path, monkeypatch):
     (path := tmp_path / "a.json").write_text(json.dumps([{"words": ["a"]}] * 50, indent=1))
     assert len(list(srcy.read(path))) == 50
     monkeypatch.setattr("srcy.formats.records.MAX_DOCUMENT_LINE", 1000)
@@ -103,7 +103,7 @@ def test_30_a_json_array_has_a_limit(tmp_path, monkeypatch):
         next(srcy.read(path))
 
 
-def test_31_an_endless_sentence_is_refused_at_the_limit():
+def test_an_endless_sentence_is_refused_at_the_limit():
     row = conllu("1 a 0 root")[:-1]
     lines = iter([row] * 3_000_000)
     with pytest.raises(srcy.SrcyError, match=r"a:1: .*limit of 200,000 rows"):
@@ -114,7 +114,7 @@ def test_31_an_endless_sentence_is_refused_at_the_limit():
     assert [error.line for error in errors] == [1, MAX_ROWS + 11]
 
 
-def test_32_other_fields_come_back_as_written_in_valid_json(parse_here):
+def test_other_fields_come_back_as_written_in_valid_json(parse_here):
     numbers = '"x": 1e400, "t": 1700000000.123456789, "in": {"sentences": "NaN\u2028"}'
     given = f'{{"text": "Hi.", {numbers}, "sentences": 3, "gap": NaN}}\n'
     code, out, err = parse_here("--from", "jsonl", "--to", "jsonl", stdin=given * 2)
@@ -146,7 +146,7 @@ def zipped():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 @pytest.mark.parametrize("policy", ["stop", "skip"])
-def test_34_input_that_srcy_cannot_read_is_named(parse_here, name, data, named, policy):
+def test_input_that_srcy_cannot_read_is_named(parse_here, name, data, named, policy):
     make({name: data})
     code, out, err = parse_here(name, "--on-error", policy)
     assert (code, out, named in err, "--encoding" in err) == (1, "", True, False)
@@ -163,12 +163,12 @@ def test_a_binary_file_under_the_name_of_a_text_is_not_parsed(parse_here, data):
     assert (code, out, "a.txt" in err, "is not" in err) == (1, "", True, True)
 
 
-def test_34_naming_the_format_overrules_an_extension(parse_here):
+def test_naming_the_format_overrules_an_extension(parse_here):
     make({"a.html": "Run"})
     assert texts(parse_here("a.html", "--from", "text").out) == ["Run"]
 
 
-def test_35_escape_characters_are_shown_escaped(parse_here):
+def test_escape_characters_are_shown_escaped(parse_here):
     repeated = conllu("# sent_id = \x1b[2J", "1 a 0 root") * 2
     make({"in/\x1b]0;x\a\n.conllu": repeated + conllu("1 \x9b\u202e 1 dep"), "in/\x1b.x": ""})
     err = parse_here("in", "--on-error", "skip").err

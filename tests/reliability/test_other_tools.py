@@ -21,7 +21,7 @@ def leaves(brackets):
     return re.findall(r" ([^ ()]+)\)", brackets)
 
 
-def test_36_words_go_back_to_brackets_as_they_came(parse_here):
+def test_words_go_back_to_brackets_as_they_came(parse_here):
     make({"gold.mrg": GOLD})
     (sentence,) = srcy.read("gold.mrg")
     assert sentence.words == ["[", "{", "1/8", "12\u00a0500", "[", "1/8", ")"]
@@ -36,14 +36,14 @@ def test_36_words_go_back_to_brackets_as_they_came(parse_here):
 
 
 @pytest.mark.parametrize("target", ["brackets", "conllu", "jsonl", "tsv"])
-def test_36_the_root_label_is_in_every_format(parse_here, target):
+def test_the_root_label_is_in_every_format(parse_here, target):
     out = parse_here("--to", target, "--root-label", "ROOT", stdin="Dogs bark.").out
     assert (out.count("(ROOT"), "TOP" in out) == (1, False)
     assert parse_here("--to", target, "--root-label", "A B", stdin="Run").code == 2
 
 
 @pytest.mark.parametrize("between", ["\n", " "])
-def test_37_an_inner_bracket_with_no_label_is_one_error(tmp_path, between):
+def test_an_inner_bracket_with_no_label_is_one_error(tmp_path, between):
     inner = "( (S (NP (PRP it)) (VP (VBZ works))))"
     bad = f"( (S (NP (PRP We)) (VP (VBP see) (SBAR (IN that) {inner}))))"
     (tmp_path / "a.mrg").write_text(between.join(["( (X a))", bad, "( (X b))"]))
@@ -69,7 +69,7 @@ HISTORICAL = """( (CODE <B_TEXT>))
 
 
 @pytest.mark.parametrize("name", ["a.psd", "a.mrg"])
-def test_38_the_penn_historical_corpora(tmp_path, caplog, name):
+def test_the_penn_historical_corpora(tmp_path, caplog, name):
     (tmp_path / name).write_text(HISTORICAL)
     assert [(s.sent_id, str(s.tree)) for s in srcy.read(tmp_path)] == [
         ("TEXT,1.1", "(IP-MAT (VBD rained) (. .))"),
@@ -79,13 +79,13 @@ def test_38_the_penn_historical_corpora(tmp_path, caplog, name):
     assert next(srcy.read(tmp_path, traces=True)).words == ["*pro*", "rained", "."]
 
 
-def test_38_elsewhere_those_words_and_tags_are_ordinary(tmp_path):
+def test_elsewhere_those_words_and_tags_are_ordinary(tmp_path):
     (tmp_path / "a.mrg").write_text("( (S (CD 0) (SYM *) (CODE x) (NP (-NONE- *T*-1)) (ID y)))")
     assert next(srcy.read(tmp_path)).words == ["0", "*", "x", "y"]
     assert next(srcy.read(tmp_path, traces=True)).xpos[3] == "-NONE-"
 
 
-def test_39_valid_conllu_is_valid_when_it_is_parsed_again(parse_here):
+def test_valid_conllu_is_valid_when_it_is_parsed_again(parse_here):
     pytest.importorskip("udtools")
     given = (
         "# sent_id = a\n# text = We can't stay\n"
@@ -115,7 +115,7 @@ TEN = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
     ],
 )
 @pytest.mark.parametrize("way", ["b.conllu", "b.jsonl"])
-def test_40_columns_are_read_by_name_and_others_pass_through(parse_here, columns, way):
+def test_columns_are_read_by_name_and_others_pass_through(parse_here, columns, way):
     cells = {"ID": "1", "FORM": "Run", "LEMMA": "L", "MISC": "M=1", "PARSEME:MWE": "1:V", "NE": "O"}
     row = "\t".join(cells.get(name, "_") for name in columns.split())
     make({"a.conllup": f"# global.columns = {columns}\n{row}\n\n{row}\n"})
@@ -129,7 +129,7 @@ def test_40_columns_are_read_by_name_and_others_pass_through(parse_here, columns
     assert rows(written) == [[expected.get(name, "_") for name in names]]
 
 
-def test_40_files_with_other_columns_are_not_joined(parse_here):
+def test_files_with_other_columns_are_not_joined(parse_here):
     plus = "# global.columns = FORM NE\nRun\tO\n"
     make({"in/a.conllu": conllu("1 Run 0 root"), "in/b.conllup": plus})
     assert "b.conllup:1: the sentence has other columns" in parse_here("in").err

@@ -21,7 +21,7 @@ def redirected(monkeypatch, name, mode, *arguments):
 
 @pytest.mark.parametrize(("name", "text"), [("a.conllu", RUN), ("a.txt", "Run")])
 @pytest.mark.parametrize("output", ["out.conllu", "out.txt"])
-def test_21_standard_output_in_the_input_folder_is_left_out(
+def test_standard_output_in_the_input_folder_is_left_out(
     parse_here, monkeypatch, capsys, name, text, output
 ):
     make({name: text})
@@ -42,7 +42,7 @@ def test_21_standard_output_in_the_input_folder_is_left_out(
         ("a.txt", "r", "parse --model m.srcy -o a.txt"),
     ],
 )
-def test_21_a_redirection_is_held_to_the_same_rule(parse_here, monkeypatch, name, mode, call):
+def test_a_redirection_is_held_to_the_same_rule(parse_here, monkeypatch, name, mode, call):
     make({"a.txt": "Run", "a.conllu": RUN, "m.srcy": MODEL.read_bytes()})
     before = contents()
     assert (redirected(monkeypatch, name, mode, *call.split()), contents()) == (2, before)
@@ -65,7 +65,7 @@ def test_21_a_redirection_is_held_to_the_same_rule(parse_here, monkeypatch, name
         "draw a.conllu -o other",
     ],
 )
-def test_22_an_output_never_replaces_a_model_or_an_input_in_another_format(parse_here, cli, call):
+def test_an_output_never_replaces_a_model_or_an_input_in_another_format(parse_here, cli, call):
     make({"a.txt": "Run", "a.conllu": RUN, "a.csv": "text\nRun", "a.json": '[{"text": "Run"}]'})
     make({"m.srcy": MODEL.read_bytes(), "model": MODEL.read_bytes()})
     srcy.load(MODEL).save("other")  # in today's format
@@ -74,7 +74,7 @@ def test_22_an_output_never_replaces_a_model_or_an_input_in_another_format(parse
     assert (cli(*call.split(), "--model", "model").code, contents()) == (2, before)
 
 
-def test_22_a_file_is_rewritten_in_its_own_format_unless_something_is_skipped(parse_here):
+def test_a_file_is_rewritten_in_its_own_format_unless_something_is_skipped(parse_here):
     good, call = records({"text": "Run!"}), ("p.jsonl", "-o", "p.jsonl", "--on-error", "skip")
     make({"p.jsonl": good + "{broken\n"})
     refused = parse_here(*call)
@@ -88,7 +88,7 @@ def test_22_a_file_is_rewritten_in_its_own_format_unless_something_is_skipped(pa
 
 
 @pytest.mark.parametrize("call", ["parse -o old/a.conllu", "parse -o old/", "draw -o old/a.txt"])
-def test_23_a_run_that_skips_everything_fails_and_keeps_the_old_output(parse_here, cli, call):
+def test_a_run_that_skips_everything_fails_and_keeps_the_old_output(parse_here, cli, call):
     make({"a.jsonl": records({"text": "Run"}), "old/a.txt": "old"})
     assert parse_here("a.jsonl", "-o", "old/").code == 0
     make({"a.jsonl": records({"body": "Hi."})})
@@ -110,7 +110,7 @@ def test_23_a_run_that_skips_everything_fails_and_keeps_the_old_output(parse_her
         ("gs://bucket/a.conllu", "gs://"),
     ],
 )
-def test_33_an_output_that_srcy_cannot_write_is_refused_by_name(parse_here, output, named):
+def test_an_output_that_srcy_cannot_write_is_refused_by_name(parse_here, output, named):
     make({"a.txt": "Run"})
     result = parse_here("a.txt", "-o", *output.split())
     assert (result.code, named in result.err, list(Path().iterdir())) == (2, True, [Path("a.txt")])

@@ -23,9 +23,9 @@ def parser():
 
 def assert_same(sentences):
     for sentence in sentences:
-        written = Json("TOP").spelled(batch_of([sentence])).decode()
+        written = Json("TOP").serialize(batch_of([sentence])).decode()
         assert written == json_text(sentence.to_dict())  # which builds the tree's nodes
-        assert written == Json("TOP").spelled(batch_of([sentence])).decode()
+        assert written == Json("TOP").serialize(batch_of([sentence])).decode()
         assert len(written.splitlines()) == 1 and json.loads(written.encode())
 
 

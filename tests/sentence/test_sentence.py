@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
-from srcy.sentence import Sentence, Token
+from srcy.sentence import Sentence
 from srcy.sentence.building import shallow_copy
 from srcy.sentence.checks import check_tree
 from srcy.sentence.fields import Fields
+from srcy.tokens import Token
 from srcy.tree import Tree
 from tests.marked_text import from_text
 

@@ -122,7 +122,7 @@ def test_a_large_body_gets_413_however_it_is_sent(models):
         b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /he",
     ],
 )
-def test_63_a_client_that_stalls_is_dropped(server, monkeypatch, sent):
+def test_a_client_that_stalls_is_dropped(server, monkeypatch, sent):
     monkeypatch.setattr("srcy.server.connection.CLIENT_SECONDS", 0.05)
     with socket.create_connection(("127.0.0.1", server.port), 60) as client:
         client.sendall(sent)
@@ -132,7 +132,7 @@ def test_63_a_client_that_stalls_is_dropped(server, monkeypatch, sent):
     until(lambda: server.queue.requests == 0)
 
 
-def test_63_the_longest_idle_connection_makes_room_and_no_request_in_hand_does(
+def test_the_longest_idle_connection_makes_room_and_no_request_in_hand_does(
     models, held, monkeypatch
 ):
     monkeypatch.setattr("srcy.server.connection.MAX_CONNECTIONS", 3)
@@ -146,7 +146,7 @@ def test_63_the_longest_idle_connection_makes_room_and_no_request_in_hand_does(
         assert answer_on(working).status == 200
 
 
-def test_61_small_chunked_bodies_count_as_small(models, held):
+def test_small_chunked_bodies_count_as_small(models, held):
     with serving(models) as server:
         body = [b'{"text": "Dogs bark', b' loudly."}']
         waiting = [server.start("/parse", iter(body)) for _ in range(16)]

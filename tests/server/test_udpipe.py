@@ -144,11 +144,11 @@ def test_a_body_that_is_no_whole_form_is_refused(server):
         {"tokenizer": "none", "input": "generic_tokenizer"},
     ],
 )
-def test_59_udpipes_names_and_flags_work(server, given):
+def test_udpipes_names_and_flags_work(server, given):
     assert server.process(data=TEXT, **ALL | given).json == server.process(data=TEXT, **ALL).json
 
 
-def test_59_plaintext_restores_the_text_and_heads_may_be_blank(server):
+def test_plaintext_restores_the_text_and_heads_may_be_blank(server):
     text = TEXT + "A\xa0soft\xadhyphen|\\s\u2028cafe\u0301."
     assert server.process(data=text, output="plaintext", **ALL).json["result"] == text
     rows = "1\tDogs\t_\t_\t_\t_\t_\t_\t_\t_\n2\tbark\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
@@ -156,7 +156,7 @@ def test_59_plaintext_restores_the_text_and_heads_may_be_blank(server):
     assert server.process(data=rows).json["result"].endswith(rows)
 
 
-def test_60_a_no_break_space_stands_for_itself(server):
+def test_a_no_break_space_stands_for_itself(server):
     result = server.process(data="Dogs\xa0bark.", tokenizer="").json["result"]
     assert "\tSpacesAfter=\xa0\n" in result
     old = result.replace("=\xa0", "=\\u00A0")
@@ -164,7 +164,7 @@ def test_60_a_no_break_space_stands_for_itself(server):
 
 
 @pytest.mark.parametrize("header", ['name="a"' + ";" * 100_000, "name*=utf-8''%; name*0*=\"; x"])
-def test_62_a_malformed_part_is_refused(server, header):
+def test_a_malformed_part_is_refused(server, header):
     body, headers = multipart(data="")
     assert (
         server.ask("/process", body.replace(b'name="data"', header.encode()), headers).status == 400

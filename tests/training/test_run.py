@@ -28,6 +28,8 @@ def scores(parser, path):
 def test_every_preset_learns_its_training_trees(trained, preset):
     # Zhou's batch would hold the whole treebank.
     parser = memorize(preset, patience=0, min_batches=8) if "zhou-p" in preset else trained(preset)
+    if preset == "accurate":  # its second layer is only six units wide here
+        parser = memorize(preset, epochs=60)
     if "constituents" in parser.layers:
         assert scores(parser, BRACKETS)["f1"] == 100
     if "dependencies" in parser.layers:

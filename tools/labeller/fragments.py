@@ -92,16 +92,16 @@ def bare_clauses(sentence: Sentence, chance: random.Random) -> Iterator[Sentence
         number = "Plur" if plural else "Sing"
         finite = f"Mood=Ind|Number={number}|Person=3|Tense={tense}|VerbForm=Fin"
         size = 2 + (chance.random() < 0.8)
-        own = [words[noun][0].upper() + words[noun][1:], words[verb], "."][:size]
+        clause = [words[noun][0].upper() + words[noun][1:], words[verb], "."][:size]
         tags = [xpos[noun], tag, "."][:size]
         yield Sentence(
-            own,
+            clause,
             upos=[sentence.upos[noun], "VERB", "PUNCT"][:size],
             xpos=tags,
             feats=[sentence.feats[noun], finite, "_"][:size],
             heads=[2, 0, 2][:size],
             deprels=["nsubj", "root", "punct"][:size],
-            tree=to_tree(own, tags, {(0, 1): ("NP",), (1, 2): ("VP",), (0, size): ("S",)}),
+            tree=to_tree(clause, tags, {(0, 1): ("NP",), (1, 2): ("VP",), (0, size): ("S",)}),
         )
 
 
@@ -110,7 +110,7 @@ def fragments(sentences: Iterable[Sentence], chance: random.Random) -> Iterator[
     counts: Counter[tuple[str, int]] = Counter()
     for sentence in sentences:
         kinds = commands(sentence, chance), headlines(sentence), bare_clauses(sentence, chance)
-        for kind, made in ((kind, made) for kind, own in enumerate(kinds) for made in own):
+        for kind, made in ((kind, made) for kind, group in enumerate(kinds) for made in group):
             counts[key := (made.words[made.heads.index(0)].lower(), kind)] += 1
             if counts[key] <= COPIES_OF_A_VERB:
                 yield made

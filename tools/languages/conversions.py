@@ -48,9 +48,9 @@ def french(sentence: Sentence) -> None:
     upos, feats, heads, labels = sentence.upos, sentence.feats, sentence.heads, sentence.deprels
     assert upos and heads and labels
     fixed = {head - 1 for head, label in zip(heads, labels, strict=True) if label == "fixed"}
-    for at, own in enumerate(feats or ()):
+    for at, cell in enumerate(feats or ()):
         if feats and upos[at] == "ADV" and at not in fixed:
-            feats[at] = "|".join(f for f in own.split("|") if not f.startswith("ExtPos=")) or "_"
+            feats[at] = "|".join(f for f in cell.split("|") if not f.startswith("ExtPos=")) or "_"
 
 
 def russian(sentence: Sentence) -> None:
@@ -66,7 +66,9 @@ def russian(sentence: Sentence) -> None:
 def japanese(sentence: Sentence) -> None:
     assert sentence.upos and sentence.lemmas
     pairs = zip(sentence.upos, sentence.lemmas, strict=True)
-    sentence.lemmas = [_AUXILIARIES.get(own, own) if upos == "AUX" else own for upos, own in pairs]
+    sentence.lemmas = [
+        _AUXILIARIES.get(lemma, lemma) if upos == "AUX" else lemma for upos, lemma in pairs
+    ]
     universal(sentence)
 
 

@@ -71,20 +71,24 @@ def _third_person(sentence: Sentence) -> Iterator[tuple[int, str]]:
 
 def _changed(sentence: Sentence, changes: dict[int, str]) -> Sentence:
     assert sentence.feats and sentence.lemmas and sentence.upos and sentence.text
-    own = copy.copy(sentence)
-    own.words, own.lemmas, own.feats = [*sentence.words], [*sentence.lemmas], [*sentence.feats]
-    own.misc = None
+    changed = copy.copy(sentence)
+    changed.words, changed.lemmas, changed.feats = (
+        [*sentence.words],
+        [*sentence.lemmas],
+        [*sentence.feats],
+    )
+    changed.misc = None
     for at, new in changes.items():
-        own.words[at] = new.capitalize() if sentence.words[at][0].isupper() else new
-        own.feats[at] = re.sub("Person=[13]", "Person=2", own.feats[at])
+        changed.words[at] = new.capitalize() if sentence.words[at][0].isupper() else new
+        changed.feats[at] = re.sub("Person=[13]", "Person=2", changed.feats[at])
         if sentence.upos[at] == "PRON":
-            own.lemmas[at] = "toi"
-            own.feats[at] = re.sub(r"Gender=\w+\|", "", own.feats[at])
+            changed.lemmas[at] = "toi"
+            changed.feats[at] = re.sub(r"Gender=\w+\|", "", changed.feats[at])
     pieces, at, end = [], 0, 0
     for token in sentence.tokens:
-        new = own.words[at] if at in changes else token.text
+        new = changed.words[at] if at in changes else token.text
         space = " " * (token.text.endswith("'") and not new.endswith("'"))
         pieces += [sentence.text[end : token.start], new, space]
         at, end = at + len(token.words), token.end
-    own.text = "".join(pieces)
-    return own
+    changed.text = "".join(pieces)
+    return changed

@@ -13,15 +13,17 @@ def simplified_copies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
     convert = OpenCC("t2s").convert
     for sentence in sentences:
-        own, old = copy.copy(sentence), "".join(sentence.words)
+        simple, old = copy.copy(sentence), "".join(sentence.words)
         # Its table puts one character for one, so each word keeps its place.
         new = convert(old)
         ends = accumulate(map(len, sentence.words))
-        own.words = [new[end - len(word) : end] for word, end in zip(own.words, ends, strict=True)]
+        simple.words = [
+            new[end - len(word) : end] for word, end in zip(simple.words, ends, strict=True)
+        ]
         if sentence.lemmas:
-            rows = zip(sentence.words, sentence.lemmas, own.words, strict=True)
-            own.lemmas = [word if lemma == was else convert(lemma) for was, lemma, word in rows]
+            rows = zip(sentence.words, sentence.lemmas, simple.words, strict=True)
+            simple.lemmas = [word if lemma == was else convert(lemma) for was, lemma, word in rows]
         if sentence.text:
             characters = iter(new.replace(" ", ""))
-            own.text = "".join(c if c.isspace() else next(characters) for c in sentence.text)
-        yield own
+            simple.text = "".join(c if c.isspace() else next(characters) for c in sentence.text)
+        yield simple

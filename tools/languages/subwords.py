@@ -89,13 +89,13 @@ def of_language(
         for row, piece in enumerate(every.pieces)
         if row in used or scripts.issuperset(map(_script, piece.lstrip("▁")))
     ]
-    own, is_used = every.subset(rows), np.array([row in used for row in rows], np.float32)
+    chosen, is_used = every.subset(rows), np.array([row in used for row in rows], np.float32)
     # Pieces of other languages in the same script are told apart by a linear classifier.
-    vectors = own.vectors - own.vectors.mean(axis=0)
+    vectors = chosen.vectors - chosen.vectors.mean(axis=0)
     scores = vectors @ _ridge(vectors, is_used[:, None], 0.01)[:, 0]
-    is_letter = np.array([len(piece) == 1 and not _script(piece) for piece in own.pieces])
+    is_letter = np.array([len(piece) == 1 and not _script(piece) for piece in chosen.pieces])
     order = np.argsort(-(scores + 10 * (is_used + is_letter)), kind="stable")
-    return own.subset(sorted(order[:limit].tolist()))
+    return chosen.subset(sorted(order[:limit].tolist()))
 
 
 def reduced(
@@ -143,11 +143,11 @@ def _profiles(sentences: Sequence[Sentence]) -> tuple[list[str], Floats]:
         for word, contexts in _contexts(sentence):
             seen[word].update(contexts)
             totals[word] += 1
-    names = sorted({name for own in seen.values() for name in own})
+    names = sorted({name for counts in seen.values() for name in counts})
     columns = {name: column for column, name in enumerate(names)}
     profiles = np.zeros((len(seen), len(names)), np.float32)
-    for row, (word, own) in enumerate(seen.items()):
-        for name, count in own.items():
+    for row, (word, counts) in enumerate(seen.items()):
+        for name, count in counts.items():
             profiles[row, columns[name]] = count / totals[word]
     return list(seen), profiles - profiles.mean(axis=0)
 

@@ -13,7 +13,9 @@ _STRIDE = 3
 
 def with_both_widths(sentences: Sequence[Sentence]) -> list[Sentence]:
     """Every third sentence has its marks in the other width, and its numbers in full width."""
-    return [own if at % _STRIDE else _changed(own) for at, own in enumerate(sentences)]
+    return [
+        sentence if at % _STRIDE else _changed(sentence) for at, sentence in enumerate(sentences)
+    ]
 
 
 def _other(word: str) -> str:
@@ -21,12 +23,12 @@ def _other(word: str) -> str:
 
 
 def _changed(sentence: Sentence) -> Sentence:
-    own = copy.copy(sentence)
-    own.words = list(map(_other, sentence.words))
+    changed = copy.copy(sentence)
+    changed.words = list(map(_other, sentence.words))
     if sentence.lemmas:
-        rows = zip(sentence.words, sentence.lemmas, own.words, strict=True)
-        own.lemmas = [word if lemma == was else lemma for was, lemma, word in rows]
+        rows = zip(sentence.words, sentence.lemmas, changed.words, strict=True)
+        changed.lemmas = [word if lemma == was else lemma for was, lemma, word in rows]
     if sentence.text:
-        characters = iter("".join(own.words).replace(" ", ""))
-        own.text = "".join(c if c.isspace() else next(characters) for c in sentence.text)
-    return own
+        characters = iter("".join(changed.words).replace(" ", ""))
+        changed.text = "".join(c if c.isspace() else next(characters) for c in sentence.text)
+    return changed

@@ -140,12 +140,12 @@ cdef class Batch:
         row.has &= ~(1 << column)
         if values is None:
             return 0
-        cdef tuple own = tuple(values)
-        if len(own) != length(row.words):
+        cdef tuple cells = tuple(values)
+        if len(cells) != length(row.words):
             raise InputError(
-                f"a layer has {len(own)} values for {length(row.words)} words: give one a word"
+                f"a layer has {len(cells)} values for {length(row.words)} words: give one a word"
             )
-        for value in own:
+        for value in cells:
             if value is None or not (column == HEAD or column == CONFIDENCE):
                 cell[0] = self.add_value(value)
             elif column == HEAD:

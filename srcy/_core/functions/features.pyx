@@ -52,7 +52,7 @@ cdef class PhraseFeatures:
         cdef Py_ssize_t n_words = 0, largest = 0, size, i
         cdef tuple labels = None
         cdef list symbols = None
-        cdef Sentence own
+        cdef Sentence entry
         for tree in trees:
             size = len(tree.phrases) // sizeof(Phrase)
             n_words += len(tree.words)
@@ -61,29 +61,29 @@ cdef class PhraseFeatures:
         forest.keep = []
         forest.nodes = <Node*> reserve(&buffers[0], largest * sizeof(Node))
         forest.sentences = <Sentence*> reserve(&buffers[1], len(trees) * sizeof(Sentence))
-        own.words = <Word*> reserve(&buffers[2], n_words * sizeof(Word))
-        own.tags = <int32_t*> reserve(&buffers[3], n_words * sizeof(int32_t))
-        own.phrases = <Phrase*> reserve(&buffers[4], forest.n_phrases * sizeof(Phrase))
-        own.symbols = <int32_t*> reserve(&buffers[5], forest.n_phrases * sizeof(int32_t))
+        entry.words = <Word*> reserve(&buffers[2], n_words * sizeof(Word))
+        entry.tags = <int32_t*> reserve(&buffers[3], n_words * sizeof(int32_t))
+        entry.phrases = <Phrase*> reserve(&buffers[4], forest.n_phrases * sizeof(Phrase))
+        entry.symbols = <int32_t*> reserve(&buffers[5], forest.n_phrases * sizeof(int32_t))
         for tree in trees:
             if tree.labels is not labels:
                 labels = tree.labels
                 symbols = self.symbols(labels)
-            own.n_words, own.n_phrases = len(tree.words), len(tree.phrases) // sizeof(Phrase)
-            own.n_labels = len(labels)
-            memcpy(own.phrases, <const char*> tree.phrases, len(tree.phrases))
-            for i in range(own.n_phrases):
-                own.symbols[i] = symbols[own.phrases[i].label]
-            for i in range(own.n_words):
-                borrow(<str?> tree.words[i], &own.words[i], forest.keep)
+            entry.n_words, entry.n_phrases = len(tree.words), len(tree.phrases) // sizeof(Phrase)
+            entry.n_labels = len(labels)
+            memcpy(entry.phrases, <const char*> tree.phrases, len(tree.phrases))
+            for i in range(entry.n_phrases):
+                entry.symbols[i] = symbols[entry.phrases[i].label]
+            for i in range(entry.n_words):
+                borrow(<str?> tree.words[i], &entry.words[i], forest.keep)
                 tag = utf8(tree.tags[i])
-                own.tags[i] = self.symbol_of(Word(<bytes> tag, len(tag)))
-            forest.sentences[forest.count] = own
+                entry.tags[i] = self.symbol_of(Word(<bytes> tag, len(tag)))
+            forest.sentences[forest.count] = entry
             forest.count += 1
-            own.words += own.n_words
-            own.tags += own.n_words
-            own.phrases += own.n_phrases
-            own.symbols += own.n_phrases
+            entry.words += entry.n_words
+            entry.tags += entry.n_words
+            entry.phrases += entry.n_phrases
+            entry.symbols += entry.n_phrases
         return forest
 
     cdef Node* link(self, Node* nodes, const Sentence* sentence) noexcept nogil:

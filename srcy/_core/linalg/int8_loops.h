@@ -154,7 +154,7 @@ TARGET static void NAME(lstm_step)(const Packed *inputs, Inputs x, const float *
         for (int row = 0; row < rows; row += BLOCK) {
             const int count = rows - row < BLOCK ? rows - row : BLOCK, first = 4 * unit;
             float *cell = cells + (size_t) row * (inputs->width / 4) + unit;
-            Inputs own = x;
+            Inputs block = x;
             if (products)
                 for (int r = 0; r < count; r++) {
                     const float *known = products[row + r] + first;
@@ -163,12 +163,12 @@ TARGET static void NAME(lstm_step)(const Packed *inputs, Inputs x, const float *
                     EACH(v, GATES / LANES) STORE(gates[r] + v * LANES, LOAD(known + v * LANES));
                 }
             else {
-                own.data += row * x.stride;
-                NAME(product)(inputs, first, first + GATES, own, count, gates[0], GATES, 0);
+                block.data += row * x.stride;
+                NAME(product)(inputs, first, first + GATES, block, count, gates[0], GATES, 0);
             }
             if (before.data) {
-                own = before, own.data += row * before.stride;
-                NAME(product)(recurrent, first, first + GATES, own, count, gates[0], GATES, 1);
+                block = before, block.data += row * before.stride;
+                NAME(product)(recurrent, first, first + GATES, block, count, gates[0], GATES, 1);
             }
 #define GATE(g) ADD(LOAD(gates[r] + g * PANEL + i), LOAD(inputs->bias + first + g * PANEL + i))
             for (int r = 0; r < count; r++)

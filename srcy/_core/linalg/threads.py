@@ -87,8 +87,8 @@ class _OneThread:
 
     def __enter__(self) -> None:
         self._join()
-        if own := _limits(True):
-            self._this_thread.lowered.append(_lower(own))
+        if per_thread := _limits(True):
+            self._this_thread.lowered.append(_lower(per_thread))
 
     def __exit__(self, *_: object) -> None:
         if _limits(True):

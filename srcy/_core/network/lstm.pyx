@@ -43,7 +43,7 @@ cdef class BlasLstm(Lstm):
         # The gates are of the rows from starts[first] to starts[end].
         cdef int32_t first = 0, end = 0, live, lane, carried = 0
         cdef float* hidden = NULL
-        cdef float* own
+        cdef float* rows
         cdef const float** products = self.products(work, packing) if packing.inputs else NULL
         memset(cells, 0, n_lanes * width * sizeof(float))
         while 0 <= step < packing.n_steps:
@@ -55,13 +55,15 @@ cdef class BlasLstm(Lstm):
                     first, end = first - backwards, end + 1 - backwards
                 self.start_gates(work, products, starts[first], starts[end], gates)
             live = starts[step + 1] - starts[step]
-            own = gates + (starts[step] - starts[first]) * wide
+            rows = gates + (starts[step] - starts[first]) * wide
             # Going backwards, a sentence that joins at this step has nothing to carry over.
-            self.recurrent.multiply(<const char*> hidden, size, min(live, carried), own, wide, True)
+            self.recurrent.multiply(
+                <const char*> hidden, size, min(live, carried), rows, wide, True
+            )
             hidden, carried = <float*> (out + starts[step] * size) + backwards * width, live
             for lane in range(live):
                 kernels.lstm_cell(
-                    own + lane * wide, NULL, cells + lane * width, hidden + 2 * lane * width, width
+                    rows + lane * wide, NULL, cells + lane * width, hidden + 2 * lane * width, width
                 )
             work.report(ENCODED, live)
             step += -1 if backwards else 1

@@ -14,8 +14,8 @@ from srcy._runtime.memory cimport release, reserve
 import numpy as np
 
 
-cdef inline void own_surprisals(const Surprisals* own, float* row) noexcept nogil:
-    row[0], row[1], row[2], row[3] = own.type, own.label, own.on_top, own.under
+cdef inline void own_surprisals(const Surprisals* node, float* row) noexcept nogil:
+    row[0], row[1], row[2], row[3] = node.type, node.label, node.on_top, node.under
 
 
 cdef void gather_arcs(Workspace work, float* row) noexcept nogil:
@@ -130,7 +130,7 @@ def features(const float[:, ::1] surprisals not None):
 
 def probabilities(const float[:, ::1] surprisals not None, list weights):
     """What a `Confidence` with these weights makes of the surprisals."""
-    cdef Confidence own = Confidence(True, weights)
-    cdef const double* given = &own.weights[0] if weights else NULL
+    cdef Confidence confidence = Confidence(True, weights)
+    cdef const double* given = &confidence.weights[0] if weights else NULL
     cdef Py_ssize_t i
     return np.array([probability(&surprisals[i, 0], given) for i in range(surprisals.shape[0])])

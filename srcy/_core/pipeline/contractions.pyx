@@ -70,15 +70,15 @@ cdef class Contexts:
         """`describe` for training. Tags count from 1, with 0 for one that the model lacks."""
         cdef uint32_t features[<int> N_FEATURES]
         cdef Buffer buffer = Buffer(NULL, NULL, 0)
-        cdef Word* own = <Word*> reserve(&buffer, len(words) * sizeof(Word))
+        cdef Word* borrowed = <Word*> reserve(&buffer, len(words) * sizeof(Word))
         cdef Py_ssize_t i
         cdef list keep = []
         try:
             if not 0 <= place < len(words) == tags.shape[0]:
                 raise ValueError("the place and the tags do not fit the words")
             for i in range(len(words)):
-                borrow(words[i], &own[i], keep)
-            self.describe(own, &tags[0], len(words), place, features)
+                borrow(words[i], &borrowed[i], keep)
+            self.describe(borrowed, &tags[0], len(words), place, features)
         finally:
             release(&buffer)
         return features
@@ -91,9 +91,9 @@ cdef class Contractions:
         cdef list keys = [], weights = [], firsts = [0]
         cdef uint64_t number = 0
         for choice in choices:
-            for own in choice:
-                keys += [joined(feature, number) for feature in own[::2]]
-                weights += own[1::2]
+            for pairs in choice:
+                keys += [joined(feature, number) for feature in pairs[::2]]
+                weights += pairs[1::2]
                 number += 1
             firsts.append(number)
         self.contexts, self.table = contexts, HashTable(keys)

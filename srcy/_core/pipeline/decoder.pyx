@@ -118,17 +118,17 @@ cdef class Decoder:
         cdef Candidate* found = <Candidate*> work.scratch[<int> CANDIDATES].data
         cdef int32_t kind = self.system.types[action]
         cdef uint32_t wanted = 1U << kind if permitted else legal
-        cdef int own = 0, winner = -1, i
+        cdef int current = 0, winner = -1, i
         cdef float surprisal, least = 0
         for i in range(self.output.candidates(work, hidden, legal, wanted, INFINITY, found)):
             surprisal = found[i].type_surprisal + found[i].label_surprisal
             surprisal += OTHER_TYPE_SURPRISAL * (found[i].kind != kind)
             if found[i].choice == action:
-                own = i
+                current = i
             elif not permitted and (winner < 0 or surprisal < least):
                 if self.permits(work, state, found[i].choice):
                     winner, least = i, surprisal
-        return found[own if winner < 0 else winner]
+        return found[current if winner < 0 else winner]
 
     cdef void apply(self, Workspace work, State* state, Candidate action) noexcept nogil:
         cdef int32_t top = stacked(state, 0), under = stacked(state, 1), front = state.queue[0]

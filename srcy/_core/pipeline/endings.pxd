@@ -21,8 +21,8 @@ cdef struct Ending:
 
 cdef inline Word spelled(str text, list keep) except *:
     # The UTF-8 of the text as it is, lone surrogates included. It lives as long as `keep`.
-    cdef Text own = text_of(text, keep)
-    return Word(own.data, own.size)
+    cdef Text utf8 = text_of(text, keep)
+    return Word(utf8.data, utf8.size)
 
 
 cdef inline uint64_t joined(uint64_t key, uint64_t other) noexcept nogil:

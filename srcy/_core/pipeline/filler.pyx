@@ -123,7 +123,7 @@ cdef class Filler:
         cdef Py_ssize_t n_tokens, n_words, base, start, at = 0, offset = self.offset, number, i
         cdef bint is_ascii = count_characters(text) == text.size
         cdef Row* row
-        cdef Token* own
+        cdef Token* added
         for number in range(self.found.sentence_count):
             # A full batch waits until here, so that the end of its last text can go with it.
             self.count(0, 0)
@@ -137,15 +137,15 @@ cdef class Filler:
             )
             row.tokens.start = self.batch.tokens.size // sizeof(Token)
             row.tokens.end = row.tokens.start + n_tokens
-            own = <Token*> extend(&self.batch.tokens, n_tokens * sizeof(Token))
+            added = <Token*> extend(&self.batch.tokens, n_tokens * sizeof(Token))
             for i in range(n_tokens):
                 start = tokens[i].start
                 offset += start - at if is_ascii else characters(text, at, start)
-                at, own[i].characters.start = tokens[i].end, offset
+                at, added[i].characters.start = tokens[i].end, offset
                 offset += at - start if is_ascii else characters(text, start, at)
-                own[i].bytes, own[i].characters.end = Slice(base + start, base + at), offset
-                own[i].n_words, own[i].form = tokens[i].word_count, NOTHING
-                own[i].is_spaced = i + 1 < n_tokens and tokens[i + 1].start > at
+                added[i].bytes, added[i].characters.end = Slice(base + start, base + at), offset
+                added[i].n_words, added[i].form = tokens[i].word_count, NOTHING
+                added[i].is_spaced = i + 1 < n_tokens and tokens[i + 1].start > at
             base = self.batch.bytes.size - words.start
             add(
                 &self.batch.bytes,
@@ -157,7 +157,7 @@ cdef class Filler:
                 )
             if self.layout.edits.size:
                 self.mend(row, tokens - self.found.tokens)
-            row.offset, row.byte_offset = own.characters.start, self.byte_offset + tokens.start
+            row.offset, row.byte_offset = added.characters.start, self.byte_offset + tokens.start
             row.item, row.new_paragraph = self.item, not self.in_paragraph
             row.space_after = sentence.followed_by != NO_BREAK
             self.in_paragraph, self.has_sentences = sentence.followed_by != PARAGRAPH_BREAK, True

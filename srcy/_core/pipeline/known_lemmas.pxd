@@ -15,12 +15,12 @@ cdef enum:
 
 cdef struct Entry:
     uint64_t key
-    int32_t start    # of the lemma, in Listing.text
+    int32_t start    # of the lemma, in LemmaTable.text
     uint16_t size, upos
 
 
 @cython.final
-cdef class Listing:
+cdef class LemmaTable:
     # Lemmas by UPOS and a key in lower case, which is the lemma itself or an irregular form.
     # Open addressing, at most half full. Filling a HashTable would take several times as long.
     cdef int32_t* slots    # an entry's number, from 1, or 0
@@ -44,7 +44,7 @@ cdef struct Paradigm:
 
 @cython.final
 cdef class KnownLemmas:
-    cdef Listing lemmas, irregular
+    cdef LemmaTable lemmas, irregular
     cdef Paradigm* paradigms    # by tag, from 0
     cdef Buffer buffers[2]
     cdef list keep

@@ -33,7 +33,7 @@ cpdef bytes expanded(str packed):
 
 
 @cython.final
-cdef class Listing:
+cdef class LemmaTable:
     def __init__(self, list by_upos not None):
         """Each UPOS has packed lines: a lemma, or a form, a tab and its lemma."""
         cdef list parts = [expanded(packed) for packed in by_upos]
@@ -93,13 +93,13 @@ cdef class Listing:
 cdef class KnownLemmas:
     def __init__(self, list lemmas not None, list irregular not None, list paradigms not None):
         """The lists are by UPOS, and by tag: its UPOS, whether it is inflected, and its endings."""
-        cdef Py_ssize_t tag, count = sum([len(own) for _, _, own in paradigms])
+        cdef Py_ssize_t tag, count = sum([len(changes) for _, _, changes in paradigms])
         cdef Ending* endings = <Ending*> reserve(&self.buffers[0], count * sizeof(Ending))
         self.paradigms = <Paradigm*> reserve(&self.buffers[1], len(paradigms) * sizeof(Paradigm))
-        self.lemmas, self.irregular, self.keep = Listing(lemmas), Listing(irregular), []
-        for tag, (upos, inflected, own) in enumerate(paradigms):
+        self.lemmas, self.irregular, self.keep = LemmaTable(lemmas), LemmaTable(irregular), []
+        for tag, (upos, inflected, changes) in enumerate(paradigms):
             self.paradigms[tag] = Paradigm(upos, inflected, endings, 0)
-            for change in own:
+            for change in changes:
                 endings[0] = ending_of(change, self.keep)
                 if growth(endings[0]) <= LONGEST:
                     self.paradigms[tag].n_endings += 1
@@ -110,11 +110,11 @@ cdef class KnownLemmas:
         release(&self.buffers[1])
 
     cdef bint is_usual(self, Ending ending, int32_t tag) noexcept nogil:
-        cdef const Paradigm* own = &self.paradigms[tag]
+        cdef const Paradigm* paradigm = &self.paradigms[tag]
         cdef const Ending* usual
         cdef Py_ssize_t i
-        for i in range(own.n_endings):
-            usual = &own.endings[i]
+        for i in range(paradigm.n_endings):
+            usual = &paradigm.endings[i]
             if same(usual.old, ending.old) and same(usual.new, ending.new):
                 if same(usual.edits, ending.edits):
                     return True
@@ -123,41 +123,41 @@ cdef class KnownLemmas:
     cdef Word known(
         self, Word word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
     ) noexcept nogil:
-        cdef const Paradigm* own = &self.paradigms[tag]
+        cdef const Paradigm* paradigm = &self.paradigms[tag]
         cdef Word lemma = replaced(word, predicted, room), irregular
         cdef bint is_lemma = self.lemmas.find(word, upos).size > 0
         cdef bint changes = lemma.size > 0 and not same(lemma, word)
         cdef Py_ssize_t i
-        if is_lemma and not own.inflected and not (changes and self.is_usual(predicted, tag)):
+        if is_lemma and not paradigm.inflected and not (changes and self.is_usual(predicted, tag)):
             return word
-        irregular = self.irregular.find(word, own.upos)
+        irregular = self.irregular.find(word, paradigm.upos)
         if irregular.size:
             return recase(irregular, LOWER, room)
         # A rare rule that leads from one lemma to another is an accident: `beat` is not `bead`.
         if changes and self.lemmas.find(lemma, upos).size:
             if not is_lemma or self.is_usual(predicted, tag):
                 return lemma
-        if own.inflected or not is_lemma:
-            for i in range(own.n_endings):
-                lemma = replaced(word, own.endings[i], room)
+        if paradigm.inflected or not is_lemma:
+            for i in range(paradigm.n_endings):
+                lemma = replaced(word, paradigm.endings[i], room)
                 if lemma.size > 1 and self.lemmas.find(lemma, upos).size:
                     return lemma
         return Word(word.text, word.size if is_lemma else 0)
 
     cdef Word best(self, Word word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil:
-        cdef const Paradigm* own = &self.paradigms[tag]
-        cdef Word lemma = self.known(word, tag, own.upos, predicted, room), head
+        cdef const Paradigm* paradigm = &self.paradigms[tag]
+        cdef Word lemma = self.known(word, tag, paradigm.upos, predicted, room), head
         cdef Py_ssize_t cut
         if lemma.size:
             return lemma
-        if own.inflected:
+        if paradigm.inflected:
             # A new word is often a known one in another UPOS, or ends in one: `texted`, `co-wrote`.
             lemma = self.known(word, tag, ANY_UPOS, predicted, room)
             if lemma.size >= SHORTEST_CONVERSION:
                 return lemma
             for cut in range(1, word.size - SHORTEST_HEAD):
                 head = Word(word.text + cut, word.size - cut)
-                lemma = self.known(head, tag, own.upos, predicted, room)
+                lemma = self.known(head, tag, paradigm.upos, predicted, room)
                 if SHORTEST_HEAD <= lemma.size <= 2 * LONGEST and not same(lemma, head):
                     memmove(room + cut, lemma.text, lemma.size)
                     memcpy(room, word.text, cut)

@@ -1,4 +1,4 @@
-# From a word and its tag to its lemma. docs/lemmas.md gives the order of the steps.
+# From a word and its tag to its lemma. docs/layers.md gives the order of the steps.
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t

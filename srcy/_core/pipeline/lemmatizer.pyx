@@ -93,9 +93,9 @@ cdef class Lemmatizer:
             for form in spellings:
                 keys += [joined(hash_bytes(spelled(form, self.keep)), tag + 1) for tag in tags]
                 sources += [NOT_FOUND - 1 - number] * len(tags)
-        for tag, own in enumerate([exceptions, *dictionary]):
+        for tag, by_form in enumerate([exceptions, *dictionary]):
             passing = []
-            for form, lemma in (<dict?> own).items():
+            for form, lemma in (<dict?> by_form).items():
                 if lemma:
                     keys.append(joined(hash_bytes(spelled(form, passing)), tag))
                     sources.append(MADE if lemma == form else len(self.stored))
@@ -124,18 +124,18 @@ cdef class Lemmatizer:
     cdef int32_t find(
         self, Word word, int32_t tag, int32_t rule, bint shouted, Buffer* scratch, Word* made
     ) except? NOT_FOUND nogil:
-        cdef int32_t source = self.recall(word, tag, made), own
+        cdef int32_t source = self.recall(word, tag, made), exception
         if source != NOT_FOUND and not self.has_exceptions:
             return source
         cdef size_t part = GROWTH * (word.size + <int> SEARCH_ROOM) + self.longest_ending
         cdef uint8_t* room = <uint8_t*> reserve(scratch, PARTS * part)
         cdef Word straight = straighten(word, room)
         if self.has_exceptions:
-            own = self.recall(straight, 0, made)
-            if own == NOT_FOUND:
-                own = self.recall(recase(straight, LOWER, room + part), 0, made)
-            if own != NOT_FOUND:
-                return own
+            exception = self.recall(straight, 0, made)
+            if exception == NOT_FOUND:
+                exception = self.recall(recase(straight, LOWER, room + part), 0, made)
+            if exception != NOT_FOUND:
+                return exception
         if source != NOT_FOUND:
             return source
         if is_address(word):

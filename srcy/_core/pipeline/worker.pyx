@@ -113,8 +113,9 @@ cdef class Worker:
 
     def surprisals(self, str layer):
         """Those behind that parser's confidence in the last run: [items, N_SURPRISALS]."""
-        cdef Confidence own = self.arcs if layer == "dependencies" else self.phrases
-        cdef bytes copy = (<const char*> own.surprisals)[: own.count * N_SURPRISALS * sizeof(float)]
+        cdef Confidence confidence = self.arcs if layer == "dependencies" else self.phrases
+        cdef size_t size = confidence.count * N_SURPRISALS * sizeof(float)
+        cdef bytes copy = (<const char*> confidence.surprisals)[:size]
         return np.frombuffer(copy, np.float32).reshape(-1, N_SURPRISALS)
 
     cdef int run(
@@ -206,11 +207,11 @@ cdef class Worker:
         # or else with the same XPOS, or else all.
         cdef Py_ssize_t n_tags = self.given.size // (2 * sizeof(Text)), tag
         cdef uint8_t* allowed = <uint8_t*> extend(&self.allowed_tags, n_tags)
-        cdef const Text* own = <Text*> self.given.data
+        cdef const Text* known = <Text*> self.given.data
         cdef int best = 0
         for tag in range(n_tags):
-            allowed[tag] = 2 * (is_blank(upos) or equal(upos, own[2 * tag])) + (
-                is_blank(xpos) or equal(xpos, own[2 * tag + 1])
+            allowed[tag] = 2 * (is_blank(upos) or equal(upos, known[2 * tag])) + (
+                is_blank(xpos) or equal(xpos, known[2 * tag + 1])
             )
             best = max(best, allowed[tag])
         for tag in range(n_tags):
@@ -298,14 +299,14 @@ cdef class Worker:
         cdef Phrase* found = self.work.phrases.items + first
         row.phrases.start = batch.phrases.size // sizeof(Constituent)
         row.phrases.end = row.phrases.start + count
-        cdef Constituent* own = <Constituent*> extend(&batch.phrases, count * sizeof(Constituent))
+        cdef Constituent* added = <Constituent*> extend(&batch.phrases, count * sizeof(Constituent))
         for i in range(count):
-            own[i] = Constituent(
+            added[i] = Constituent(
                 self.names.ids[<int> PHRASE][found[i].label], NOTHING, found[i].start, found[i].end,
                 found[i].parent, NAN,
             )
             if self.phrases is not None:
-                own[i].confidence = self.phrases.values[first + i]
+                added[i].confidence = self.phrases.values[first + i]
         if not batch.computed >> <int> FUNCTION & 1:
             return 0
         cdef Sentence tree
@@ -325,7 +326,7 @@ cdef class Worker:
             tree.symbols[i] = self.symbols[found[i].label]
         self.functions.tag(nodes, &tree)
         for i in range(count):
-            own[i].function = self.names.ids[<int> FUNCTION][
+            added[i].function = self.names.ids[<int> FUNCTION][
                 0 if self.is_tagged[found[i].label % tree.n_labels]
                 else found[i].label // tree.n_labels
             ]

@@ -14,7 +14,7 @@ cdef uint32_t foldings[TABLE_SIZE]
 cdef void fill_tables() except *:
     cdef dict by_category = {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT}
     cdef uint32_t code
-    cdef uint8_t own = LETTER
+    cdef uint8_t last_class = LETTER
     last = None
     for names, kind in (
         ("Mn Mc Me", MARK),
@@ -32,8 +32,8 @@ cdef void fill_tables() except *:
         character = chr(code)
         kind = category(character)
         if kind != last:
-            last, own = kind, by_category.get(kind, LETTER)
-        classes[code] = own
+            last, last_class = kind, by_category.get(kind, LETTER)
+        classes[code] = last_class
         if classes[code] == UPPER:
             foldings[code] = ord(character.lower()[0])
         elif classes[code] == DIGIT:

@@ -173,12 +173,12 @@ def reading_examples(Affixes affixes not None, bytes text, Unit[::1] tokens, pla
     features, spelled = bytearray(), []
     for place in places:
         count = affixes.find_readings(text, &tokens[place], &letters, readings)
-        own = []
+        texts = []
         for i in range(count if count > 1 else 0):
             affixes.features(text, &tokens[place], &letters, readings[i], hashes)
             features += (<char*> hashes)[: sizeof(hashes)]
             spell_reading(text, &letters, readings[i], &out)
             words = [out.room[out.ends[j - 1] if j else 0 : out.ends[j]] for j in range(out.count)]
-            own.append(b" ".join(words).decode("utf-8", "surrogatepass"))
-        spelled.append(own)
+            texts.append(b" ".join(words).decode("utf-8", "surrogatepass"))
+        spelled.append(texts)
     return np.frombuffer(features, np.uint32).reshape(-1, READING_FEATURES), spelled

@@ -7,12 +7,12 @@
 #define DEFINE_ADD_PRODUCTS(name)                                                           \
     static void name(float *sums, const float *inputs, const float *weights, int count)     \
     {                                                                                       \
-        float own[HIDDEN_UNITS];                                                            \
+        float sum[HIDDEN_UNITS];                                                            \
         int i, j;                                                                           \
-        memcpy(own, sums, sizeof own);                                                      \
+        memcpy(sum, sums, sizeof sum);                                                      \
         for (i = 0; i < count; i++, weights += HIDDEN_UNITS)                                \
-            for (j = 0; j < HIDDEN_UNITS; j++) own[j] += inputs[i] * weights[j];            \
-        memcpy(sums, own, sizeof own);                                                      \
+            for (j = 0; j < HIDDEN_UNITS; j++) sum[j] += inputs[i] * weights[j];            \
+        memcpy(sums, sum, sizeof sum);                                                      \
     }
 
 DEFINE_ADD_PRODUCTS(add_products_portable)

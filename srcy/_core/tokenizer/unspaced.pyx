@@ -91,14 +91,14 @@ cdef inline uint64_t word_up_to(const Matches* at) noexcept nogil:
 
 
 cdef inline void match_features(
-    const Matches* left, const Matches* own, const Matches* right, uint64_t unit, uint64_t* values
+    const Matches* left, const Matches* here, const Matches* right, uint64_t unit, uint64_t* values
 ) noexcept nogil:
-    values[0] = lengths_at(own)
-    values[1] = mix(word_up_to(left), word_from(own))
-    values[2] = mix(word_up_to(own), word_from(right))
-    values[3] = mix3(left.ends, own.begins, own.around)
-    values[4] = mix3(own.ends, right.begins, own.around)
-    values[5] = mix(unit, lengths_at(own))
+    values[0] = lengths_at(here)
+    values[1] = mix(word_up_to(left), word_from(here))
+    values[2] = mix(word_up_to(here), word_from(right))
+    values[3] = mix3(left.ends, here.begins, here.around)
+    values[4] = mix3(here.ends, right.begins, here.around)
+    values[5] = mix(unit, lengths_at(here))
     values[6] = mix3(unit, longest(left.ends), longest(right.begins))
 
 

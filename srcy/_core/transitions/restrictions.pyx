@@ -55,9 +55,9 @@ cdef class ArcRestrictions(ActionRestrictions):
         cdef const Node* below = &state.nodes[word]
         cdef const Node* above = &state.nodes[head]
         cdef bint leaf = (below.link[<int> LEFT_CHILD] | below.link[<int> RIGHT_CHILD]) == 0
-        cdef int own = <int> TAG | <int> LEAF_TAG * leaf | <int> (LEFT if word < head else RIGHT)
+        cdef int roles = <int> TAG | <int> LEAF_TAG * leaf | <int> (LEFT if word < head else RIGHT)
         return (
-            self.bans[action, tags[below.token]] & own
+            self.bans[action, tags[below.token]] & roles
             | self.bans[action, tags[above.token]] & <int> HEAD_TAG
             | self.labels[action, 1] & above.dependents
             | self.labels[action, 2] & below.dependents

@@ -77,11 +77,11 @@ cdef inline int32_t dequeue(State* state) noexcept nogil:
 
 cdef inline void copy_state(const State* source, State* target) noexcept nogil:
     # The target keeps its own memory, which must be for at least as many words.
-    cdef State own = target[0]
+    cdef State old = target[0]
     target[0] = source[0]
-    target.nodes, target.surprisals = own.nodes, own.surprisals
-    target.stack = own.stack - own.n_stacked + source.n_stacked
-    target.queue = own.queue - own.n_queued + source.n_queued
+    target.nodes, target.surprisals = old.nodes, old.surprisals
+    target.stack = old.stack - old.n_stacked + source.n_stacked
+    target.queue = old.queue - old.n_queued + source.n_queued
     memcpy(target.nodes, source.nodes, source.n_nodes * sizeof(Node))
     memcpy(
         target.stack - source.n_stacked, source.stack - source.n_stacked,
@@ -91,7 +91,7 @@ cdef inline void copy_state(const State* source, State* target) noexcept nogil:
         target.queue - source.n_queued, source.queue - source.n_queued,
         (source.n_queued + 1) * sizeof(int32_t),
     )
-    if own.surprisals != NULL:
+    if old.surprisals != NULL:
         memcpy(target.surprisals, source.surprisals, 4 * source.n_words * sizeof(Surprisals))
 
 

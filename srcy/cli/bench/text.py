@@ -92,9 +92,9 @@ def synthetic(forms: Sequence[str], n_words: int) -> list[Sentence]:
     while start < n_words:
         end = start + 1 + int(random.gamma(2.5, (_MEAN_LENGTH - 1.5) / 2.5))
         first, *rest = words[start:end]
-        own = [first[:1].upper() + first[1:], *rest]
-        sentence = unchecked(own + stop)
-        sentence.text = " ".join(own) + "".join(stop)
+        cased = [first[:1].upper() + first[1:], *rest]
+        sentence = unchecked(cased + stop)
+        sentence.text = " ".join(cased) + "".join(stop)
         set_layout(sentence, new_paragraph=len(sentences) % _SENTENCES_A_PARAGRAPH == 0)
         sentences.append(sentence)
         start = end

@@ -75,7 +75,7 @@ def page(
 
 def _section(systems: Sequence[System], index: int, kind: str) -> str | None:
     errors = [system.errors[index][kind] for system in systems if kind in system.errors[index]]
-    counts = [len(own.wrong) + len(own.missed) for own in errors]
+    counts = [len(found.wrong) + len(found.missed) for found in errors]
     if not any(counts):
         return None
     if len(counts) == 1:
@@ -110,7 +110,8 @@ def _article(gold: Sentence, systems: Sequence[System], index: int, kind: str) -
             figures.append(f"<figure><figcaption>{name}: no errors</figcaption></figure>\n")
             continue
         counts = f"{len(errors.wrong)} wrong"
-        counts += f", {len(errors.missed)} missed" * (kind == "constituents")
+        if kind == "constituents":
+            counts += f", {len(errors.missed)} missed"
         figures.append(_figure(f"{name}: {counts}", sentence, kind, errors.wrong))
     source, line = origin(gold) or ("", 0)
     place = f"{gold.sent_id} ({source}:{line})" if gold.sent_id else f"{source}:{line}"

@@ -82,10 +82,10 @@ def _described(hit: Hit, of_words: bool) -> tuple[str, list[list[Any]]]:
         _, start, end, label, _ = place
         first, last, label = starts[start], ends[end - 1], label or (deprels and deprels[start])
         if offset is None:
-            own = text[first:last], label, start, end, None, None
+            cells = text[first:last], label, start, end, None, None
         else:
-            own = text[first:last], label, start, end, offset + first, offset + last
-        return own + details(start) if of_words else own
+            cells = text[first:last], label, start, end, offset + first, offset + last
+        return cells + details(start) if of_words else cells
 
     rows = []
     for places in map(places_in, hit.matches):

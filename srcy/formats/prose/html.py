@@ -31,9 +31,11 @@ def encoding_of(path: str, named: str) -> str:
     found = (
         named == "utf-8" and Path(path).is_file() and _CHARSET.search(next(read_bytes(path), b""))
     )
-    own = found and webencodings.lookup(found[1].decode())
+    declared = found and webencodings.lookup(found[1].decode())
     # Had it been UTF-16, the pattern would not have matched.
-    return own.codec_info.name if own and not own.name.startswith("utf-16") else named
+    return (
+        declared.codec_info.name if declared and not declared.name.startswith("utf-16") else named
+    )
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -53,6 +55,6 @@ def paragraphs(text: str) -> Iterator[str]:
         elif node.tag == "br":
             parts.append("\0")
         else:
-            edge = [None] * (node.tag not in _INLINE)
+            edge = [] if node.tag in _INLINE else [None]
             children = [] if node.mem_id in left_out else [*node.iter(include_text=True)]
             todo += [*edge, *reversed(children), *edge]

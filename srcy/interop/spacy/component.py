@@ -73,8 +73,8 @@ class Component(CarriesModel, Pipe):
         """What spaCy's own components report, for the layers that this one fills."""
         examples, layers = list(examples), self._loaded().layers
         scores: dict[str, Any] = {}
-        for name, own in _SCORERS.items():
-            if own.intersection(layers):
+        for name, needed in _SCORERS.items():
+            if needed.intersection(layers):
                 scores |= registry.scorers.get(f"spacy.{name}_scorer.v1")()(examples, **options)
         return scores
 

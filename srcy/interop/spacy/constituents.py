@@ -41,9 +41,9 @@ def store(layout: Layout, sentences: Sequence[Sentence]) -> None:
     table[:, 0], table[:, 1] = layout.start_chars[firsts], layout.end_chars[lasts]
     cuts = np.searchsorted(firsts, layout.bounds).tolist()
     for doc, (start, end) in zip(layout.docs, pairwise(cuts), strict=True):
-        own = labels[start:end].tolist()
-        numbers = {label: number for number, label in enumerate(dict.fromkeys(own))}
-        table[start:end, 2] = list(map(numbers.__getitem__, own))
+        hashes = labels[start:end].tolist()
+        numbers = {label: number for number, label in enumerate(dict.fromkeys(hashes))}
+        table[start:end, 2] = list(map(numbers.__getitem__, hashes))
         stored = {"labels": names[list(numbers)].tolist(), "rows": table[start:end].tobytes()}
         if trees and trees[0].rules:
             stored["rules"] = trees[0].rules

@@ -44,9 +44,9 @@ class Layout:
         if segmenter is not None and (expand or open_gaps.any()):
             with_spaces = np.array([(text, text + " ") for text in spellings], object)
             pieces = with_spaces[kinds, spaced].tolist()
-            own = [segmenter.split("".join(pieces[a:b])) for a, b in pairwise(self.bounds)]
-            self._add_starts(self._starts(own) & open_gaps & self.is_word)
-            multiwords = self._multiwords(own) if expand else {}
+            splits = [segmenter.split("".join(pieces[a:b])) for a, b in pairwise(self.bounds)]
+            self._add_starts(self._starts(splits) & open_gaps & self.is_word)
+            multiwords = self._multiwords(splits) if expand else {}
         elif open_gaps.any():
             self._require_boundaries()
 
@@ -85,8 +85,10 @@ class Layout:
         places = list(zip(self.start_chars.tolist(), self.end_chars.tolist(), strict=True))
         for sentences, (first, end) in zip(split, pairwise(self.bounds), strict=True):
             tokens = (token for sentence in sentences for token in sentence.tokens)
-            own = {(t.start, t.end): t.words for t in tokens if len(t.words) > 1}
-            found |= {at: own[places[at]] for at in range(first, end) if places[at] in own}
+            by_place = {(t.start, t.end): t.words for t in tokens if len(t.words) > 1}
+            found |= {
+                at: by_place[places[at]] for at in range(first, end) if places[at] in by_place
+            }
         return found
 
     def _add_starts(self, found: Array) -> None:

@@ -17,7 +17,7 @@ _HIDDEN_DROPOUT = 0.1
 _ROW_RATE = 0.05
 _RATE = 0.004
 _DECAY = 0.02
-_OWN_DECAY = 0.3
+_OFFSET_DECAY = 0.3
 _DAMPING = 1e-2
 
 
@@ -44,8 +44,8 @@ def fit(examples: Examples, allowed: Array, seed: int) -> tuple[Floats, Floats, 
     # An output layer's inputs are the hidden units, and then the phrase's label as a one-hot.
     shared = np.zeros((HIDDEN + n_labels, n_classes), np.float32)
     shared[:HIDDEN] = HIDDEN**-0.5 * random.standard_normal((HIDDEN, n_classes))
-    own = np.zeros((n_treebanks, *shared.shape), np.float32)
-    sums = [(np.zeros_like(array), np.zeros_like(array)) for array in (shared, own)]
+    offsets = np.zeros((n_treebanks, *shared.shape), np.float32)
+    sums = [(np.zeros_like(array), np.zeros_like(array)) for array in (shared, offsets)]
     row_squares = np.full_like(rows, _DAMPING)
     barred = np.where(allowed, 0, -np.inf).astype(np.float32)
     one_hot = np.eye(n_labels, dtype=np.float32)
@@ -63,15 +63,15 @@ def fit(examples: Examples, allowed: Array, seed: int) -> tuple[Floats, Floats, 
         slope = kept / np.float32((1 - _FEATURE_DROPOUT) * (1 - _HIDDEN_DROPOUT))
         inputs = np.hstack([hidden * slope, one_hot[labels]])
 
-        d_own, d_hidden = np.zeros_like(own), np.empty_like(hidden)
+        d_offsets, d_hidden = np.zeros_like(offsets), np.empty_like(hidden)
         treebanks = examples.treebanks[chosen]
         for treebank in np.unique(treebanks):
-            some, weights = np.flatnonzero(treebanks == treebank), shared + own[treebank]
+            some, weights = np.flatnonzero(treebanks == treebank), shared + offsets[treebank]
             scores = inputs[some] @ weights + barred[labels[some]]
             d_scores = np.exp(scores - scores.max(axis=1, keepdims=True))
             d_scores /= d_scores.sum(axis=1, keepdims=True)
             d_scores[np.arange(len(some)), examples.answers[chosen[some]]] -= 1
-            d_own[treebank] = inputs[some].T @ d_scores
+            d_offsets[treebank] = inputs[some].T @ d_scores
             d_hidden[some] = d_scores @ weights[:HIDDEN].T
 
         seen = np.zeros(len(rows), bool)
@@ -81,7 +81,7 @@ def fit(examples: Examples, allowed: Array, seed: int) -> tuple[Floats, Floats, 
         d_rows = scatter_sum(len(used), numbers[ids], d_hidden * slope)
         now = min(1, step / 20) * (1 - (step - 1) / steps)
         adagrad(rows, row_squares, d_rows[1:], now * _ROW_RATE, rows=used[1:])
-        adamw(shared, *sums[0], d_own.sum(axis=0), now * _RATE, _DECAY, step)
-        adamw(own, *sums[1], d_own, now * _RATE, _OWN_DECAY, step)
-    weights = shared + own[0]
+        adamw(shared, *sums[0], d_offsets.sum(axis=0), now * _RATE, _DECAY, step)
+        adamw(offsets, *sums[1], d_offsets, now * _RATE, _OFFSET_DECAY, step)
+    weights = shared + offsets[0]
     return rows, weights[:HIDDEN].T, weights[HIDDEN:]

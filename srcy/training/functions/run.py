@@ -63,15 +63,15 @@ def _train(
     """It follows the conventions of the first treebank of the greatest weight."""
     treebanks = sorted(treebanks, key=lambda treebank: -treebank.weight)
     trees = [tree for treebank in treebanks for tree in treebank.trees]
-    names, own, parents = _phrases(trees)
+    names, label_ids, parents = _phrases(trees)
     sizes = [sum(len(_fields(tree)[::4]) for tree in treebank.trees) for treebank in treebanks]
     sources = np.repeat(np.arange(len(treebanks), dtype=np.int32), sizes)
     weights = np.array([treebank.weight / treebanks[0].weight for treebank in treebanks])[sources]
 
     labels = sorted({base_label(name) for name in names})
     tags = sorted({tag for treebank in treebanks for tag in treebank.tags})
-    symbols = np.array([1 + labels.index(base_label(name)) for name in names], np.int32)[own]
-    classes, answers = _classes(names, own)
+    symbols = np.array([1 + labels.index(base_label(name)) for name in names], np.int32)[label_ids]
+    classes, answers = _classes(names, label_ids)
     place = symbols, np.where(parents < 0, 0, symbols[parents])
     totals, tagged = np.zeros((2, 1 + len(labels), 1 + len(labels)))
     np.add.at(totals, place, weights)
@@ -110,24 +110,24 @@ def _phrases(trees: list[FlatTree]) -> tuple[list[str], Ids, Ids]:
     labels: list[int] = []
     parents: list[int] = []
     for tree in trees:
-        own = [numbers.setdefault(label, len(numbers)) for label in tree.labels]
+        ids = [numbers.setdefault(label, len(numbers)) for label in tree.labels]
         fields, first = _fields(tree), len(labels)
-        labels += [own[label] for label in fields[::4]]
+        labels += [ids[label] for label in fields[::4]]
         parents += [parent if parent < 0 else first + parent for parent in fields[3::4]]
     return list(numbers), np.array(labels, np.int32), np.array(parents, np.int32)
 
 
-def _classes(names: list[str], own: Ids) -> tuple[list[str], Ids]:
+def _classes(names: list[str], label_ids: Ids) -> tuple[list[str], Ids]:
     """Each set of tags is one class, in its commonest order. Returns them, and each phrase's."""
     counts = Counter[tuple[str, ...]]()
-    for name, count in zip(names, np.bincount(own).tolist(), strict=True):
+    for name, count in zip(names, np.bincount(label_ids).tolist(), strict=True):
         counts[function_tags(name)] += count
     spellings: dict[frozenset[str], str] = {frozenset(): ""}
     for tags, _ in counts.most_common(MAX_CLASSES - 1):
         spellings.setdefault(frozenset(tags), "".join(f"-{tag}" for tag in tags))
     numbers = {tags: number for number, tags in enumerate(spellings)}
     answers = [numbers.get(frozenset(function_tags(name)), 0) for name in names]
-    return list(spellings.values()), np.array(answers, np.int32)[own]
+    return list(spellings.values()), np.array(answers, np.int32)[label_ids]
 
 
 def _commonest(all_keys: Array, weights: Floats) -> tuple[Array, Ids]:

@@ -20,11 +20,11 @@ def read_word_classes(path: str, encoding: str) -> dict[str, Array]:
             raise InputError(
                 f"give a word and 1 to {N_CLASSES} classes, between tabs", path, number
             )
-        own = [seen.setdefault(name, len(seen)) for seen, name in zip(columns, names, strict=False)]
-        if max(own) >> CLASS_BITS:
+        ids = [seen.setdefault(name, len(seen)) for seen, name in zip(columns, names, strict=False)]
+        if max(ids) >> CLASS_BITS:
             cause = f"a column has over {(1 << CLASS_BITS) - 1:,} classes: merge some"
             raise InputError(cause, path, number)
-        packed.setdefault(word_key(word), sum(n << i * CLASS_BITS for i, n in enumerate(own)))
+        packed.setdefault(word_key(word), sum(n << i * CLASS_BITS for i, n in enumerate(ids)))
     return {
         "words": np.array(list(packed), np.uint32).view(np.int32),
         "word_classes": np.array(list(packed.values()), np.int32),

@@ -23,7 +23,7 @@ cdef int arcs_in_reach(
     cdef uint8_t waits[MAX_WORDS + 1]
     cdef int8_t rows[2][MAX_WORDS][MAX_WORDS]
     cdef int32_t word, head
-    cdef int i, left, right, own, joined, count = depth, total = 0
+    cdef int i, left, right, kept, joined, count = depth, total = 0
     cdef int8_t* cell
     cdef const int8_t* inner
     # A queued word can take its gold head at once, unless that head is outside the queue or the
@@ -56,13 +56,13 @@ cdef int arcs_in_reach(
             if right >= depth:
                 inner = rows[left & 1][right - 1]
                 for i in range(left, right):
-                    own = inner[i] + (head_of(tree, items[right]) == items[i])
+                    kept = inner[i] + (head_of(tree, items[right]) == items[i])
                     joined = inner[i] + (head_of(tree, items[i]) == items[right])
-                    cell[i], cell[right] = max(cell[i], own), max(cell[right], joined)
-    own = 0
+                    cell[i], cell[right] = max(cell[i], kept), max(cell[right], joined)
+    kept = 0
     for i in range(count):
-        own = max(own, rows[0][count - 1][i] + (head_of(tree, items[i]) == 0))
-    return total + own
+        kept = max(kept, rows[0][count - 1][i] + (head_of(tree, items[i]) == 0))
+    return total + kept
 
 
 cdef void arc_standard(

@@ -17,10 +17,10 @@ start()
 
 
 cdef inline float row_loss(float* scores, Py_ssize_t n, int gold, float scale) noexcept nogil:
-    cdef float log_total, own = scores[gold]
+    cdef float log_total, gold_score = scores[gold]
     softmax(scores, scale, &log_total, n)
     scores[gold] -= scale
-    return log_total - own
+    return log_total - gold_score
 
 
 cdef int check(const int32_t[::1] offsets, Py_ssize_t n_classes) except -1 nogil:

@@ -42,11 +42,11 @@ cdef class _Weights:
             )
 
     cdef void add_product(self, const float* x, float* out, int rows) noexcept nogil:
-        cdef const float* own = &self.values[0, 0]
+        cdef const float* matrix = &self.values[0, 0]
         if self.in_panels:
-            panel_product(x, self.inner, 1, own, out, rows, self.inner, self.columns, True)
+            panel_product(x, self.inner, 1, matrix, out, rows, self.inner, self.columns, True)
         else:
-            multiply(x, own, out, rows, self.inner, self.columns, self.columns, True)
+            multiply(x, matrix, out, rows, self.inner, self.columns, self.columns, True)
 
 
 cdef int check(
@@ -72,16 +72,16 @@ def forward(
     result = np.empty((3, gates.shape[0], n), np.float32)
     cdef float[:, :, ::1] out = result
     cdef float[::1] no_cell = np.zeros(n, np.float32)
-    cdef float* own
+    cdef float* gate
     with nogil:
         for time in range(counts.shape[0]):
             if time:
                 weights.add_product(&out[2, before, 0], &gates[now, 0], counts[time])
             for lane in range(counts[time]):
                 row = now + lane
-                own = &gates[row, 0]
+                gate = &gates[row, 0]
                 cell_forward(
-                    own, own + n, own + 2 * n, own + 3 * n, &bias[0], &peepholes[0, 0],
+                    gate, gate + n, gate + 2 * n, gate + 3 * n, &bias[0], &peepholes[0, 0],
                     &out[0, before + lane, 0] if time else &no_cell[0],
                     &out[0, row, 0], &out[1, row, 0], &out[2, row, 0], n,
                 )
@@ -102,16 +102,16 @@ def backward(
     cdef _Weights weights = _Weights(np.asarray(recurrent).T)
     cdef float[:, ::1] d_cells = np.zeros((counts[0], n), np.float32)
     cdef float[::1] no_cell = np.zeros(n, np.float32)
-    cdef float* own
+    cdef float* gate
     with nogil:
         for time in range(counts.shape[0] - 1, -1, -1):
             now -= counts[time]
             before = now - counts[time - 1] if time else 0
             for lane in range(counts[time]):
                 row = now + lane
-                own = &gates[row, 0]
+                gate = &gates[row, 0]
                 cell_backward(
-                    own, own + n, own + 2 * n, own + 3 * n, &peepholes[0, 0],
+                    gate, gate + n, gate + 2 * n, gate + 3 * n, &peepholes[0, 0],
                     <float*> &outputs[0, before + lane, 0] if time else &no_cell[0],
                     &outputs[1, row, 0], &d_hidden[row, 0], &d_cells[lane, 0], n,
                 )

@@ -123,7 +123,7 @@ def roll_out(
     cdef int32_t[::1] targets = results[2], taken = results[3], lengths = all_lengths
     cdef int32_t[::1] labelled_by = np.empty(4 * np.max(n_words), np.int32)
     cdef float scores[MAX_TYPES]
-    cdef Gold own = Gold(NULL, &labelled_by[0], &system.types[0])
+    cdef Gold target = Gold(NULL, &labelled_by[0], &system.types[0])
     cdef Advice advice
     cdef State* state
     cdef Py_ssize_t sentence, first, end = 0, step = 0
@@ -132,17 +132,19 @@ def roll_out(
     cdef bint explores
     with nogil:
         for sentence in range(n_words.shape[0]):
-            own.tree, first = &trees.states[sentence], end
-            while not own.tree.finished:
+            target.tree, first = &trees.states[sentence], end
+            while not target.tree.finished:
                 labelled_by[system.apply(&trees.states[sentence], gold[end])] = gold[end]
                 end += 1
-            explores = explored[sentence] and own.tree.n_words <= MAX_WORDS and not own.tree.n_swaps
+            explores = (
+                explored[sentence] and target.tree.n_words <= MAX_WORDS and not target.tree.n_swaps
+            )
             state = &states.states[sentence]
             while not state.finished:
                 legal = trained[step] = system.legal(state)
                 extractor.extract(state, &features[step, 0])
                 if explores:
-                    oracle(&own, state, legal, &advice)
+                    oracle(&target, state, legal, &advice)
                     policy.score_types(&features[step, 0], scores)
                     # Of equally good types, the model learns the one that it likes best.
                     kind = best_type(scores, advice.best)

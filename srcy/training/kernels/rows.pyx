@@ -179,18 +179,18 @@ def slot_products(
     """rows = inputs @ weights[slot], for each slot's span from starts[slot]."""
     cdef Py_ssize_t slot, count, inner = weights.shape[1], width = weights.shape[2]
     cdef float[:, ::1] panels = aligned(inner, width)
-    cdef const float* own
+    cdef const float* x
     cdef float* out
     with nogil:
         check_slots(inputs, weights, starts, rows)
         for slot in range(weights.shape[0]):
-            own, out = &inputs[starts[slot], 0], &rows[starts[slot], 0]
+            x, out = &inputs[starts[slot], 0], &rows[starts[slot], 0]
             count = starts[slot + 1] - starts[slot]
             if panels_pay(width):
                 to_panels(&panels[0, 0], &weights[slot, 0, 0], inner, width, width, 1)
-                panel_product(own, inner, 1, &panels[0, 0], out, count, inner, width, False)
+                panel_product(x, inner, 1, &panels[0, 0], out, count, inner, width, False)
             else:
-                product(own, b"N", &weights[slot, 0, 0], b"N", out, count, inner, width, 0)
+                product(x, b"N", &weights[slot, 0, 0], b"N", out, count, inner, width, 0)
 
 
 def slot_gradients(
@@ -204,27 +204,27 @@ def slot_gradients(
     cdef float[:, :, ::1] d_weights = result
     cdef float[:, ::1] room = aligned(max(inner, block), width)
     cdef float* panels = &room[0, 0]
-    cdef float* own
+    cdef float* x
     cdef float* out
-    cdef const float* d_own
+    cdef const float* d_out
     with nogil:
         check_slots(inputs, weights, starts, d_rows)
         for slot in range(weights.shape[0]):
-            own, d_own = &inputs[starts[slot], 0], &d_rows[starts[slot], 0]
+            x, d_out = &inputs[starts[slot], 0], &d_rows[starts[slot], 0]
             count, out, done = starts[slot + 1] - starts[slot], &d_weights[slot, 0, 0], 0
             if not panels_pay(width):
-                product(own, b"T", d_own, b"N", out, inner, count, width, 0)
+                product(x, b"T", d_out, b"N", out, inner, count, width, 0)
                 done = count
             while done < count:
-                to_panels(panels, d_own + done * width, min(block, count - done), width, width, 1)
+                to_panels(panels, d_out + done * width, min(block, count - done), width, width, 1)
                 panel_product(
-                    own + done * inner, 1, inner, panels, out,
+                    x + done * inner, 1, inner, panels, out,
                     inner, min(block, count - done), width, done > 0,
                 )
                 done += block
             if panels_pay(inner):
                 to_panels(panels, &weights[slot, 0, 0], width, inner, 1, width)
-                panel_product(d_own, width, 1, panels, own, count, width, inner, False)
+                panel_product(d_out, width, 1, panels, x, count, width, inner, False)
             else:
-                product(d_own, b"N", &weights[slot, 0, 0], b"T", own, count, width, inner, 0)
+                product(d_out, b"N", &weights[slot, 0, 0], b"T", x, count, width, inner, 0)
     return result

@@ -75,12 +75,12 @@ KERNEL(scatter_rows,
     for (; count--; rows += n, ids += n_slots) {
         ptrdiff_t start = 0;
         for (; start + 64 <= n; start += 64) EACH(slot, n_slots) {
-            float *own = table + ids[slot] * n + start;
-            EACH(i, 64) own[i] += rows[start + i];
+            float *entry = table + ids[slot] * n + start;
+            EACH(i, 64) entry[i] += rows[start + i];
         }
         if (start < n) EACH(slot, n_slots) {
-            float *own = table + ids[slot] * n;
-            for (ptrdiff_t i = start; i < n; i++) own[i] += rows[i];
+            float *entry = table + ids[slot] * n;
+            for (ptrdiff_t i = start; i < n; i++) entry[i] += rows[i];
         }
     }
 }

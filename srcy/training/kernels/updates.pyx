@@ -49,7 +49,7 @@ def adamw(
     rows=None, elapsed=None, float scale=1, float l2=0,
 ):
     """A row takes at once the whole move that momentum would spread over later steps."""
-    cdef _Rows own = _Rows(weights, mean, square, gradient, rows, elapsed)
+    cdef _Rows job = _Rows(weights, mean, square, gradient, rows, elapsed)
     cdef double momentum = 0.9 if rows is None else 0
     # The sums leave out their (1 - decay) factors, which this puts back.
     cdef double corrected = (
@@ -58,12 +58,12 @@ def adamw(
     )
     cdef Py_ssize_t i, at
     with nogil:
-        for i in range(own.count):
-            at = own.numbers[i] * own.width
+        for i in range(job.count):
+            at = job.numbers[i] * job.width
             adamw_loop(
-                &own.weights[at], &own.first[at], &own.second[at], &own.gradient[i * own.width],
-                scale, l2 * own.steps[i], corrected, exp(-rate * weight_decay * own.steps[i]),
-                momentum, exp(log(ADAM_DECAY) * own.steps[i]), own.width,
+                &job.weights[at], &job.first[at], &job.second[at], &job.gradient[i * job.width],
+                scale, l2 * job.steps[i], corrected, exp(-rate * weight_decay * job.steps[i]),
+                momentum, exp(log(ADAM_DECAY) * job.steps[i]), job.width,
             )
 
 
@@ -71,26 +71,26 @@ def adagrad(
     weights, square, gradient, float rate, *, rows=None, elapsed=None, float scale=1, float l2=0
 ):
     """A row may come more than once, and is then updated for each in turn."""
-    cdef _Rows own = _Rows(weights, square, square, gradient, rows, elapsed)
+    cdef _Rows job = _Rows(weights, square, square, gradient, rows, elapsed)
     cdef Py_ssize_t i, at
     with nogil:
-        for i in range(own.count):
-            at = own.numbers[i] * own.width
+        for i in range(job.count):
+            at = job.numbers[i] * job.width
             adagrad_loop(
-                &own.weights[at], &own.second[at], &own.gradient[i * own.width],
-                scale, l2 * own.steps[i], rate, own.width,
+                &job.weights[at], &job.second[at], &job.gradient[i * job.width],
+                scale, l2 * job.steps[i], rate, job.width,
             )
 
 
 def adadelta(
     weights, moved, square, gradient, *, rows=None, elapsed=None, float scale=1, float l2=0
 ):
-    cdef _Rows own = _Rows(weights, moved, square, gradient, rows, elapsed)
+    cdef _Rows job = _Rows(weights, moved, square, gradient, rows, elapsed)
     cdef Py_ssize_t i, at
     with nogil:
-        for i in range(own.count):
-            at = own.numbers[i] * own.width
+        for i in range(job.count):
+            at = job.numbers[i] * job.width
             adadelta_loop(
-                &own.weights[at], &own.first[at], &own.second[at], &own.gradient[i * own.width],
-                scale, l2 * own.steps[i], exp(log(ADADELTA_DECAY) * (own.steps[i] - 1)), own.width,
+                &job.weights[at], &job.first[at], &job.second[at], &job.gradient[i * job.width],
+                scale, l2 * job.steps[i], exp(log(ADADELTA_DECAY) * (job.steps[i] - 1)), job.width,
             )

@@ -17,14 +17,18 @@ def embed(tape: Tape, name: str, ids: Ids) -> tuple[Floats, Callable[[Floats], N
     Subwords get no gradient, so that those which training lacks keep their place among the rest.
     """
     parts = {f"{name}.words": ids[:, :1], f"{name}.affixes": ids[:, 1:WORD_IDS]}
-    parts = {table: own.copy() for table, own in parts.items() if table in tape.weights}
-    vectors = np.add.reduce([rows.gather_sum(tape.weights[t], own) for t, own in parts.items()])
+    parts = {
+        table: table_rows.copy() for table, table_rows in parts.items() if table in tape.weights
+    }
+    vectors = np.add.reduce(
+        [rows.gather_sum(tape.weights[t], table_rows) for t, table_rows in parts.items()]
+    )
     if ids.shape[1] > WORD_IDS:
         vectors += rows.gather_sum(tape.weights[f"{name}.words"], ids[:, WORD_IDS:].copy())
 
     def backward(d_vectors: Floats) -> None:
-        for table, own in parts.items():
-            tape.record(table, *sum_by_row(own, d_vectors))
+        for table, table_rows in parts.items():
+            tape.record(table, *sum_by_row(table_rows, d_vectors))
 
     return vectors, backward
 

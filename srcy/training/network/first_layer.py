@@ -51,8 +51,8 @@ def first_layer(
             embeddings = tape.weights[f"{name}.embeddings"]
             if kind == "words":
                 embeddings = np.concatenate([embeddings, vectors])
-            own = features[:, first : first + count]
-            groups[name] = _SlotGroup(tape.weights[f"{name}.slots"], embeddings, own, lookup)
+            columns = features[:, first : first + count]
+            groups[name] = _SlotGroup(tape.weights[f"{name}.slots"], embeddings, columns, lookup)
             first += count
     bias = tape.weights[f"{network.name}.bias"]
     if rate and not n_masks:
@@ -87,8 +87,8 @@ def _by_pair(
     numbers = np.zeros((len(groups[0].features), 1 + sum(len(g.weights) for g in groups)), np.int32)
     parts, size, column = [], 1, 1
     for group in groups:
-        own = numbers[:, column : column + len(group.weights)]
-        ids, starts = rows.number_pairs(group.features, group.lookup, own, size, n_masks)
+        columns = numbers[:, column : column + len(group.weights)]
+        ids, starts = rows.number_pairs(group.features, group.lookup, columns, size, n_masks)
         span = slice(size, size + len(ids))
         parts.append((group.weights, *_inputs(tape, group, ids, rate), starts, span))
         size, column = span.stop, column + len(group.weights)

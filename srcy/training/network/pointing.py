@@ -54,7 +54,8 @@ def point(
     scores += bias[distances]
     scores -= (1e4 * ~present[:, None]).astype(scores.dtype)
     scores -= scores.max(axis=2, keepdims=True)
-    gold = *np.nonzero(present), targets[kept]
+    sentences, words = np.nonzero(present)
+    gold = sentences, words, targets[kept]
     gold_scores = scores[gold]
     # Subnormal probabilities would slow the products down.
     shares = np.exp(np.maximum(scores, -40, out=scores), out=scores)

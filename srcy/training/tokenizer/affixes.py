@@ -46,8 +46,8 @@ def find_rules(examples: Sequence[Example], init: TokenizerModel | None) -> dict
         "suffixes": _productive(Counter(found.suffix for found in analyses)),
     }
     old = init.settings["affixes"] if init else {}
-    for name, own in rules.items():
-        rules[name] = [list(rule) for rule in sorted(own | set(map(tuple, old.get(name, []))))]
+    for name, learned in rules.items():
+        rules[name] = [list(rule) for rule in sorted(learned | set(map(tuple, old.get(name, []))))]
     drops_accents = sum(found.drops_accent for found in analyses) >= _LEAST_FORMS
     return rules | {"drops_accents": drops_accents or old.get("drops_accents", False)}
 
@@ -102,11 +102,11 @@ def train_ranker(
     hashes, sizes, answers, beyond = [], [], [], set()
     for fold in range(dictionary.FOLDS):
         affixes = Affixes(rules, weights, Dictionary(dictionary.usual(found[folds != fold], known)))
-        own = [example for example in sample if example.fold == fold]
-        places = np.array([example.place for example in own], np.int64)
+        held_out = [example for example in sample if example.fold == fold]
+        places = np.array([example.place for example in held_out], np.int64)
         features, spelled = reading_examples(affixes, data, tokens, places)
         usable = []
-        for example, readings in zip(own, spelled, strict=True):
+        for example, readings in zip(held_out, spelled, strict=True):
             right = [folded_word(words, True) == " ".join(example.words) for words in readings]
             usable += [any(right)] * len(right)
             if any(right):
@@ -128,6 +128,6 @@ def _sample(examples: Sequence[Example], random: np.random.Generator) -> list[Ex
     for i in random.permutation(len(examples)):
         by_form[examples[i].form].append(examples[i])
     sample = []
-    for own in by_form.values():
-        sample += own if len({example.words for example in own}) > 1 else own[:_MOST_EXAMPLES]
+    for uses in by_form.values():
+        sample += uses if len({example.words for example in uses}) > 1 else uses[:_MOST_EXAMPLES]
     return sample

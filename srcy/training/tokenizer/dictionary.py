@@ -35,5 +35,5 @@ def folds_of(lines: Sequence[Line]) -> NDArray[np.int64]:
     in new text. A fold goes by the tokens' lengths, which a copy in other characters shares.
     """
     lengths = ([len(form) for form in line.forms] for line in lines)
-    folds = [zlib.crc32(repr(own).encode()) % FOLDS for own in lengths]
+    folds = [zlib.crc32(repr(sizes).encode()) % FOLDS for sizes in lengths]
     return np.repeat(np.array(folds, np.int64), [len(line.forms) for line in lines])

@@ -87,9 +87,9 @@ def train_multiwords(
     linear.fit(weights, hashes, answers, random, epochs=6, rate=0.2, dropout=0.2)
     # Where the split reading is the rare one, it is then mostly a misspelling ("its" for "it's").
     # Careful text has fewer of those than a web treebank, so ask for strong evidence.
-    for own in np.unique(hashes[:, 0]) if recipes.misspells_clitics and init is None else ():
-        if answers[hashes[:, 0] == own].mean() < 0.25:
-            weights[own % len(weights)] -= 2
+    for form_hash in np.unique(hashes[:, 0]) if recipes.misspells_clitics and init is None else ():
+        if answers[hashes[:, 0] == form_hash].mean() < 0.25:
+            weights[form_hash % len(weights)] -= 2
     return settings, arrays
 
 
@@ -115,12 +115,12 @@ def _examples(
     for place, first, end in zip(places.tolist(), firsts.tolist(), ends.tolist(), strict=True):
         form = "".join(forms[first:end])
         if end - first == 1:
-            words, own = tuple(map(folded, multiwords[first] or [form])), tags[first]
+            words, word_tags = tuple(map(folded, multiwords[first] or [form])), tags[first]
         else:
-            words, own = tuple(forms[first:end]), [each[0] for each in tags[first:end]]
+            words, word_tags = tuple(forms[first:end]), [each[0] for each in tags[first:end]]
             separate.add(place)
         if len(words) <= MOST_WORDS and all(map(is_word, (form, *words))):
-            examples.append(Example(place, folds[first], form, words, own))
+            examples.append(Example(place, folds[first], form, words, word_tags))
     return examples, separate
 
 

@@ -38,14 +38,14 @@ class Recipes:
 def load_recipes(language: str) -> Recipes:
     """Return the common recipes, with any that there are for a code such as `pt` or `pt-BR`."""
     common = _files()["common"]
-    own = _files().get(re.split("[-_]", language.lower())[0], {})
-    words = common["words"] | own.get("words", {})
+    recipe = _files().get(re.split("[-_]", language.lower())[0], {})
+    words = common["words"] | recipe.get("words", {})
     words = {name: v.split() if isinstance(v, str) else v for name, v in words.items()}
     return Recipes(
-        [words[name] for name in (*own.get("swaps", []), *common["swaps"])],
+        [words[name] for name in (*recipe.get("swaps", []), *common["swaps"])],
         words,
-        [Phrase(**fields) for fields in (common["phrases"] | own.get("phrases", {})).values()],
-        own.get("misspells_clitics", False),
+        [Phrase(**fields) for fields in (common["phrases"] | recipe.get("phrases", {})).values()],
+        recipe.get("misspells_clitics", False),
     )
 
 

@@ -47,7 +47,7 @@ def train_tokenizer(
         return None
     random = np.random.default_rng(seed)
     written = run_together(written_lines(sentences))
-    tags = [own for sentence in sentences for own in token_tags(sentence)]
+    tags = [token for sentence in sentences for token in token_tags(sentence)]
     recipes = load_recipes(language or guess_language(written))
     unspaced = "positions" in init.arrays if init else runs_words_together(lay_out(written))
     if unspaced:
@@ -63,7 +63,7 @@ def train_tokenizer(
     made_up = lay_out(careless_lines(copies, recipes.words["omitted_stop"], random))
 
     if unspaced:
-        segmenter = train_segmenter(written, [own[0] for own in tags], word_list, random, init)
+        segmenter = train_segmenter(written, [token[0] for token in tags], word_list, random, init)
         joiner = with_segmenter(widened, segmenter, init)
     else:
         joiner = train_joiner(widened, random, init)

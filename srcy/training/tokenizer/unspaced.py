@@ -71,8 +71,8 @@ def train_segmenter(
     hashes = np.empty((len(places), FEATURE_COUNT), np.uint32)
     for fold in range(dictionary.FOLDS):
         others = Dictionary(dictionary.usual(found[folds[ends] != fold], old.get("tokens")))
-        own = folds == fold
-        hashes[own] = unit_examples(units, places[own], others, Dictionary(listed))
+        in_fold = folds == fold
+        hashes[in_fold] = unit_examples(units, places[in_fold], others, Dictionary(listed))
 
     weights: NDArray[Any] = np.zeros((_ROWS, POSITION_COUNT), np.float32)
     if init:

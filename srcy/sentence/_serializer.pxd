@@ -2,16 +2,16 @@ from srcy._core.batch.batch cimport Batch, Row
 from srcy._runtime.vector cimport Text, Vector
 
 
-cdef class Speller:
+cdef class Serializer:
     # Makes bytes of one batch: in this class a tree a line, and in each subclass another format.
     cdef Batch batch
     cdef Vector out, tree
     cdef Text root
     cdef list keep
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil
-    # Spells rows from `first` until `spell` gives 1, and returns the next row's number.
-    cdef Py_ssize_t spell_rows(self, Py_ssize_t first) except -1
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil
+    # Writes rows from `first` until `write_row` gives 1, and returns the next row's number.
+    cdef Py_ssize_t write_rows(self, Py_ssize_t first) except -1
     cdef Py_ssize_t loop(self, Py_ssize_t first) except -1 nogil
     # They have no data if the row has no tree, and are valid until the next call.
     cdef int brackets(self, const Row* row, Text* brackets) except -1 nogil

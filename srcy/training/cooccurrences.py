@@ -1,6 +1,6 @@
 """Counts what gold sentences have, to learn which combinations never occur.
 
-A combination is barred if it was never seen, although chance would have brought it several times.
+A combination is barred if it never occurs and its expected count is at least 0.5.
 """
 
 import operator
@@ -23,7 +23,7 @@ _FUNCTIONAL_PLACES = {"tag": (0, 1), "leaf_tag": (0,), "head_tag": (1,), "depend
 _PENN_VERBS = frozenset(["MD", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"])
 
 
-class Evidence:
+class Cooccurrences:
     """Counts whole contexts, which is quick, and takes them apart into pairs only at the end."""
 
     def __init__(self) -> None:

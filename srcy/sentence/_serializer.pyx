@@ -14,7 +14,7 @@ cdef enum:
     FEW_WORDS = 256    # take less time to write than it takes to get the GIL back
 
 
-cdef class Speller:
+cdef class Serializer:
     def __cinit__(self, str root_label not None):
         self.keep = []
         self.root = text_of(root_label, self.keep)
@@ -23,20 +23,20 @@ cdef class Speller:
         free(self.out.data)
         free(self.tree.data)
 
-    def take(self, Batch batch not None, bint spells_text):
-        """With `spells_text`, a sentence that has no text gets the one that its tokens spell."""
+    def take(self, Batch batch not None, bint adds_text):
+        """With `adds_text`, a sentence that has no text gets the one that its tokens spell."""
         complete(batch, False, False, None)
 
-    def spelled(self, Batch batch not None, bint spells_text=False, str ending=""):
-        self.take(batch, spells_text)
+    def serialize(self, Batch batch not None, bint adds_text=False, str ending=""):
+        self.take(batch, adds_text)
         self.batch, self.out.size = batch, 0
-        self.spell_rows(0)
+        self.write_rows(0)
         add_str(&self.out, ending)
         return self.out.data[: self.out.size]
 
-    cdef Py_ssize_t spell_rows(self, Py_ssize_t first) except -1:
+    cdef Py_ssize_t write_rows(self, Py_ssize_t first) except -1:
         cdef Batch batch = self.batch
-        # Python spells what only an object has, and floats, too often to take the GIL each time.
+        # Python formats what only an object has, and floats, too often to take the GIL each time.
         cdef bint has_floats = batch.reals.size or (
             batch.phrases.size and not isnan(batch.phrase(0).confidence)
         )
@@ -49,11 +49,11 @@ cdef class Speller:
         cdef Py_ssize_t number
         for number in range(first, self.batch.n_rows):
             add(&self.out, self.batch.text(FORM, self.batch.row(number).before))
-            if self.spell(number):
+            if self.write_row(number):
                 return number + 1
         return self.batch.n_rows
 
-    cdef int spell(self, Py_ssize_t number) except -1 nogil:
+    cdef int write_row(self, Py_ssize_t number) except -1 nogil:
         cdef Text brackets
         self.brackets(self.batch.row(number), &brackets)
         if brackets.data == NULL and length(self.batch.row(number).words):
@@ -69,14 +69,14 @@ cdef class Speller:
         )
 
     cdef int brackets(self, const Row* row, Text* brackets) except -1 nogil:
-        cdef Text own = self.batch.text(FORM, row.brackets)
+        cdef Text stored = self.batch.text(FORM, row.brackets)
         cdef Walk walk = Walk(self.root, 0, 0)
         cdef int32_t word
         self.tree.size = 0
         if row.brackets != NOTHING:
             put(&self.tree, b"(")
             add(&self.tree, self.root)
-            add(&self.tree, Text(own.data + min(own.size, 4), max(own.size - 4, 0)))
+            add(&self.tree, Text(stored.data + min(stored.size, 4), max(stored.size - 4, 0)))
         elif has(row, PHRASE):
             for word in range(length(row.words)):
                 add_share(&self.tree, self.batch, row, &walk, word, True)
