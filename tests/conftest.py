@@ -1,5 +1,6 @@
 """Fixtures and settings for all the tests."""
 
+import contextlib
 import functools
 import io
 import signal
@@ -30,6 +31,19 @@ settings.load_profile("quick")
 for number in signal.Signals:
     if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
         signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def _links_or_skip(monkeypatch):
+    """On Windows a link needs a privilege, and Wine pretends to make one."""
+
+    def symlink_to(path, *arguments, make=Path.symlink_to):
+        with contextlib.suppress(OSError):
+            make(path, *arguments)
+        if not path.is_symlink():
+            pytest.skip("this system makes no symbolic links")
+
+    monkeypatch.setattr(Path, "symlink_to", symlink_to)
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytest.importorskip("resource", reason="the benchmark needs Linux or macOS")
+
 import srcy
 from benchmarks.speed import __main__ as command
 from benchmarks.speed import (

@@ -14,6 +14,7 @@ import pytest
 import srcy
 from srcy.capi import WorkspaceOwner
 from tests.capi import binding
+from tests.systems import UNDER_WINE
 
 HERE = Path(__file__).parent
 MANUAL = HERE.parents[1] / "docs" / "cython.md"
@@ -69,6 +70,8 @@ def test_a_changed_declaration_is_noticed_and_a_comment_or_an_addition_is_not(ol
 def compiled(folder, name, version, source):
     """A module compiled against one version's declarations, and nothing else of srcy's."""
     pytest.importorskip("Cython")
+    if UNDER_WINE:
+        pytest.skip("there is no C compiler under Wine")
     (folder / "srcy").mkdir()
     (folder / "srcy" / "__init__.py").touch()
     shutil.copy(HERE / "published" / f"{version}.pxd", folder / "srcy" / "capi.pxd")

@@ -7,6 +7,7 @@ import pytest
 
 import srcy
 from tests.small import BRACKETS, CONLLU
+from tests.systems import any_name
 
 GOLD = "(S (NP-SBJ (DT The) (NN cat)) (VP (VBD sat) (PP (IN on) (NP (PRP it)))) (. .))"
 RELABELLED = "(S (NP (DT The) (NN cat)) (VP (VBD sat) (SBAR (IN on) (NP (NN it)))) (. .))"
@@ -158,6 +159,7 @@ def test_the_page_marks_the_arcs_that_las_counts_as_wrong(drawn, changed):
     assert drawn(CONLLU, CONLLU) == {}
 
 
+@any_name
 def test_text_stays_text(cli, file, tmp_path):
     row = "# sent_id = <b>\n# text = <i>\n1\t<i>\t_\t{0}\t_\t_\t0\t{0}\t_\t_\n"
     gold, a = file("<u>.conllu", row.format("root")), file("a.conllu", row.format("<s>\x1b[2J"))

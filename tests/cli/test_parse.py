@@ -14,6 +14,7 @@ import srcy
 from srcy.cli import progress
 from srcy.cli.main import main
 from tests.small import BRACKETS, CONLLU
+from tests.systems import posix
 
 DOGS = "(TOP (S (NP (NNS Dogs)) (VP (VBP bark)) (. .)))\n"
 
@@ -124,6 +125,7 @@ def test_a_readme_beside_a_treebank_is_not_input(cli, model, tmp_path):
     assert cli("parse", tmp_path / "bank", "--model", model("zhou-flat"))[:2] == (0, DOGS)
 
 
+@posix
 def test_results_come_when_a_pipe_pauses_and_ctrl_c_ends_the_wait(model):
     command = [sys.executable, "-m", "srcy", "parse", "--from", "lines", "--to", "brackets"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

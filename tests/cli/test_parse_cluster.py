@@ -22,6 +22,8 @@ from tests.jobs.test_language import FRENCH, WARNING
 from tests.reliability.files import MODEL
 from tests.small import CONLLU
 
+if os.name != "posix":
+    pytest.skip("needs signals and process groups", allow_module_level=True)
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
 

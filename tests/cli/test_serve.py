@@ -18,6 +18,7 @@ from srcy.server import listening
 from tests.manual.pages import ROOT, blocks
 from tests.server.running import Server, answer_on, until
 from tests.small import CONLLU
+from tests.systems import posix
 
 SERVE = ("serve", "--model", "en-fast", "--port", "0")
 
@@ -34,6 +35,7 @@ def started():
             process.kill()
 
 
+@posix
 def test_sigterm_finishes_the_requests_in_hand_and_no_text_is_logged(started):
     process, server = started
     assert server.ask("/process?tokenizer&data=Secret").status == 200
@@ -111,7 +113,7 @@ def test_a_port_that_is_taken_is_named(cli, not_run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         code, _, err = cli(*SERVE, "--port", port)
-    assert code == 1 and f"port {port} (Address already in use)" in err
+    assert code == 1 and f"cannot listen on 127.0.0.1 port {port} (" in err
 
 
 @pytest.mark.parametrize(

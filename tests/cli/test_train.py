@@ -49,7 +49,7 @@ def test_an_unfinished_run_is_not_overwritten(cli, tmp_path):
         (["-o", "no/such/folder/m"], 1, "cannot write"),
         (["-o", "."], 2, "must name a file"),
         (["-o", "dangling"], 1, "there is no folder"),
-        (["-o", "m" * 260], 1, "too long"),
+        (["-o", "m" * 260], 1, "too long" if os.name == "posix" else "cannot write"),
         (["-o", "m.srcy.gz"], 2, "leave .gz off"),
         (["--log", "unlabelled.conllu", "--dev", "unlabelled.conllu"], 2, "is an input"),
         (["--log", "m"], 2, "--log would overwrite"),

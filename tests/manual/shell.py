@@ -8,11 +8,14 @@ import os
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 from unittest import mock
+
+import pytest
 
 from srcy.cli.main import build_parser
 from tests.manual.pages import ROOT
@@ -91,7 +94,11 @@ def _program(words, given, cli):
         case ["python" | "python3", name, *arguments] if name.startswith(("tools/", "benchmarks/")):
             script = ROOT / name
             _check_script(script, arguments, lambda: runpy.run_path(script, run_name="__main__"))
+        case ["echo", *arguments]:
+            return " ".join(arguments) + "\n"
         case [name, *_] if name in _FILTERS:
+            if not shutil.which(name):
+                pytest.skip(f"an example needs {name}")
             return subprocess.check_output(words, input=given, encoding="utf-8")
     return None
 
@@ -140,6 +147,8 @@ def _check_script(script, arguments, start):
     method = "parse_intermixed_args" if "parse_intermixed_args" in source else "parse_args"
     if method not in source and not arguments:
         return
+    if "benchmarks" in script.parts and os.name != "posix":
+        return  # some benchmarks need Linux or macOS
     parse = getattr(argparse.ArgumentParser, method)
 
     def parse_and_stop(parser, *_):

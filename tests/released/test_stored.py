@@ -80,6 +80,7 @@ def test_parsed_files(name):
     assert (second.sent_id, second.doc_id) == ("srcy-2", "a.txt" if "sentences" in name else "7")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="the record has times that Windows would round")
 def test_a_folder_job_goes_on_and_keeps_what_was_edited_since(parse_here):
     shutil.copytree(STORED / "job", ".", dirs_exist_ok=True)
     record = Path("out/.srcy-output")

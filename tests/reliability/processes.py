@@ -2,22 +2,16 @@
 
 import itertools
 import multiprocessing
-import os
 import signal
 import sys
 import time
 import warnings
-
-import pytest
 
 from srcy.cli.main import main
 
 SRCY = [sys.executable, "-m", "srcy"]
 # Only a hang takes this many seconds.
 PATIENCE = 300
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a shell")
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /dev/full or /proc")
 
 
 def forked(work):

@@ -2,9 +2,7 @@
 
 import json
 import subprocess
-import sys
 import unicodedata
-from pathlib import Path
 from unicodedata import normalize
 
 import nltk
@@ -13,6 +11,7 @@ import pytest
 import srcy
 from tests.reliability.routes import rows
 from tests.small import BRACKETS, CONLLU
+from tests.systems import program
 
 HOSTILE = [
     "".join(f"a{chr(code)}b " for code in [*range(32), *range(127, 161)]),
@@ -60,8 +59,8 @@ def test_hostile_text_gives_valid_ud_at_level_2(route):
     # The validator wants no U+FFFD, and srcy leaves that as it was given.
     text = "\n\n".join(HOSTILE).replace("\ufffd", "")
     path = route.file("out.conllu", route.text(text))
-    validator = Path(sys.executable).with_name("udvalidate")
-    run = subprocess.run([validator, "--lang", "en", "--level", "2", path], capture_output=True)
+    validator = program("udvalidate")
+    run = subprocess.run([*validator, "--lang", "en", "--level", "2", path], capture_output=True)
     assert run.returncode == 0, run.stderr.decode()
 
 

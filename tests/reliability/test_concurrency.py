@@ -10,8 +10,9 @@ from threadpoolctl import threadpool_limits
 import srcy
 from srcy._core.linalg.threads import _Limit, controller, one_blas_thread
 from srcy.training.optimizers import Optimizer
-from tests.reliability.processes import PATIENCE, forked, linux
+from tests.reliability.processes import PATIENCE, forked
 from tests.small import CONLLU, SIZES, mixed
+from tests.systems import linux
 
 BRIEF = SIZES | {"epochs": 1, "tokenizer": False}
 

@@ -19,6 +19,7 @@ from srcy.formats.streams import zstd
 from srcy.jobs.job import Job
 from tests.reliability.files import MODEL, contents, make, records, texts
 from tests.reliability.routes import conllu
+from tests.systems import program
 
 DOGS = conllu("1 Dogs 2 nsubj", "2 bark 0 root")
 TREE = "(TOP (S (NP (NNS Dogs)) (VP (VBP bark))))\n"
@@ -47,8 +48,8 @@ def measured(result):
 
 
 def validated(path):
-    validator = Path(sys.executable).with_name("udvalidate")
-    done = subprocess.run([validator, "--lang", "en", "--level", "2", path], capture_output=True)
+    validator = program("udvalidate")
+    done = subprocess.run([*validator, "--lang", "en", "--level", "2", path], capture_output=True)
     return done.stderr.decode() if done.returncode else "valid"
 
 

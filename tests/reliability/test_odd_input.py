@@ -16,6 +16,7 @@ from srcy.formats.policy import error_handler
 from srcy.formats.writer import Writer
 from tests.reliability.files import contents, make, records, texts
 from tests.reliability.routes import conllu
+from tests.systems import any_name
 
 
 def test_one_line_counts_the_files_that_are_left_out(parse_here):
@@ -23,7 +24,7 @@ def test_one_line_counts_the_files_that_are_left_out(parse_here):
     make({"in/a.txt": "Dogs", "in/b.md": "Tea"} | others)
     code, out, err = parse_here("in")
     assert (code, texts(out)) == (0, ["Dogs", "Tea"])
-    assert err == "left out 3 files in in, such as in/README: name a file to have it read\n"
+    assert err == f"left out 3 files in in, such as in{os.sep}README: name a file to have it read\n"
 
 
 @pytest.mark.parametrize("output", ["out/", "all.conllu"])
@@ -42,6 +43,7 @@ def test_a_folder_or_file_that_cannot_be_read_costs_only_itself(parse_here, monk
     assert all(f"{name}: " in err for name in ("locked", "link.txt", "p.txt"))
 
 
+@any_name
 def test_a_name_too_long_for_an_output_is_named(parse_here):
     long = "n" * 251 + ".txt"
     make({"in/a.txt": "Dogs", f"in/{long}": "Tea", "in/z.txt": "Run"})
@@ -168,6 +170,7 @@ def test_naming_the_format_overrules_an_extension(parse_here):
     assert texts(parse_here("a.html", "--from", "text").out) == ["Run"]
 
 
+@any_name
 def test_escape_characters_are_shown_escaped(parse_here):
     repeated = conllu("# sent_id = \x1b[2J", "1 a 0 root") * 2
     make({"in/\x1b]0;x\a\n.conllu": repeated + conllu("1 \x9b\u202e 1 dep"), "in/\x1b.x": ""})

@@ -3,7 +3,7 @@
 import sys
 
 from benchmarks import scaling
-from tests.reliability.processes import linux
+from tests.systems import linux
 
 
 @linux

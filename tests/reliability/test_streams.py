@@ -7,8 +7,9 @@ import sys
 import pytest
 
 import srcy
-from tests.reliability.processes import SRCY, linux, posix
+from tests.reliability.processes import SRCY
 from tests.small import BRACKETS, CONLLU, SIZES
+from tests.systems import linux, posix
 
 TRAIN = ["train", "--preset", "fast", "--train", BRACKETS, "--set", "epochs=2"]
 TRAIN += [f"{key}={value}" for key, value in SIZES.items()]

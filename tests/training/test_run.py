@@ -182,7 +182,7 @@ def test_the_wrong_kind_of_treebank_is_named():
 
 def test_own_head_rules_are_used_and_kept_in_the_model(tmp_path):
     rules = tmp_path / "leftmost.rules"
-    rules.write_text("* left\n")
+    rules.write_bytes(b"* left\n")
     model = srcy.train("zhou-flat", BRACKETS, head_rules=rules, **PAPER)._model
     rules.unlink()
     assert model.vocabulary.head_rules == "* left\n"
