@@ -1,13 +1,13 @@
 import subprocess
 import sys
 import unicodedata
-from pathlib import Path
 
 import pytest
 
 import srcy
 from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED, locate
+from tests.systems import program
 
 EVERYDAY = """\
 Dr. Smith paid $1,000.50 (10% more) at https://example.com/a?b=1. She said, “I can’t go.” We
@@ -30,7 +30,14 @@ def parser(name):
 
 def test_a_model_is_at_most_15_megabytes_and_has_every_layer(name, parser):
     assert locate(name).stat().st_size <= 15_000_000
-    assert parser.layers == ("tags", "morphology", "lemmas", "dependencies", "constituents")
+    assert parser.layers == (
+        "tags",
+        "morphology",
+        "lemmas",
+        "dependencies",
+        "constituents",
+        "entities",
+    )
 
 
 def test_everyday_text_is_split_as_a_reader_expects(parser):
@@ -48,14 +55,16 @@ def test_the_default_output_is_valid_ud_at_level_2(name, tmp_path):
     output = tmp_path / "out.conllu"
     parse = [sys.executable, "-m", "srcy", "parse", tmp_path / "in.txt", "--model", name]
     subprocess.run([*parse, "-o", output], check=True)
-    validator = Path(sys.executable).with_name("udvalidate")
-    run = subprocess.run([validator, "--lang", "en", "--level", "2", output], capture_output=True)
+    validator = program("udvalidate")
+    run = subprocess.run([*validator, "--lang", "en", "--level", "2", output], capture_output=True)
     assert run.returncode == 0, run.stderr.decode()
 
 
+# Each is within half a point of the score in docs/models.md.
+MEASURES = "las", "raw", "upos", "lemmas", "feats", "f1", "entities", "words", "sentences"
 FLOORS = {
-    "en-fast": {"las": 85.5, "upos": 96, "lemmas": 96, "feats": 95.5, "f1": 84.5, "raw": 82.5},
-    "en-accurate": {"las": 89, "upos": 96.5, "lemmas": 96.5, "feats": 96, "f1": 89, "raw": 86},
+    "en-fast": (87.6, 85.9, 96.3, 97.4, 96.9, 86.8, 73.5, 98.9, 90.1),
+    "en-accurate": (90.4, 88.6, 96.8, 97.6, 97.2, 90.5, 76.3, 98.9, 90.1),
 }
 
 
@@ -66,7 +75,9 @@ def test_the_accuracy_floors_hold(name, parser, shared):
     found = srcy.score(ewt, parser.parse_many(s.words for s in ewt))
     found["f1"] = srcy.score(masc, parser.parse_many(s.words for s in masc))["f1"]
     found |= {"raw": raw["las"], "words": raw["words"], "sentences": raw["sentences"]}
-    floors = FLOORS[name] | {"words": 98.8, "sentences": 85}
+    names = list(srcy.read(shared / "data/ner/en/uner-test.iob2.xz"))
+    found["entities"] = srcy.score(names, parser.parse_many(s.words for s in names))["entities"]
+    floors = dict(zip(MEASURES, FLOORS[name], strict=True))
     assert {key: found[key] for key, floor in floors.items() if found[key] < floor} == {}
 
 
@@ -75,3 +86,21 @@ def test_decomposed_accents_parse_as_composed_ones(parser):
     (plain,), (apart,) = parser(text), parser(unicodedata.normalize("NFD", text))
     assert apart.words == [unicodedata.normalize("NFD", word) for word in plain.words]
     assert (apart.xpos, apart.lemmas, apart.heads) == (plain.xpos, plain.lemmas, plain.heads)
+
+
+def test_a_sentence_with_no_stop_keeps_its_verb_phrase(parser):
+    clauses = [
+        [subject, adverb, verb, *rest]
+        for subject in ("She", "It", "Money", "Tom")
+        for adverb in ("never", "always", "often", "still")
+        for verb in ("sleeps", "works", "left", "wins")
+        for rest in ([], ["at", "home"])
+    ]
+    children = ([child.label for child in s.tree.children] for s in parser.parse_many(clauses))
+    assert sum(labels == ["NP", "ADVP", "VP"] for labels in children) >= 0.95 * len(clauses)
+
+
+def test_an_amount_of_money_has_its_sign(parser):
+    texts = ["The house sold for $450,000.", "A ticket costs £12.", "We raised $8 million."]
+    found = [[(e.text, e.label) for e in sentence.entities] for (sentence,) in parser.pipe(texts)]
+    assert found == [[("$450,000", "MONEY")], [("£12", "MONEY")], [("$8 million", "MONEY")]]

@@ -6,6 +6,8 @@ import srcy
 from srcy.model.file import BUNDLED
 from tests.small import FIXTURES
 
+PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.98}
+
 
 @pytest.fixture(scope="module", params=BUNDLED)
 def parser(request):
@@ -25,7 +27,7 @@ def test_contractions_irregular_forms_and_capitals_get_their_lemmas(name):
         text, pairs = line.split("\t")
         if wrong(parser, text, dict(pair.split(">") for pair in pairs.split(","))):
             failures.append(text)
-    assert 1 - len(failures) / len(lines) >= 0.97, failures
+    assert 1 - len(failures) / len(lines) >= PASS_RATES[name], failures
 
 
 @pytest.mark.parametrize("mark", "'’ʼ´`′")

@@ -8,11 +8,12 @@ from pathlib import Path
 from random import Random
 
 from labeller import standoff
-from labeller.alterations import altered_copies, with_altered_copies
+from labeller.alterations import altered_copies, no_stop, with_altered_copies
 from labeller.fragments import fragments
+from labeller.plausibility import GoldProductions
 from labeller.sources import HeldOut, text_of
 from teachers.conventions import settle
-from teachers.entities import add_entities
+from teachers.entities import add_entities, whole_amounts
 from teachers.labels import ENGLISH, labels_file
 
 import srcy
@@ -56,6 +57,8 @@ MODEL_LABELLED = {
 # chat. Gold copies teach the lemmas of such words, which model-labelled text does not have.
 ALTERED_GOLD = 0.25
 ALTERED_MODEL_LABELLED = 0.05
+# The share of model-labelled sentences that lose their stop, and so give good trees without one.
+UNSTOPPED = 0.12
 # Only the EWT and GUM files teach restrictions and enhanced dependencies.
 NOT_GOLD = "labels copies *.mrg.gz"
 DEV = ["ewt/dev.conllu.gz", "gum/dev.conllu.gz", "masc/dev.mrg.gz", "ner/en/uner-dev.iob2.xz"]
@@ -102,14 +105,25 @@ class English:
     @cached_property
     def gold_with_text(self) -> list[Sentence]:
         return [
-            sentence for own in self.gold() if ".conllu" in own.name for sentence in own.sentences
+            sentence
+            for treebank in self.gold()
+            if ".conllu" in treebank.name
+            for sentence in treebank.sentences
         ]
+
+    @cached_property
+    def _productions(self) -> GoldProductions:
+        files = [self.data / name for name in GOLD if ".mrg" in name]
+        return GoldProductions(chain.from_iterable(map(srcy.read, files)))
 
     def labelled(self, name: str, with_text: bool = False) -> Iterator[Sentence]:
         text = text_of(self.data / ENGLISH[name])
         for start, sentence in standoff.passages(labels_file(name, self.labels), text):
             if self.exclude and sentence.words in self._held_out:
                 continue
+            if sentence.tree and not self._productions.admit(sentence):
+                sentence.tree = None
+            sentence.entities = sentence.entities and list(whole_amounts(sentence))
             yield _with_text(sentence, text, start) if with_text else sentence
 
     @cached_property
@@ -126,13 +140,15 @@ class English:
         added = [_constituents(self.labelled(name)) for name in ADD_CONSTITUENTS]
         added += [_dependencies(self.labelled(name)) for name in ADD_DEPENDENCIES]
         sets += [Treebank("labels", sentences, least) for sentences in added]
-        for own in self.gold():
-            copies = altered_copies(own.sentences, ALTERED_GOLD, Random(own.name))
-            sets.append(Treebank("copies", copies, min(own.weight, 1)))
+        for treebank in self.gold():
+            copies = altered_copies(treebank.sentences, ALTERED_GOLD, Random(treebank.name))
+            sets.append(Treebank("copies", copies, min(treebank.weight, 1)))
         for name, weight in MODEL_LABELLED.items():
-            both = with_altered_copies(self.labelled(name), ALTERED_MODEL_LABELLED, Random(name))
+            some = _some_unstopped(self.labelled(name), chance := Random(name))
+            both = with_altered_copies(some, ALTERED_MODEL_LABELLED, chance)
             sets.append(Treebank("labels", both, weight))
-        cut = fragments(chain.from_iterable(map(self.labelled, FRAGMENTED)), Random(0))
+        whole = (s for name in FRAGMENTED for s in self.labelled(name) if s.tree)
+        cut = fragments(whole, Random(0))
         unseen = (sentence for sentence in cut if sentence.words not in self._held_out)
         return [*sets, Treebank("copies", unseen, 1)]
 
@@ -145,8 +161,12 @@ def _with_text(sentence: Sentence, text: str, start: int) -> Sentence:
     return sentence
 
 
+def _some_unstopped(sentences: Iterable[Sentence], chance: Random) -> Iterator[Sentence]:
+    return (no_stop(s) if chance.random() < UNSTOPPED else s for s in sentences)
+
+
 def _constituents(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    return (Sentence(sentence.words, tree=sentence.tree) for sentence in sentences)
+    return (Sentence(s.words, tree=s.tree) for s in sentences if s.tree)
 
 
 def _dependencies(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

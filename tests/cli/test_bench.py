@@ -48,7 +48,12 @@ def test_each_use_of_a_model_is_timed_on_all_the_words_of_a_text(cli):
         ("tokens", arcs, 1, 8),
         ("tokens", arcs, 2, 8),
         ("tokens", ["tags", "constituents"], 1, 8),
-        ("tokens", ["tags", "morphology", "lemmas", "dependencies", "constituents"], 1, 8),
+        (
+            "tokens",
+            ["tags", "morphology", "lemmas", "dependencies", "constituents", "entities"],
+            1,
+            8,
+        ),
         ("text", arcs, 1, 8),
     ]
     assert (result["text"], result["single_sentence"]) == ("<stdin>", None)

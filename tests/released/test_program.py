@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import srcy
+from tests.systems import UNDER_WINE
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 CONLLU, BRACKETS = FIXTURES / "tiny.conllu", FIXTURES / "tiny.mrg"
@@ -68,7 +69,7 @@ def test_the_public_names():
 def test_the_bundled_models():
     for bundled in (srcy.load(), srcy.load("en-accurate"), srcy.load("en-fast")):
         assert isinstance(bundled, srcy.Parser)
-        assert bundled.layers == tuple(LAYERS[:-1])
+        assert bundled.layers == (*LAYERS[:-1], "entities")  # as CHANGELOG.md says
         assert bundled("She sings.")[0].deprels == ["nsubj", "root", "punct"]
 
 
@@ -281,6 +282,7 @@ def test_spacy(tmp_path):
     assert doc[:]._.tree.to_brackets() == DOGS_TREE
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Dask's clock never starts under Wine")
 def test_dask(parser, command):
     bag = pytest.importorskip("dask.bag")
     distributed = pytest.importorskip("distributed")

@@ -60,8 +60,14 @@ def data(build_models, teacher, tmp_path):
     return folder
 
 
-def test_model_labelled_text_has_stand_off_labels_and_no_excluded_sentence(build_models, data):
+def test_model_labelled_text_has_stand_off_labels_and_no_excluded_sentence(
+    build_models, data, monkeypatch
+):
     english = build_models.English(data, data / "labels", data)
+    productions = import_module("labeller.plausibility").GoldProductions
+    monkeypatch.setattr(productions, "admit", lambda *_: False)
+    assert [(s.tree, s.heads.count(0)) for s in english.labelled("text/law")] == [(None, 1)]
+    monkeypatch.setattr(productions, "admit", lambda *_: True)
     for name, words in ("text/law", "Rivers flow south ."), ("silver/news", "Who left ?"):
         (sentence,) = islice(english.labelled(name), 1)
         assert (sentence.tree.words, sentence.heads.count(0)) == (words.split(), 1)

@@ -1,6 +1,7 @@
 """Public sets of named entities, as sentences that a labeller can learn from."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -65,11 +66,31 @@ def split_documents(documents: Iterable[dict], splitter: Parser) -> Iterator[Sen
                 yield _annotated(bare(sentence), spans, UNIVERSAL, bio.ENTITIES)
 
 
+def whole_amounts(sentence: Sentence) -> Iterator[tuple[int, int, str]]:
+    """Its entities, with two habits of spaCy's undone.
+
+    spaCy leaves the sign out of `$450` though not of `$2 million`, and takes `per cent` for money.
+    """
+    words, taken = sentence.words, 0
+    for entity in sentence.entities or ():
+        start, end, label = entity.start, entity.end, entity.label
+        if label == "MONEY" and [word.lower() for word in words[start:end][-2:]] == ["per", "cent"]:
+            label = "PERCENT"
+        if (
+            label == "MONEY"
+            and start > taken
+            and unicodedata.category(words[start - 1][-1]) == "Sc"
+        ):
+            start -= 1
+        yield start, end, label
+        taken = end
+
+
 def add_entities(
     treebank: Sequence[Sentence], annotated: Iterable[Sentence], key: str = bio.ENTITIES
 ) -> None:
     """Give each sentence of the treebank the entities of the one with the same words, if any."""
-    known = {tuple(own.words): bio.tags_of(own, key) or entity_tags(own) for own in annotated}
+    known = {tuple(one.words): bio.tags_of(one, key) or entity_tags(one) for one in annotated}
     for sentence in treebank:
         if tags := known.get(tuple(sentence.words)):
             bio.annotate(sentence, bio.to_spans(tags), key)
