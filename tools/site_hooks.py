@@ -14,8 +14,11 @@ LOCAL_LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+(?=[#)])")
 
 
 def on_config(config: MkDocsConfig) -> None:
-    rows = re.findall(r"^\| \[(.+?)\]\(docs/(\S+\.md)\) \|", README.read_text("utf-8"), re.M)
-    config.nav = [{"Overview": "index.md"}, *({title: page} for title, page in rows)]
+    """The menu is the README's table, which has a row of pages for each group."""
+    config.nav = [{"Overview": "index.md"}]
+    for group, cell in re.findall(r"^\| \*\*(\w+)\*\* \|(.+)", README.read_text("utf-8"), re.M):
+        pages = re.findall(r"\[([^]]+)\]\(docs/(\S+?\.md)\)", cell)
+        config.nav.append({group: [{title: page} for title, page in pages]})
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:

@@ -1,4 +1,4 @@
-"""The tables of docs/switching.md say what the libraries do."""
+"""The tables of docs/spacy.md say what the libraries do."""
 
 import re
 from pathlib import Path
@@ -7,11 +7,11 @@ import pytest
 
 import srcy
 
-PAGE = (Path(__file__).parents[2] / "docs/switching.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/spacy.md").read_text(encoding="utf-8")
 
 
 def rows(heading):
-    section = PAGE.split(f"## {heading}\n")[1].split("\n## ")[0]
+    section = PAGE.split(f"## {heading}\n")[1].split("\n#")[0]
     lines = [line for line in section.splitlines() if line.startswith("|")]
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
 
@@ -38,7 +38,7 @@ def test_every_srcy_call_runs(parser, tmp_path):
 
 
 def test_srcys_labels_and_heads(parser):
-    for text, word, _, _, label, head in rows("Labels"):
+    for text, word, _, _, label, head in rows("Other labels"):
         (s,) = parser(text)
         at = s.words.index(word)
         assert (f"`{s.deprels[at]}`", ["", *s.words][s.heads[at]]) == (label, head), text
@@ -46,6 +46,6 @@ def test_srcys_labels_and_heads(parser):
 
 def test_spacys_labels_and_heads():
     nlp = pytest.importorskip("en_core_web_sm").load(enable=["tok2vec", "parser"])
-    for text, word, label, head, _, _ in rows("Labels"):
+    for text, word, label, head, _, _ in rows("Other labels"):
         (token,) = (token for token in nlp(text) if token.text == word)
         assert (f"`{token.dep_}`", token.head.text) == (label, head or word), text
