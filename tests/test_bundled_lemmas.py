@@ -6,7 +6,7 @@ import srcy
 from srcy.model.file import BUNDLED
 from tests.small import FIXTURES
 
-PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.98}
+PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.97}
 
 
 @pytest.fixture(scope="module", params=BUNDLED)

@@ -66,7 +66,7 @@ def test_model_labelled_text_has_stand_off_labels_and_no_excluded_sentence(
     english = build_models.English(data, data / "labels", data)
     productions = import_module("labeller.plausibility").GoldProductions
     monkeypatch.setattr(productions, "admit", lambda *_: False)
-    assert [(s.tree, s.heads.count(0)) for s in english.labelled("text/law")] == [(None, 1)]
+    assert [(s.tree, s.heads.count(0)) for s in english.labelled("text/law")] == [(None, 1)] * 2
     monkeypatch.setattr(productions, "admit", lambda *_: True)
     for name, words in ("text/law", "Rivers flow south ."), ("silver/news", "Who left ?"):
         (sentence,) = islice(english.labelled(name), 1)
