@@ -34,7 +34,7 @@ def test_zhou_reads_the_penn_treebanks_sections_and_trains_each_run_once(monkeyp
     (tmp_path / "page.md").write_text("before\n<!-- zhou speed -->\nstale\n<!-- end -->\nafter\n")
     first = run(zhou, monkeypatch, tmp_path, "--wsj", tmp_path)
     assert "stale" not in first
-    assert first.index("before") < first.index("Hierarchical over flat") < first.index("after")
+    assert first.index("before") < first.index("One sentence a call") < first.index("after")
     monkeypatch.setattr(lab, "fit", None)
     again = run(zhou, monkeypatch, tmp_path, "--wsj", tmp_path)
     assert again.partition("after")[2] == first.partition("after")[2]

@@ -296,7 +296,9 @@ def test_endless_new_words(trained, model, monkeypatch, source):
         assert all(trained("fast").pipe(stream))
     else:
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(stream)))
-        assert main(["parse", "--model", str(model()), "--from", source, "-o", os.devnull]) == 0
+        # A second thread's workspace is made once, and may come at any time.
+        options = ["--from", source, "--threads", "1", "-o", os.devnull]
+        assert main(["parse", "--model", str(model()), *options]) == 0
     objects, size = stream.growth()
     assert objects < 0.1
     assert size < 8

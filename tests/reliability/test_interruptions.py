@@ -19,10 +19,10 @@ from tests.reliability.processes import (
     SRCY,
     forked,
     heed_ctrl_c,
-    linux,
     signalled,
     wait_until,
 )
+from tests.systems import linux
 from tests.small import BRACKETS, CONLLU, SIZES
 
 pytestmark = linux

@@ -70,7 +70,7 @@ def test_by_keyboard_it_shows_both_trees_with_their_doubts_and_downloads(page, s
 
 def test_pictures_use_the_window_and_fit_it_on_request(page, server):
     page.set_viewport_size({"width": 1900, "height": 900})
-    parse(page, server, "The old dog and " * 8 + "the cat slept.")
+    parse(page, server, "The old dog and " * 10 + "the cat slept.")
     frame, picture = page.locator("figure .scrolls").last, page.locator("section svg").last
     expect(picture).to_be_visible()
     assert 1800 < frame.bounding_box()["width"] < picture.bounding_box()["width"]
