@@ -22,8 +22,8 @@ from tests.reliability.processes import (
     signalled,
     wait_until,
 )
-from tests.systems import linux
 from tests.small import BRACKETS, CONLLU, SIZES
+from tests.systems import linux
 
 pytestmark = linux
 

@@ -12,7 +12,7 @@ class LinuxArm(Emulated):
     name = "aarch64"
     debian = ("qemu-user", "g++-aarch64-linux-gnu", "libc6-dev-arm64-cross")
     conda, system = "linux-aarch64", ("__glibc", "2.36")
-    wheel_tag, suffix = "linux_aarch64", f".cpython-{TAG}-aarch64-linux-gnu.so"
+    platform, suffix = "linux-aarch64", f".cpython-{TAG}-aarch64-linux-gnu.so"
     pip_platforms = (
         *(f"manylinux_2_{minor}_aarch64" for minor in range(17, 37)),
         "manylinux2014_aarch64",
@@ -46,7 +46,7 @@ class LinuxArm(Emulated):
 class MacArm(Target):
     name = "macos"
     conda, system = "osx-arm64", ("__osx", "14")
-    wheel_tag, suffix = "macosx_11_0_arm64", f".cpython-{TAG}-darwin.so"
+    platform, suffix = "macosx-11.0-arm64", f".cpython-{TAG}-darwin.so"
 
     def compiler(self, language: str) -> list[str | Path]:
         zig = [sys.executable, "-m", "ziglang", "cc" if language == "c" else "c++"]

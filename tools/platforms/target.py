@@ -37,7 +37,7 @@ class Target:
     debian: tuple[str, ...] = ()  # the packages that it needs
     conda: str  # conda's name for the platform
     system: tuple[str, str]  # the virtual package and version that stand for it there
-    wheel_tag: str
+    platform: str  # as sysconfig names it
     suffix: str  # of a compiled module
 
     def __init__(self, folder: Path) -> None:
@@ -101,7 +101,7 @@ class Target:
             # These two stand in for the host's own flags.
             CFLAGS="-DNDEBUG",
             CXXFLAGS="-DNDEBUG",
-            _PYTHON_HOST_PLATFORM=self.wheel_tag.replace("_", "-", 1),
+            _PYTHON_HOST_PLATFORM=self.platform,
             SETUPTOOLS_EXT_SUFFIX=self.suffix,
         )
         (wheel,) = wheels.iterdir()

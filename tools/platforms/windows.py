@@ -21,7 +21,7 @@ class Windows(Emulated):
     name = "windows"
     debian = ("wine", "wine64", "gcc-mingw-w64-x86-64-win32", "g++-mingw-w64-x86-64-win32")
     conda, system = "win-64", ("__win", "10")
-    wheel_tag, suffix = "win_amd64", f".cp{TAG}-win_amd64.pyd"
+    platform, suffix = "win-amd64", f".cp{TAG}-win_amd64.pyd"
     pip_platforms = ("win_amd64",)
     more_requirements = ("colorama", "tzdata")
 
