@@ -109,7 +109,7 @@ def networks(name: str, english: English, lexicon: Path) -> Model:
         corpus = stage(english.runs / "corpus", lambda: read_corpus(config, english.treebanks()))
         vectors = word_vectors(english, config.token_width)
         corpus.config = config.with_fields({"lexicon": lexicon, "word_vectors": vectors})
-        dev = kept(treebanks([english.data / own for own in DEV], "utf-8", "stop"))
+        dev = kept(treebanks([english.data / part for part in DEV], "utf-8", "stop"))
         checkpoint = path.with_suffix(".checkpoint")
         log = EpochLog(path.with_suffix(".log"), checkpoint.exists())
         model, _ = fit(corpus, dev, checkpoint=checkpoint, resume=True, on_epoch=log)
@@ -122,7 +122,7 @@ def function_tags(english: English, wordnet: Path) -> FunctionModel | None:
     write_word_classes(classes := english.runs / "classes.tsv", wordnet)
     config = find_preset("fast").with_fields({"functions": True, "word_classes": classes})
     config = replace(config, dependency_features="", morphology_features="", tokenizer=False)
-    sets = [own for own in english.gold() if own.name.endswith(".mrg.gz")]
+    sets = [treebank for treebank in english.gold() if treebank.name.endswith(".mrg.gz")]
     sets.append(Treebank("labels", english.sample, MODEL_LABELLED_FUNCTIONS))
     return functions_of(read_corpus(config, sets))
 
@@ -152,8 +152,8 @@ def with_corrected_lemmas(model: Model, lexicon: Path) -> Model:
         return lemma if (lemma.lower(), upos) in listed else irregular.get((form, upos), lemma)
 
     lemmas = {
-        key: {form: corrected(form, lemma, *key.split("\t")) for form, lemma in own.items()}
-        for key, own in old.lemmas.items()
+        key: {form: corrected(form, lemma, *key.split("\t")) for form, lemma in by_form.items()}
+        for key, by_form in old.lemmas.items()
     }
     new = replace(old, lemmas=lemmas, lexicon=None)
     known = build_lexicon(new, entries, old.lexicon.contractions, model.config.lemma_edits)

@@ -18,13 +18,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
+from checkout import ROOT, mirror
 from platforms.arm import LinuxArm, MacArm
 from platforms.target import Emulated, Target, run
 from platforms.windows import Windows
 
 import srcy
 
-ROOT = Path(__file__).resolve().parent.parent
 TARGETS = {target.name: target for target in (Windows, LinuxArm, MacArm)}
 TOOLS = ("build", "setuptools>=77", "Cython>=3.3", "py-rattler>=0.30", "ziglang")
 PACKAGES = sorted(ROOT.glob("models/*/*.srcy"))
@@ -46,16 +46,11 @@ def install_tools(packages: Iterable[str]) -> None:
 
 
 def copy_checkout(destination: Path) -> Path:
-    """Copies what git does not ignore, with its times, by which a build sees what has changed."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    names = subprocess.run(listing, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    for old in [*destination.glob("*/"), *destination.glob("build/lib.*/**/*.py")]:
-        if old.name != "build":
-            shutil.rmtree(old) if old.is_dir() else old.unlink()
-    for name in names.split("\0"):
-        if (ROOT / name).is_file():
-            (destination / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(ROOT / name, destination / name)
+    destination.mkdir(parents=True, exist_ok=True)
+    mirror(destination, destination.with_suffix(".copied"))
+    # setuptools would put a deleted module's last copy into the wheel.
+    for old in destination.glob("build/lib.*/**/*.py"):
+        old.unlink()
     return destination
 
 
@@ -117,7 +112,7 @@ class Check:
 
 
 def check(target: Target, source: Path, options: argparse.Namespace) -> None:
-    print(f"== {target.name}: build", flush=True)
+    print(f"== {target.name}: build")
     target.install_python()
     wheel = target.build(source)
     run(sys.executable, ROOT / "tools/check_wheel.py", wheel)
@@ -125,7 +120,7 @@ def check(target: Target, source: Path, options: argparse.Namespace) -> None:
         target.install_requirements(requirements())
         target.install(wheel)
         for step in options.steps:
-            print(f"== {target.name}: {step}", flush=True)
+            print(f"== {target.name}: {step}")
             getattr(Check(target, source, wheel, options), step)()
 
 

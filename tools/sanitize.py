@@ -16,7 +16,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from checkout import ROOT, mirror
+
 FLAGS = "-O1 -g1 -fno-omit-frame-pointer -DSRCY_SANITIZED"
 UNDEFINED = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all -fno-wrapv"
 # Python never frees some of its own objects, so leaks are not looked for. It frees so many others
@@ -57,7 +58,7 @@ def build(folder: Path, compiler: str, flags: str) -> Path:
         sys.exit(f"{folder} holds other files: give a new folder, or that of an earlier run")
     copy.mkdir(parents=True, exist_ok=True)
     settings.write_text(f"{compiler} {flags}")
-    _mirror(copy, folder / "copied")
+    mirror(copy, folder / "copied")
     # Some tests look for treebanks beside the checkout.
     if not (folder / "shared").is_symlink():
         (folder / "shared").symlink_to(ROOT.parent / "shared")
@@ -66,21 +67,6 @@ def build(folder: Path, compiler: str, flags: str) -> Path:
     if subprocess.run(command, cwd=copy, env=os.environ | variables).returncode:
         sys.exit("the build failed")
     return copy
-
-
-def _mirror(copy: Path, listing: Path) -> None:
-    """Unchanged files keep their times, so that they are not compiled again."""
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    listed = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
-    names = {name for name in listed if (ROOT / name).is_file()}
-    for name in set(listing.read_text().splitlines() if listing.exists() else ()) - names:
-        (copy / name).unlink(missing_ok=True)
-    listing.write_text("\n".join(names))
-    for name in names:
-        source, target = ROOT / name, copy / name
-        if not target.exists() or target.read_bytes() != source.read_bytes():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(source, target)
 
 
 def library(compiler: str, name: str) -> str:

@@ -110,7 +110,8 @@ def fragments(sentences: Iterable[Sentence], chance: random.Random) -> Iterator[
     counts: Counter[tuple[str, int]] = Counter()
     for sentence in sentences:
         kinds = commands(sentence, chance), headlines(sentence), bare_clauses(sentence, chance)
-        for kind, made in ((kind, made) for kind, group in enumerate(kinds) for made in group):
-            counts[key := (made.words[made.heads.index(0)].lower(), kind)] += 1
-            if counts[key] <= COPIES_OF_A_VERB:
-                yield made
+        for kind, group in enumerate(kinds):
+            for made in group:
+                counts[key := (made.words[made.heads.index(0)].lower(), kind)] += 1
+                if counts[key] <= COPIES_OF_A_VERB:
+                    yield made

@@ -120,7 +120,7 @@ class Emulated(Target):
         raise NotImplementedError
 
     def variables(self) -> dict[str, str]:
-        return {}
+        raise NotImplementedError
 
     def processors(self) -> list[dict[str, str]]:
         """The variables that choose each processor that is worth emulating."""
@@ -164,7 +164,7 @@ class Emulated(Target):
             )
             listed.write_text(wanted, encoding="utf-8")
 
-    def install(self, *wheels: Path) -> None:
+    def install(self, wheel: Path) -> None:
         """With its own pip, which checks the wheel's tags and makes the command."""
         options = ("--quiet", "--no-deps", "--no-index", "--force-reinstall")
-        self.run("-m", "pip", "install", *options, *wheels, cwd=self.folder)
+        self.run("-m", "pip", "install", *options, wheel, cwd=self.folder)
