@@ -56,7 +56,8 @@ def run(options: argparse.Namespace) -> None:
 def _rows(corpus: ParsedFiles, measures: Measures) -> Iterator[list[Any]]:
     yield ["doc_id", *measures.columns]
     written = skipped = False
-    for document, items in groupby(corpus.sentences(measures.layers), itemgetter(0)):
+    sentences = corpus.sentences(measures.layers, optional=measures.optional)
+    for document, items in groupby(sentences, itemgetter(0)):
         try:
             values = measures.of(sentence for _, sentence in items)
         except InputError as error:

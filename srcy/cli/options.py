@@ -20,12 +20,14 @@ from srcy.model.model import PRECISIONS
 from srcy.model.tokenizer import NEWLINES
 
 _INPUTS = ("text", "lines", "tokens", "jsonl", "conllu", "brackets", "iob2", *TABLES, *DOCUMENTS)
-MODEL_HELP = f"{', '.join(BUNDLED)}, an installed model or a file (default: {DEFAULT_MODEL})"
+_MODELS = f"{', '.join(BUNDLED)}, an installed model or a file"
+MODEL_HELP = f"{_MODELS} (default: {DEFAULT_MODEL})"
+_BY_LANGUAGE = f"{_MODELS} (default: one for the text's language, {DEFAULT_MODEL} for English)"
 THREADS_HELP = "that parse (default: as many as the processors that srcy may use)"
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default=DEFAULT_MODEL, metavar="NAME|PATH", help=MODEL_HELP)
+def add_model(parser: argparse.ArgumentParser, help: str = _BY_LANGUAGE) -> None:
+    parser.add_argument("--model", metavar="NAME|PATH", help=help)
     parser.add_argument("--precision", choices=PRECISIONS, help="default: the model's own")
     parser.add_argument(
         "--beam", type=count, default=1, metavar="N", help="search this wide (default: 1, greedy)"

@@ -7,7 +7,6 @@ import sys
 from contextlib import closing
 from functools import partial
 
-from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
 from srcy.cli import signals
 from srcy.cli.options import add_corpus, counted_skips, input_paths, settings_of, threads_of
@@ -18,14 +17,13 @@ from srcy.formats.policy import Handler
 from srcy.formats.writer import output_format
 from srcy.jobs.folders import names_a_folder, plan
 from srcy.jobs.job import Job
-from srcy.jobs.language import LanguageCheck
 from srcy.jobs.overwrite import check_output, without_skips
 from srcy.jobs.reports import Reports, shared_out
 from srcy.jobs.resume import complete
 from srcy.jobs.sources import find_inputs
 from srcy.jobs.tasks import Outcomes, Task, run_here
 from srcy.model.model import Model
-from srcy.parser import Parser, model_of
+from srcy.parser import Parser
 from srcy.tree import TOP
 
 EXAMPLE = 'echo "The quick fox didn\'t jump." | srcy parse'
@@ -94,16 +92,8 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
         raise SettingError("Parquet is not text: give -o a file")
     # A bar would mix with results, or with what is being typed, on the same terminal.
     mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in paths and sys.stdin.isatty())
-    language = LanguageCheck(model_of(job.parser))
-
-    def progress(batch: Batch) -> None:
-        language.read(batch)
-        language.warn()
-        bar.update(batch.n_words)
-
     with Bar(not mixed, unit=" words", unit_scale=True) as bar:
-        job.run(inputs, options.output, handle, progress)
-    language.warn(finished=True)
+        job.run(inputs, options.output, handle, lambda batch: bar.update(batch.n_words))
 
 
 def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -> None:
@@ -116,15 +106,10 @@ def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -
 def _run_tasks(
     job: Job, options: argparse.Namespace, handle: Handler, tasks: list[Task]
 ) -> Outcomes:
-    words, language = 0, LanguageCheck(model_of(job.parser))
-
-    def progress(batch: Batch) -> None:
-        language.read(batch)
-        count_words(batch.n_words)
+    words = 0
 
     def count_words(count: int) -> None:
         nonlocal words
-        language.warn()
         words += count
         bar.update(0, f"{words:,} words")
 
@@ -135,13 +120,12 @@ def _run_tasks(
                     logging.getLogger("srcy").warning("%s", warning)
                 for error in report.skipped:
                     handle(error)
-                language.tally.update(report.language)
                 count_words(report.words)
                 yield task, report.outcome
 
     skip = options.on_error == "skip"
     if options.cluster is None:
-        results = run_here(job, tasks, handle, progress)
+        results = run_here(job, tasks, handle, lambda batch: count_words(batch.n_words))
     elif options.cluster == "local":
         from srcy.jobs.processes import run_in_processes
 
@@ -155,7 +139,6 @@ def _run_tasks(
         for result in results:
             yield result
             bar.update(1)
-    language.warn(finished=True)
 
 
 def _job(options: argparse.Namespace, named: str | None) -> Job:
@@ -164,12 +147,12 @@ def _job(options: argparse.Namespace, named: str | None) -> Job:
     model = settings.load_model()
     default = "conllu" if "dependencies" in model.layers else "brackets"
     target = named or default
-    parser = Parser(model, _layers(options.layers, target, model))
+    parser = Parser(model, layers := _layers(options.layers, target, model))
     if settings.keep_heads and "dependencies" not in parser.layers:
         raise SettingError("--keep-heads needs the layer dependencies: add it")
     # A cluster has a worker for each processor.
     threads = (options.threads or 1) if options.cluster else threads_of(options)
-    return Job(parser, target, settings, threads)
+    return Job(parser, target, settings, threads, layers)
 
 
 def _layers(listed: str | None, target: str, model: Model) -> list[str] | None:

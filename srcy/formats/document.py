@@ -43,6 +43,8 @@ class Document:
     sentences: Iterable[Sentence] = ()
     fields: str | None = None  # a record as a JSON object on one line, with no "sentences"
     whole: bool = True  # false once a part of it has been skipped
+    model: str | None = None  # the one that parses it, once a command has chosen
+    refused: bool = False  # whether it is left out, as no model will do
 
 
 # Documents flow as their parts in turn, and then None. A part is a sentence, a piece of running

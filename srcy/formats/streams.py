@@ -21,9 +21,9 @@ from srcy.formats.policy import UnreadableError
 from srcy.formats.temporaries import held_temporary
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 WINDOWS = os.name == "nt"
 _BLOCK = 1 << 16

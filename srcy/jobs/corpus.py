@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, groupby, islice
+from typing import Any
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import LAYERS
@@ -15,7 +16,7 @@ from srcy.formats.lines import read_lines
 from srcy.formats.paths import format_of
 from srcy.formats.policy import Handler
 from srcy.jobs.inputs import read_items
-from srcy.jobs.language import LanguageCheck
+from srcy.jobs.language import ModelChoice
 from srcy.jobs.record import stamp
 from srcy.jobs.run import run
 from srcy.jobs.settings import Settings
@@ -23,6 +24,7 @@ from srcy.jobs.sources import Input, find_inputs
 from srcy.parser import Parser, annotator_of, segmenter_of
 from srcy.parser._batcher import Batcher
 from srcy.parser.batching import BATCH_SIZE
+from srcy.parser.segmenter import Segmenter
 from srcy.sentence import Sentence
 from srcy.sentence._from_batch import sentences_of
 from srcy.sentence._to_batch import batch_of
@@ -40,64 +42,86 @@ class ParsedFiles:
         self.inputs = find_inputs(paths, settings, handle)
         self.handle, self._settings, self._threads = handle, settings, threads
         self._model = cache(settings.load_model)
-        self._parser = cache(lambda layers: Parser(self._model(), layers))
+        self._parser = cache(lambda model, layers: Parser(self._model(model), layers))
 
     def batches(
-        self, layers: Sequence[str], *, any_tree: bool = False, also: Sequence[str] = ()
+        self,
+        layers: Sequence[str],
+        *,
+        any_tree: bool = False,
+        also: Sequence[str] = (),
+        optional: Sequence[str] = (),
     ) -> Iterator[Batch]:
         """Every document's sentences, in order, with those of the `layers` that they lacked.
 
-        With `any_tree`, one of the kinds of tree is enough, in a sentence and in the model. A
-        sentence with no tree `also` gets those layers, if the model has them.
+        With `any_tree`, one of the kinds of tree is enough, in a sentence and in the model. Those
+        that are `optional` are left out where the language's model lacks them. A sentence with no
+        tree `also` gets those layers, if the model has them.
         """
+        required = tuple(layer for layer in layers if layer not in optional)
 
         @cache
-        def with_extras() -> tuple[str, ...]:
-            return tuple(dict.fromkeys([*layers, *(x for x in also if x in self._model().layers)]))
+        def wanted(model: str, extras: bool) -> tuple[str, ...]:
+            known = self._model(model).layers if model else ()
+            asked = dict.fromkeys([*layers, *also] if extras else layers)
+            return tuple(layer for layer in asked if layer in required or layer in known)
 
         @cache
-        def parser_for(lacking: tuple[str, ...], has_a_tree: bool) -> Parser:
-            known = tuple(layer for layer in lacking if layer in self._model().layers)
+        def parser_for(model: str, lacking: tuple[str, ...], has_a_tree: bool) -> Parser:
+            model = model or self._settings.first_model
+            known = tuple(layer for layer in lacking if layer in self._model(model).layers)
             lacking = known if any_tree and set(known) & set(KINDS) else lacking
             if has_a_tree:  # or a treebank's user would take the model's annotation for its own
                 logging.getLogger("srcy").warning(
-                    "the input lacks %s: using those of the model %s",
-                    *(" and ".join(lacking), self._settings.model),
+                    "the input lacks %s: using those of the model %s", " and ".join(lacking), model
                 )
-            return self._parser((*lacking, *(x for layer in lacking for x in LAYERS[layer].needs)))
+            needed = (x for layer in lacking for x in LAYERS[layer].needs)
+            return self._parser(model, (*lacking, *needed))
 
-        def plan(batch: Batch) -> Callable[[], Batch]:
+        def needs(item: Item) -> bool | None:
+            if not isinstance(part := item[1], Sentence):
+                return None if part is None else True
+            if any_tree and kinds_in(part, layers):
+                return None
+            lacking = _lacking(part, layers)
+            return bool(set(lacking) & set(required)) if lacking else None
+
+        def plan(batch: Batch, model: str | None) -> Callable[[], Batch]:
             """Sentences of a treebank go to a parser for what each one lacks."""
             groups: dict[Parser, list[Sentence]] = {}
             graphs: dict[Parser, list[Sentence]] = {}  # to be made from the sentences' own trees
-            for sentence in sentences_of(batch) if batch.objects else ():
-                lacking, has_a_tree = _lacking(sentence, layers), bool(kinds_in(sentence))
-                if lacking and not has_a_tree:
-                    lacking = _lacking(sentence, with_extras())
+            for sentence in sentences_of(batch) if batch.objects and model is not None else ():
+                has_a_tree = bool(kinds_in(sentence))
+                if lacking := _lacking(sentence, layers):
+                    lacking = _lacking(sentence, wanted(model, not has_a_tree))
                 if "enhanced" in lacking:
-                    graphs.setdefault(parser_for(("enhanced",), has_a_tree), []).append(sentence)
+                    parser = parser_for(model, ("enhanced",), has_a_tree)
+                    graphs.setdefault(parser, []).append(sentence)
                     lacking = tuple(layer for layer in lacking if layer != "enhanced")
                 if lacking and not (any_tree and kinds_in(sentence, layers)):
-                    groups.setdefault(parser_for(lacking, has_a_tree), []).append(sentence)
+                    groups.setdefault(parser_for(model, lacking, has_a_tree), []).append(sentence)
             work = {parser: batch_of(sentences) for parser, sentences in groups.items()}
             if batch.n_rows and layers and not batch.objects:
-                work = {parser_for(with_extras(), False): batch}
-            for part in work.values():
-                language().read(part)
-                language().warn()
+                work = {parser_for(model, wanted(model, True), False): batch}
             return partial(_parsed, batch, work, graphs)
 
-        language = cache(lambda: LanguageCheck(self._model()))
-        segmenter = cache(lambda: segmenter_of(self._parser(())))
-        items = read_items(self.inputs, self._settings, "annotation", segmenter, self.handle)
+        def segmenter(model: str | None) -> Segmenter:
+            return segmenter_of(self._parser(model or self._settings.first_model, ()))
+
+        def splitting(document: Document, opening: str) -> Segmenter:
+            return segmenter(choice.judge(document, opening))
+
+        choice = ModelChoice(
+            self._settings.model, self.handle, lambda model: parser_for(model, required, False)
+        )
+        items = read_items(self.inputs, self._settings, "annotation", splitting, self.handle)
         items = (item for item in items if not isinstance(item[1], Sentence) or item[1].words)
         if "functions" in layers:
-            items = _with_function_tags(items, lambda: parser_for(("functions",), True))
+            items = _with_function_tags(items, lambda: parser_for("", ("functions",), True))
         if "entities" in layers:
             items = _with_no_entities(items, any(map(self._shows_entities, self.inputs)))
-        yield from run(items, Batcher(segmenter), plan, self._threads)
-        if language.cache_info().currsize:  # or the model was never needed
-            language().warn(finished=True)
+        batcher = cache(lambda model: Batcher(partial(segmenter, model)))
+        yield from run(choice.items(items, needs), batcher, plan, self._threads)
 
     def _shows_entities(self, input: Input) -> bool:
         is_conllu = (self._settings.source or format_of(input.path)) == "conllu"
@@ -109,10 +133,10 @@ class ParsedFiles:
         return False
 
     def sentences(
-        self, layers: Sequence[str], *, any_tree: bool = False, also: Sequence[str] = ()
+        self, layers: Sequence[str], **options: Any
     ) -> Iterator[tuple[Document, Sentence]]:
         """The same one by one. Once another document's comes, the last is known to be `whole`."""
-        for batch in self.batches(layers, any_tree=any_tree, also=also):
+        for batch in self.batches(layers, **options):
             sentences, start = sentences_of(batch), 0
             for document, end, _ in batch.runs:
                 yield from ((document, sentence) for sentence in sentences[start:end])

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from srcy.errors import InputError, SrcyError, excerpt
 from srcy.formats.conllu import NO_HEAD
 from srcy.formats.document import Document, Item, Need
-from srcy.formats.paths import RECORDS
+from srcy.formats.paths import RECORDS, STANDARD_STREAM, source_name
 from srcy.formats.policy import Handler, UnreadableError
 from srcy.formats.source import documents
 from srcy.formats.spacing import lines_with_spacing, with_spacing
+from srcy.jobs.language import OPENING, opening
 from srcy.jobs.settings import Settings
 from srcy.jobs.sources import Input, PassedOverError
 from srcy.parser.given import Given
@@ -23,12 +24,15 @@ from srcy.sentence.fields import set_origin
 _REMEMBERED_IDS = 500_000
 _SHORT_LINE = 10_000  # characters, which cannot make a sentence that is past a limit
 
+# Gives the segmenter for a document, which opens with that text.
+Splitting = Callable[[Document, str], Segmenter]
+
 
 def read_items(
     inputs: Sequence[Input],
     settings: Settings,
     need: Need,
-    segmenter: Callable[[], Segmenter],
+    segmenter: Splitting,
     handle: Handler,
     keep_ids: bool = False,
 ) -> Iterator[Item]:
@@ -54,13 +58,15 @@ def read_items(
                     # The same in every locale, whatever bytes the file's name has.
                     parts = os.fsencode(name).decode(errors="replace"), str(document.number or "")
                     document.id = "#".join(filter(None, parts)) or None
-                before = skipped
+                before, had_anything = skipped, anything
                 for part in parts_of(document, settings, segmenter, counting):
                     anything = anything or not isinstance(part, str) or bool(part.strip())
                     yield document, part
                 document.whole = skipped == before
                 anything |= document.whole and document.format in RECORDS
                 yield document, None
+                if document.refused:
+                    skipped, anything = skipped + 1, had_anything
         except UnreadableError as error:
             if len(inputs) == 1 or not name:
                 raise
@@ -83,25 +89,30 @@ def _note_id(document: Document, seen: set[int]) -> None:
 
 
 def parts_of(
-    document: Document, settings: Settings, segmenter: Callable[[], Segmenter], handle: Handler
+    document: Document, settings: Settings, segmenter: Splitting, handle: Handler
 ) -> Iterator[Sentence | str | tuple[int, str]]:
-    """Its own sentences, or its text. `segmenter` is called only if there is text."""
+    """Its own sentences, or its text. `segmenter` is called only if the text is split here."""
     text, is_lines = document.text, document.format == "lines"
-    pieces = [text] if isinstance(text, str) else text
+    pieces: Iterable[str] = [text] if isinstance(text, str) else text
     parts: Iterable[Sentence | tuple[int, str]] = document.sentences
 
     def whole(number: int, line: str) -> Sentence | None:
-        if (sentence := segmenter().sentence(line)) is not None:
+        if (sentence := segmenter(document, line[:OPENING]).sentence(line)) is not None:
             set_origin(sentence, document.source, number)
         return sentence
 
+    if text and settings.keep_spaces:
+        # More of a pipe's text may be long in coming.
+        is_live = document.source == source_name(STANDARD_STREAM) and not is_lines
+        first, pieces = opening(pieces, str, 1 if is_live else OPENING)
+        stream = segmenter(document, first).stream
     if is_lines and settings.keep_spaces:
-        parts = lines_with_spacing((line, whole(n, line)) for n, line in enumerate(text, 1))
+        parts = lines_with_spacing((line, whole(n, line)) for n, line in enumerate(pieces, 1))
     elif is_lines:
         lines = (item for item in enumerate(text, 1) if not item[1].isspace())
         parts = filter(None, (x if len(x[1]) < _SHORT_LINE else whole(*x) for x in lines))
     elif text and settings.keep_spaces:
-        parts = with_spacing(segmenter().stream, pieces)
+        parts = with_spacing(stream, pieces)
     elif text:
         for piece in pieces:
             yield from pieces_of(piece)

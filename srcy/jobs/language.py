@@ -1,72 +1,147 @@
-"""Notices an input that is mostly not in the model's language, by the model's own vocabulary."""
+"""Which model parses a document, when the command names none."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterable
-from itertools import compress
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import TypeVar
+from unicodedata import normalize
 
-from srcy._core.batch.batch import Batch
-from srcy.model.model import Model
+from srcy.errors import InputError, SrcyError
+from srcy.formats.document import Document, Item
+from srcy.formats.policy import Handler
+from srcy.model import packages
+from srcy.model.file import BUNDLED, DEFAULT_MODEL, load_model
+from srcy.model.languages import NAMES
+from srcy.sentence import Sentence
 
-_PASSAGE_LETTERS = 1000
-_LONGEST_WORD = 12  # a URL or a gene's sequence counts for no more letters than this
-# In treebanks of eleven languages, a passage has 13 to 60 of its own language's 100 commonest
-# words, and up to 9 of an unrelated one's.
-_COMMONEST, _FEW = 100, 12
-_LEAST_VOCABULARY = 1000
-# The passages that it takes to give a verdict at the end of the input, and before that.
-_ENOUGH, _PLENTY = 2, 50
-_GAP = 8
+_Part = TypeVar("_Part")
+
+OPENING = 8000  # characters, by which a document is judged
+# Common in English, and rare in the languages that are written like it.
+_ENGLISH = frozenset(
+    "the and that with you this are have not but from they were would which their there what "  # noqa: SIM905
+    "about been when if it be she his your our my can should these those".split()
+)
+_ENGLISH_GAP = 120  # characters. English has one of those words in about every 35.
+_ADDRESS = re.compile(r"(?<![!-~])[!-~]*[@#/_=][!-~]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LEAST_BYTES, _MOST_WORDS = 50, 250
+# A short text says little, so English and then the languages with a model start ahead, in nats.
+_LEADS = dict.fromkeys(NAMES, 20) | {"en": 35}
 
 
-class LanguageCheck:
-    """Judges passages, and skips ever more between them: after n sentences, n / _GAP more.
+def language_of(text: str) -> str:
+    """Its code in ISO 639-1. A text that is too short to judge counts as English."""
+    if sum(map(_ENGLISH.__contains__, text.lower().split())) * _ENGLISH_GAP > len(text):
+        return "en"
+    words = _LETTERS.findall(_ADDRESS.sub(" ", normalize("NFC", text).lower()))
+    sample = " ".join(words[:: len(words) // _MOST_WORDS + 1])[: 8 * _MOST_WORDS]
+    if len(sample.encode()) < _LEAST_BYTES:
+        return "en"
+    from py3langid import rank
 
-    A passage is foreign if under half of its letters are in words that the model knows, and it has
-    few of the model's commonest words. Either alone would fault Korean, or a list of nouns.
+    return str(max(rank(sample), key=lambda pair: pair[1] + _LEADS.get(pair[0], 0))[0])
+
+
+def model_for(language: str) -> str:
+    """The installed model that has the language's code as its name, or else any other for it."""
+    if language == "en":
+        return DEFAULT_MODEL
+    installed = packages.installed()
+    if language in installed:
+        return language
+    for name in installed:
+        if name not in packages.OFFERED and load_model(name).config.language == language:
+            return name
+    if language in packages.OFFERED:
+        raise SrcyError(f"its model is not installed: {packages.install_advice(language)}")
+    raise SrcyError("srcy has no model for that: train one, or name another with --model")
+
+
+def described(language: str) -> str:
+    return NAMES[language][0] if language in NAMES else f"the language {language!r}"
+
+
+def opening(
+    parts: Iterable[_Part], text_of: Callable[[_Part], str | None], size: int = OPENING
+) -> tuple[str, Iterator[_Part]]:
+    """About `size` characters of the first parts, up to any with no text, and all the parts."""
+    rest, taken, texts = iter(parts), [], []
+    try:
+        for part in rest:
+            taken.append(part)
+            if (text := text_of(part)) is None:
+                break
+            texts.append(text := text.strip())
+            if (size := size - len(text)) <= 0:
+                break
+    except SrcyError as error:  # what came before it is still parsed
+        rest = _failing(error)
+    return " ".join(texts)[:OPENING], chain(taken, rest)
+
+
+def _failing(error: SrcyError) -> Iterator[_Part]:
+    yield from ()
+    raise error
+
+
+def text_of(part: Sentence | str | tuple[int, str] | None) -> str | None:
+    if isinstance(part, Sentence):
+        return " ".join(part.words)
+    return part[1] if isinstance(part, tuple) else part
+
+
+class ModelChoice:
+    """Sets each document's `model`: the one that is `named`, or else one for its language.
+
+    `check` is given any other model than the default, and raises SrcyError if that will not do.
     """
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._open = len(model.vocabulary.words) >= _LEAST_VOCABULARY
-        self._passage: list[str] = []
-        self._letters = self._seen = self._first = 0  # `_first` is the passage's first sentence
-        # The "passages" judged, the "sentences" that they stand for, and the "foreign" of those.
-        self.tally: Counter[str] = Counter()
+    def __init__(self, named: str | None, handle: Handler, check: Callable[[str], object]) -> None:
+        self._named, self._handle, self._check = named, handle, check
+        self._model_for = cache(model_for)
+        self._may_warn = named in BUNDLED
 
-    def read(self, batch: Batch) -> None:
-        """Add the next sentences of the input to the tally."""
-        start, self._seen = self._seen, self._seen + batch.n_rows
-        at = max(start, self._first)
-        while self._open and at < self._seen:
-            words = [word for word in batch.words(at - start) if word[:1].isalpha()]
-            self._passage += words
-            self._letters += _letters(words)
-            at += 1
-            if self._letters >= _PASSAGE_LETTERS:
-                at += at // _GAP
-                weight, foreign = at - self._first, self._is_foreign(self._passage)
-                self.tally.update(passages=1, sentences=weight, foreign=weight * foreign)
-                self._passage, self._letters, self._first = [], 0, at
-
-    def warn(self, *, finished: bool = False) -> None:
-        """Log the warning, if it is due and has not been given."""
-        tally, least = self.tally, _ENOUGH if finished else _PLENTY
-        if self._open and tally["passages"] >= least and 2 * tally["foreign"] > tally["sentences"]:
-            self._open = False
-            language = self._model.config.language
+    def judge(self, document: Document, text: str, needed: bool = True) -> str:
+        """A document with no model is `refused`, if it is `needed`. Otherwise it gets ""."""
+        if document.model is not None:
+            return document.model
+        document.model = self._named or DEFAULT_MODEL
+        if self._named and not (self._may_warn and (document.number or 1) == 1):
+            return document.model
+        if (language := language_of(text)) != "en" and self._named:
+            self._may_warn = False
             logging.getLogger("srcy").warning(
-                "most of the input does not look like the model's language%s: choose another "
-                "with --model, from those that `srcy models` lists",
-                f" ({language})" if language else "",
+                "%s looks like %s, and %s is for English: without --model, srcy chooses one",
+                *(document.source, described(language), self._named),
             )
+        elif language != "en":
+            try:
+                self._check(name := self._model_for(language))
+                document.model = name
+            except SrcyError as error:
+                document.model, document.refused = document.model * needed, needed
+                place = f"record {document.number}" if document.number else "this"
+                cause = f"{place} looks like {described(language)}, and {error}"
+                if needed:
+                    self._handle(InputError(cause, document.source))
+        return document.model
 
-    def _is_foreign(self, words: list[str]) -> bool:
-        # Ids count from 1, in order of frequency, and are the same for any case.
-        ids = self._model.lexicon.ids(words)[:, 0].tolist()
-        common = {id for id in ids if 0 < id <= _COMMONEST}
-        return len(common) < _FEW and 2 * _letters(compress(words, ids)) < self._letters
+    def items(
+        self, items: Iterable[Item], needs: Callable[[Item], bool | None] = lambda _: True
+    ) -> Iterator[Item]:
+        """Those of the documents that are not refused.
 
-
-def _letters(words: Iterable[str]) -> int:
-    return sum([len(word[:_LONGEST_WORD]) for word in words])
+        An item `needs` a model, can do without one, or with None is no reason to choose one.
+        """
+        for document, group in groupby(items, itemgetter(0)):
+            for item in group:
+                if document.model is None and (needed := needs(item)) is not None:
+                    text, rest = opening(chain([item], group), lambda item: text_of(item[1]))  # noqa: B031
+                    self.judge(document, text, needed)
+                    yield from (item for item in rest if not document.refused)
+                elif not document.refused:
+                    yield item

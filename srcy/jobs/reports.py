@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,8 @@ from srcy._core.batch.batch import Batch
 from srcy.errors import InputError
 from srcy.formats.policy import error_handler
 from srcy.jobs.job import Job
-from srcy.jobs.language import LanguageCheck
 from srcy.jobs.record import Entry
 from srcy.jobs.tasks import Task
-from srcy.parser import model_of
 
 
 class Report(NamedTuple):
@@ -22,7 +19,6 @@ class Report(NamedTuple):
     skipped: Sequence[InputError] = ()
     words: int = 0
     warnings: Sequence[str] = ()
-    language: Counter[str] | None = None  # the tally of a `LanguageCheck`
 
 
 Reports = Generator[tuple[Task, Report], None, None]
@@ -47,17 +43,16 @@ class _Warnings(logging.Handler):
 def reported(job: Job, task: Task, skip: bool, check: Callable[[], object] = int) -> Report:
     """With `skip`, a bad item does not fail its file. `check` may raise after any batch."""
     skipped: list[InputError] = []
-    words, language = 0, LanguageCheck(model_of(job.parser))
+    words = 0
 
     def progress(batch: Batch) -> None:
         nonlocal words
-        language.read(batch)
         words += batch.n_words
         check()
 
     with _Warnings() as warnings:
         outcome = task.run(job, skipped.append if skip else error_handler("stop"), progress)
-    return Report(outcome, skipped, words, warnings, language.tally)
+    return Report(outcome, skipped, words, warnings)
 
 
 def shared_out(tasks: Sequence[Task], run: Callable[[list[Task]], Reports]) -> Reports:

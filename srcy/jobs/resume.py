@@ -12,8 +12,7 @@ from srcy.formats.temporaries import remove_abandoned
 from srcy.jobs.job import Job
 from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
 from srcy.jobs.tasks import CHECKED_BYTES, EDITED, Outcomes, Task
-from srcy.model.file import checksum
-from srcy.parser import model_of
+from srcy.model import packages
 
 _IN_CHECKSUM = ("model", "precision")
 _log = logging.getLogger("srcy")
@@ -29,7 +28,7 @@ def complete(
 ) -> None:
     """Have `run` do the unfinished tasks, and record or report each as it ends."""
     record, method = FolderRecord(folder), _method(job)
-    todo, failures = _unfinished(tasks, record, method, may_skip)
+    todo, failures = _unfinished(job, tasks, record, may_skip)
     _tell_of_others(tasks, todo, record)
     remove_abandoned(task.output for task in tasks)
     try:
@@ -54,7 +53,7 @@ def _method(job: Job) -> Entry:
         f.name: value for f, value in values if value != f.default and f.name not in _IN_CHECKSUM
     }
     options |= {"target": job.target, "layers": list(job.parser.layers)}
-    return {"srcy": srcy.__version__, "model": checksum(model_of(job.parser)), "options": options}
+    return {"srcy": srcy.__version__, "model": job.checksum(), "options": options}
 
 
 def _origin(task: Task) -> Entry:
@@ -62,13 +61,15 @@ def _origin(task: Task) -> Entry:
 
 
 def _unfinished(
-    tasks: Sequence[Task], record: FolderRecord, method: Entry, may_skip: bool
+    job: Job, tasks: Sequence[Task], record: FolderRecord, may_skip: bool
 ) -> tuple[list[Task], int]:
     """Those that are left to do, and the number that an edited output stands in the way of."""
     todo, blocked, finished, unchecked, edited, incomplete = [], 0, 0, [], [], []
+    method = _method(job)
     for task in tasks:
         entry, now = record.entries.get(task.key), stamp(task.output)
         current = now and entry and _matches(entry, task, method, may_skip)
+        current = current and entry and _has_same_models(entry, job)
         if now and entry is None:
             unchecked.append(task.output)
             continue
@@ -110,6 +111,17 @@ def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
         and entry.get("read") is not None
         and entry["read"] == stamp(task.input.path, CHECKED_BYTES)
     )
+
+
+def _has_same_models(entry: Entry, job: Job) -> bool:
+    """A model that was named may not be the one that the file's language chooses."""
+    others = entry.get("other_models", {})
+    if job.settings.model:
+        return not others
+    is_current = isinstance(others, dict) and all(
+        name in packages.installed() and job.checksum(name) == old for name, old in others.items()
+    )
+    return is_current and not entry.get("model_named")
 
 
 def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderRecord) -> None:

@@ -18,7 +18,7 @@ class Settings(Reading):
     A folder's record holds them all, so each must be a value that JSON gives back as it was.
     """
 
-    model: str = DEFAULT_MODEL
+    model: str | None = None  # with none, each document gets one for its language
     precision: str | None = None
     beam: int = 1
     newlines: str = "auto"
@@ -30,6 +30,10 @@ class Settings(Reading):
         object.__setattr__(self, "encoding", codec_name(self.encoding))
         checked_root_label(self.root_label)
 
-    def load_model(self) -> Model:
-        model = with_precision(load_model(self.model), self.precision)
+    @property
+    def first_model(self) -> str:
+        return DEFAULT_MODEL if self.model is None else self.model
+
+    def load_model(self, name: str | None = None) -> Model:
+        model = with_precision(load_model(name or self.first_model), self.precision)
         return with_beam(with_newlines(model, self.newlines), self.beam)

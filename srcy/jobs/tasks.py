@@ -52,11 +52,13 @@ class Task(NamedTuple):
 
         try:
             self.output.parent.mkdir(parents=True, exist_ok=True)
-            job.run([self.input], str(self.output), counting, progress, approve)
+            others = job.run([self.input], str(self.output), counting, progress, approve)
         except (SrcyError, OSError, MemoryError) as error:
             named = isinstance(error, InputError) and error.source == path
             return str(error) if named else f"{path}: {str(error) or 'out of memory'}"
-        return result
+        if others:
+            result["other_models"] = {name: job.checksum(name) for name in sorted(others)}
+        return result | ({"model_named": True} if job.settings.model else {})
 
 
 Outcomes = Generator[tuple[Task, Entry | str], None, None]

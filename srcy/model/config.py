@@ -128,6 +128,7 @@ class Config:
     word_classes: str = ""
     word_list: str = ""
     restrictions: bool = False
+    guidelines: bool = False
     model_labelled: str = ""
     seed: int = 0
     threads: int = 1

@@ -1,7 +1,7 @@
 """The container of model files and checkpoints: safetensors, with a version and a checksum.
 
-The arrays are tensors, and one more tensor holds a JSON header. The metadata has a single key,
-because several would be written in a varying order.
+The arrays are tensors, and one more tensor holds a JSON header, which from format 3 is compressed
+with Zstandard. The metadata has a single key, because several would be written in a varying order.
 """
 
 import hashlib
@@ -18,7 +18,7 @@ import numpy as np
 import safetensors.numpy
 
 from srcy.errors import SrcyError
-from srcy.formats.streams import atomic_file
+from srcy.formats.streams import atomic_file, zstd
 from srcy.model.arrays import Array
 
 FORMAT_VERSION = 3
@@ -27,9 +27,13 @@ MAX_BYTES = {"model": 4 << 30, "checkpoint": 16 << 30}
 MAX_HEADER_BYTES = 256 << 20
 _MAX_INDEX_BYTES = 1 << 20
 _HEADER = "header"
+_LEVEL = 7
 _KEY = "srcy"
 _TYPES = ("U8", "I8", "I32", "I64", "F16", "F32")
-_DAMAGE = ValueError, LookupError, TypeError, RecursionError, safetensors.SafetensorError
+_DAMAGE = (
+    *(ValueError, LookupError, TypeError, RecursionError),
+    *(safetensors.SafetensorError, zstd.ZstdError),
+)
 
 Contents = tuple[dict[str, Any], dict[str, Array]]
 
@@ -41,6 +45,7 @@ def pack(kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array]) -> b
     text = json.dumps(header, separators=(",", ":"), ensure_ascii=False)
     tensors[_HEADER] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
     _check_sizes(kind, {name: array.nbytes for name, array in tensors.items()}, f"the {kind}")
+    tensors[_HEADER] = np.frombuffer(zstd.compress(tensors[_HEADER].data, _LEVEL), np.uint8)
     stamp = {"kind": kind, "version": FORMAT_VERSION, "sha256": checksum(tensors)}
     return safetensors.numpy.save(tensors, {_KEY: json.dumps(stamp)})
 
@@ -79,7 +84,9 @@ def _unpack(kind: str, stream: io.BufferedIOBase, source: str) -> Contents:
             raise ValueError("no model has such a tensor")
         if checksum(tensors) != stamp["sha256"]:
             raise SrcyError(f"{source} is damaged: its checksum is wrong. Copy it again.")
-        return _json_object(tensors.pop(_HEADER).tobytes()), tensors
+        if not (header := tensors.pop(_HEADER).tobytes()).startswith(b"{"):
+            header = zstd.ZstdDecompressor().decompress(header, MAX_HEADER_BYTES)
+        return _json_object(header), tensors
     except _DAMAGE as error:
         raise SrcyError(
             f"{source} is not a srcy {kind}, or is cut short, or has bytes added"

@@ -49,7 +49,7 @@ def to_bytes(model: Model) -> bytes:
         "functions": model.functions and model.functions.settings,
         "enhanced": model.enhancement and model.enhancement.labels,
     }
-    stored = {name: halved(array) for name, array in arrays.items()}
+    stored = {name: halved(array, name.startswith(_TOKENIZER)) for name, array in arrays.items()}
     stored |= {name + _SCALES: scales for name, scales in model.parameters.scales.items()}
     return container.pack("model", header, stored)
 

@@ -11,7 +11,7 @@ from srcy.model.languages import NAMES
 
 GROUP = "srcy.models"
 # The folders of models/ in the repository.
-OFFERED = {code: NAMES[code][0] for code in ("fr", "it", "ja", "ko", "nl", "pt", "ru", "zh")}
+OFFERED = {code: name for code, (name, *_) in NAMES.items() if code != "en"}
 
 
 def installed() -> list[str]:

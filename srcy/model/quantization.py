@@ -40,11 +40,12 @@ def as_saved(model: Model) -> Model:
     return with_precision(model, "int8" if model.config.scorer == "relu" else "float32")
 
 
-def halved(array: Array) -> Array:
-    """A matrix of floats as float16, and anything else as it is."""
+def halved(array: Array, vectors: bool = False) -> Array:
+    """A matrix of floats as float16, or with `vectors` any floats, and anything else as it is."""
     if not in_range(array):
         raise SrcyError("training diverged: lower learning_rate, or set clip")
-    return array.astype(np.float16) if array.dtype == np.float32 and array.ndim > 1 else array
+    is_halved = array.dtype == np.float32 and (vectors or array.ndim > 1)
+    return array.astype(np.float16) if is_halved else array
 
 
 def in_range(array: Array) -> bool:

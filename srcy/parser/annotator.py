@@ -63,6 +63,7 @@ class Annotator:
             {name: model.calibration.get(name) for name in parsers},
             model.functions.classifier if "functions" in layers and model.functions else None,
             model.enhancement.enhancer() if "enhanced" in layers and model.enhancement else None,
+            model.config.guidelines and "dependencies" in layers,
         )
 
     def sharing_tables(self, layers: Collection[str]) -> "Annotator":

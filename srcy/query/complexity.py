@@ -1,7 +1,8 @@
 """Measures of a document's syntactic complexity.
 
 The counts and ratios are those of Xiaofei Lu, "Automatic analysis of syntactic complexity in second
-language writing" (2010). They suppose English, with the Penn Treebank's labels.
+language writing" (2010). They suppose English, with the Penn Treebank's labels. A language with no
+constituents has only the counts of words and sentences, and the measures of dependencies.
 """
 
 from collections import Counter
@@ -12,6 +13,7 @@ from srcy.query._graph import Graph
 from srcy.query.pattern import Pattern, tregex
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
+from srcy.sentence.fields import stored_tree
 
 _TENSED = "/^(MD|VB[DPZ])$/"
 _CLAUSE = "@/^S(Q|INV)?$/"
@@ -70,6 +72,7 @@ _PENN = (
 _LABELS = {"Penn labels": f"@/^({_PENN})$/ < __ > __", "all labels": "/^[A-Za-z]/ < __ > __"}
 _LEAST_PENN_SHARE = 0.8
 COLUMNS = (*STRUCTURES, *RATIOS, *DEPENDENCY_RATIOS)
+_OF_PHRASES = {*STRUCTURES, *RATIOS} - {"W", "S", "MLS"}
 
 
 class Measures:
@@ -86,6 +89,7 @@ class Measures:
         self.columns = [*counts, *self._ratios, *patterns]
         needed = [layer for pattern in patterns.values() for layer in pattern.layers]
         self.layers = list(dict.fromkeys([*kinds, *needed]))
+        self.optional = ["constituents"] * (arcs and "constituents" not in needed)
 
     def of(self, sentences: Iterable[Sentence]) -> list[float | None]:
         """A value for each column. A ratio with nothing to divide by is None."""
@@ -102,11 +106,18 @@ class Measures:
             name: counts[above] / counts[below] if counts[below] else None
             for name, (above, below) in self._ratios.items()
         }
-        return [ratios.get(name, counts[name]) for name in self.columns]
+        unknown = _OF_PHRASES if counts["without phrases"] else ()
+        return [None if x in unknown else ratios.get(x, counts[x]) for x in self.columns]
 
     def _counts(self, sentence: Sentence) -> dict[str, int]:
-        counts = {name: pattern.count(sentence) for name, pattern in self._patterns.items()}
-        if self._phrases:
+        counts: dict[str, int] = {}
+        if lacks_phrases := self._phrases and self.optional and not stored_tree(sentence):
+            n_words = len(sentence.words) - (sentence.deprels or []).count("punct")
+            counts = {"W": n_words, "S": 1, "without phrases": 1}
+        for name, pattern in self._patterns.items():
+            if not (lacks_phrases and (name in STRUCTURES or name in _LABELS)):
+                counts[name] = pattern.count(sentence)
+        if self._phrases and not lacks_phrases:
             # The outer node, the tag and the word are not phrases.
             counts["phrase levels"] = self._phrases.depth(sentence) - 3
         if self._arcs:

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from srcy.formats.conllu import NO_HEAD
 from srcy.formats.document import Document, Item, Source
@@ -37,6 +36,6 @@ def read(
 
 def items_of(documents: Iterable[Document], parser: Parser, settings: Settings) -> Iterator[Item]:
     for document in documents:
-        for part in parts_of(document, settings, partial(segmenter_of, parser), stop):
+        for part in parts_of(document, settings, lambda *_: segmenter_of(parser), stop):
             yield document, part
         yield document, None

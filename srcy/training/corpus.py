@@ -33,12 +33,14 @@ from srcy.training.cooccurrences import Cooccurrences
 from srcy.training.enhancement import Graphs
 from srcy.training.functions.sample import TaggedTreebank
 from srcy.training.oracles import TooManySwapsError, arc_standard_oracle, shift_reduce_oracle
-from srcy.training.text_sample import TextSample
+from srcy.training.text_sample import TextSample, holds_several
 from srcy.training.tokenizer.text import has_text
 
 _Key = TypeVar("_Key", bound=Hashable)
 
 COLUMNS = ("forms", "tags", "feats", "lemmas", "dependencies", "constituents", "entities")
+# In a treebank of tweets or paragraphs, over this share of the "sentences" hold several.
+_SEVERAL = 0.15
 _LAYER_COLUMNS = {"morphology" if name == "feats" else name: name for name in COLUMNS[1:]}
 
 
@@ -105,7 +107,8 @@ class Corpus:
         """Add one treebank. A sentence that has come before with the other kind of tree
         merges into that example, which takes the greater weight."""
         examples, tagged = [], TaggedTreebank(weight)
-        n_lifted = n_misaligned = 0
+        n_lifted = n_misaligned = n_several = 0
+        n_sampled = self.text_sample.n_seen
         is_gold = not any(fnmatch(name, pattern) for pattern in self.config.model_labelled.split())
         for sentence in sentences:
             if not sentence.words:
@@ -130,8 +133,15 @@ class Corpus:
             # As a rule the tokens spell the text, which is quicker to see than their places in it.
             if spelled_text(sentence) == sentence.text or has_text(sentence):
                 self.text_sample.add(sentence)
+                n_several += holds_several(sentence)
             elif (n_misaligned := n_misaligned + 1) == 1:
                 misaligned = error_in(sentence, "`# text` does not match the tokens")
+        if n_several > _SEVERAL * (self.text_sample.n_seen - n_sampled):
+            logging.getLogger("srcy").info(
+                "%s: %d sentences hold several, as tweets do: the tokenizer leaves those out",
+                *(name, n_several),
+            )
+            self.text_sample.drop_several(n_sampled)
         if n_misaligned:
             self.n_misaligned += n_misaligned
             logging.getLogger("srcy").warning(

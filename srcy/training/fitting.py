@@ -18,6 +18,7 @@ from srcy.training.development import Development
 from srcy.training.epoch_log import Record
 from srcy.training.first_release import words_then
 from srcy.training.functions.run import functions_of
+from srcy.training.guidelines import with_guidelines
 from srcy.training.initialization import inherit, random_model, with_pointing, without_pointing
 from srcy.training.inventories import build_vocabulary
 from srcy.training.jackknife import train_tagger
@@ -91,6 +92,8 @@ def fit(
         model = dataclasses.replace(
             model, restrictions=with_verb_phrases(learned, model.vocabulary)
         )
+    if config.guidelines:
+        model = with_guidelines(model)
     if parent and development and (end := development(model)["dev"]) < start["dev"]:
         _log.warning(
             "fine-tuning made dev worse, %.2f against %.2f, so the result is the starting model "

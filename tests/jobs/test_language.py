@@ -1,100 +1,136 @@
-import logging
+"""With no --model, each document gets the model for its language."""
+
+import csv
+import io
+import json
 from pathlib import Path
 
 import pytest
 
 import srcy
-from srcy.jobs.language import LanguageCheck
-from srcy.model.file import load_model
-from srcy.sentence._to_batch import batch_of
-from tests.reliability.files import MODEL
+from srcy.jobs.language import language_of
+from srcy.model import packages
+from tests.manual.pages import ROOT
 
-WARNING = "does not look like the model's language"
 FRENCH = (
     "Le train de nuit est parti avec une heure de retard, et les voyageurs attendaient encore sur "
-    "le quai. Personne ne savait si la ligne serait ouverte avant le matin, car la neige tombait "
-    "depuis trois jours. Une vieille dame a offert du café aux enfants qui jouaient dehors.\n\n"
+    "le quai. Une vieille dame a offert du café aux enfants qui jouaient dehors.\n\n"
 )
 CHINESE = "夜车晚了一个小时才开，旅客还在站台上等着。雪已经下了三天，没有人知道线路何时恢复。\n\n"
+SWEDISH = "Nattåget avgick en timme för sent, och resenärerna väntade fortfarande på perrongen.\n\n"
 ENGLISH = (
     "The night train left an hour late, and the travellers were still waiting on the platform. "
     "Nobody knew if the line would be open before morning, as snow had fallen for three days.\n\n"
 )
-JARGON = (
-    "Immunoprecipitation of phosphorylated calmodulin from hepatocyte lysates was abolished by "
-    "staurosporine, but not by wortmannin or rapamycin. In these heterozygotes, the Pax6 and Sox2 "
-    "transcripts that we had amplified were colocalized with synaptophysin at all timepoints. "
-    "This is consistent with a dephosphorylation which precedes ubiquitination.\n\n"
-)
-CHAT = (
-    "lol idk wat u mean tbh but its gr8 imo\n\nomg ya i saw it on https://example.org/a1/xyzzy?q=1"
-    "\n\nbrb gotta afk, can you ping me if they r there\n\nthx m8 np, that was sooo cool xD\n\n"
-)
-WORDLIST = "Apples, pears, flour, butter, sugar, milk, eggs, salt, lemons, honey.\n\n"
-NUMBERS = "12.5 | 300 | -4 | 1,024 | 77%\n\n"
+JARGON = "Staurosporine abolishes calmodulin phosphorylation in hepatocyte lysates in vitro.\n\n"
+CHAT = "lol idk wat u mean tbh its gr8 imo\n\nomg ya i saw https://example.org/le/la/les?q=1\n\n"
+NAMES = "Maria Gonzalez, Pierre Dubois, Hans Weber, Giulia Rossi, John Smith, Ann Lee\n\n"
+MISSING = "looks like Chinese, and its model is not installed: in a clone of srcy, run pip install"
 
 
-def long(text):
-    return text * (6000 // len(text))
-
-
-@pytest.mark.parametrize(
-    ("text", "warnings"),
-    [
-        pytest.param(long(FRENCH), 1, id="French"),
-        pytest.param(long(CHINESE), 1, id="Chinese"),
-        pytest.param(long(ENGLISH) + 3 * long(FRENCH), 1, id="mostly French"),
-        pytest.param(long(FRENCH) + 3 * long(ENGLISH), 0, id="a French preface"),
-        pytest.param(3 * FRENCH, 0, id="short"),
-        pytest.param(long(ENGLISH).upper(), 0, id="upper case"),
-        pytest.param(long(JARGON), 0, id="jargon"),
-        pytest.param(long(CHAT), 0, id="chat"),
-        pytest.param(long(WORDLIST), 0, id="no function words"),
-        pytest.param(long(NUMBERS), 0, id="numbers"),
-    ],
-)
-def test_only_a_long_input_that_is_mostly_foreign_gets_a_warning(cli, text, warnings):
-    code, out, err = cli("parse", "--model", "en-fast", "--layers", "tags", stdin=text)
-    assert (code, err.count(WARNING)) == (0, warnings) and WARNING not in out
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["parse", "-o", "out/"],
-        ["parse", "--to", "jsonl", "--threads", "2"],
-        ["search", "--semgrex", "{$}", "--count"],
-        ["measure"],
-        ["draw"],
-    ],
-    ids=" ".join,
-)
-def test_a_command_warns_once_for_many_short_files(cli, tmp_path, monkeypatch, command):
+@pytest.fixture(autouse=True)
+def french_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("in").mkdir()
-    for number in range(20):
-        Path(f"in/{number}.txt").write_text(FRENCH, encoding="utf-8")
-    assert cli(command[0], "in", *command[1:], "--model", "en-fast").err.count(WARNING) == 1
+    monkeypatch.setattr(packages, "installed", lambda: ["fr"])
+    monkeypatch.setattr(packages, "model_file", lambda _: ROOT / "models/fr/fr.srcy")
 
 
-def test_a_treebank_that_needs_no_parsing_is_not_judged(cli):
-    parsed = cli("parse", "--model", "en-fast", stdin=long(FRENCH)).out
-    assert cli("search", "--semgrex", "{$}", "--count", stdin=parsed).err == ""
+def folder(**texts):
+    Path("in").mkdir(exist_ok=True)
+    for name, text in texts.items():
+        Path(f"in/{name}.txt").write_text(text, encoding="utf-8")
+    return "in"
 
 
-def test_a_model_with_few_words_does_not_judge(cli):
-    assert cli("parse", "--model", MODEL, stdin=long(FRENCH)).err == ""
+def words(conllu):
+    return [line.split("\t")[1:8] for line in conllu.splitlines() if line[:1].isdigit()]
 
 
-@pytest.mark.parametrize(("text", "warnings"), [(FRENCH, 1), (ENGLISH, 0)])
-def test_a_stream_is_sampled_ever_more_thinly_and_judged_before_it_ends(caplog, text, warnings):
-    check, batch = (
-        LanguageCheck(load_model("en-fast")),
-        batch_of([srcy.Sentence(text.split())] * 500),
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        *[(FRENCH, "fr"), (FRENCH.upper(), "fr"), (CHINESE, "zh"), (SWEDISH, "sv")],
+        *[(ENGLISH + 20 * FRENCH, "fr"), (FRENCH + 3 * ENGLISH, "en"), ("Bonjour !", "en")],
+        *[(JARGON, "en"), (CHAT, "en"), (NAMES, "en"), ("12.5 | 300 | -4\n" * 99, "en")],
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_text_is_judged_if_it_is_long_enough(text, language):
+    assert language_of(text) == language
+
+
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--keep-spaces"], ["--from", "lines"], ["--from", "tokens"], ["--threads", "2"]],
+)
+def test_each_file_of_a_folder_gets_its_own_model(cli, options):
+    found = cli("parse", folder(a=ENGLISH, b=FRENCH, c=ENGLISH), *options)
+    english, french = (
+        words(cli("parse", f"in/{name}.txt", "--model", model, *options).out)
+        for name, model in [("a", "en-accurate"), ("b", "fr")]
     )
-    with caplog.at_level(logging.WARNING, "srcy"):
-        for _ in range(2000):
-            check.read(batch)
-            check.warn()
-    assert caplog.text.count(WARNING) == warnings
-    assert check.tally["passages"] < 100
+    assert (found.code, found.err) == (0, "")
+    assert words(found.out) == english + french + english
+
+
+def test_a_pipe_and_the_records_of_a_file_are_judged_too(cli):
+    assert "\tpartir\t" in cli("parse", stdin=FRENCH).out
+    records = "".join(json.dumps({"text": t}) + "\n" for t in [FRENCH, ENGLISH, CHINESE, FRENCH])
+    code, out, err = cli(
+        "parse", "--from", "jsonl", "--to", "jsonl", "--on-error", "skip", stdin=records
+    )
+    lemmas = [json.loads(line)["sentences"][0]["lemmas"] for line in out.splitlines()]
+    assert [{"partir", "leave"} & set(row) for row in lemmas] == [{"partir"}, {"leave"}, {"partir"}]
+    assert code == 0 and f"record 3 {MISSING}" in err
+
+
+@pytest.mark.parametrize(
+    "command", [["parse"], ["search", "--semgrex", "{$}"], ["measure"], ["draw"]], ids=" ".join
+)
+def test_a_language_with_no_model_is_an_error_unless_one_is_named(cli, command):
+    code, _, err = cli(*command, folder(a=ENGLISH, b=CHINESE))
+    assert code and f"b.txt: this {MISSING} ./models/zh" in err.replace("\\", "/")
+    assert cli(*command, "in/b.txt", "--on-error", "skip").code
+    code, _, err = cli(*command, folder(c=CHINESE), "--model", "en-fast")
+    assert (code, err.count("looks like Chinese, and en-fast is for English")) == (0, 1)
+
+
+def test_the_error_says_what_would_help(cli):
+    assert "the language 'sv', and srcy has no model" in cli("parse", stdin=SWEDISH).err
+    for command in ["parse", "--to", "brackets"], ["search", "--tregex", "NP"]:
+        code, _, err = cli(*command, stdin=FRENCH)
+        assert code and "looks like French" in err and "constituents" in err
+
+
+def test_a_folder_job_redoes_only_the_files_whose_model_has_changed(cli):
+    def parsed(*options):
+        return cli("parse", "in", "-o", "out/", *options).err
+
+    folder(a=ENGLISH, b=FRENCH, c=CHINESE)
+    assert "1 of 3 files failed" in parsed()
+    assert "skipped 2 of 3" in parsed()
+    assert "skipped 1 of 3" in parsed("--model", "en-accurate")
+    assert "\tpartir\t" not in Path("out/b.conllu").read_text(encoding="utf-8")
+    assert "1 of 3 files failed" in parsed()
+    assert "\tpartir\t" in Path("out/b.conllu").read_text(encoding="utf-8")
+
+
+def test_measure_gives_every_language_its_counts_and_dependency_measures(cli):
+    srcy.write(srcy.load(ROOT / "models/zh/zh.srcy")(CHINESE), "c.conllu")
+    code, out, err = cli("measure", folder(a=ENGLISH, b=FRENCH), "c.conllu")
+    english, french, chinese = csv.DictReader(io.StringIO(out))
+    assert (code, err) == (0, "") and all(english.values())
+    n_words = sum(tag != "PUNCT" for s in srcy.load("fr")(FRENCH) for tag in s.upos)
+    assert (french["W"], french["S"], chinese["S"]) == (str(n_words), "2", "2")
+    for row in french, chinese:
+        filled = {name for name, value in row.items() if value}
+        assert filled == {"doc_id", "W", "S", "MLS", "MDD", "dependency_depth"}
+
+
+def test_a_treebank_is_judged_only_if_it_needs_a_model(cli):
+    srcy.write(srcy.load(ROOT / "models/zh/zh.srcy")(CHINESE), "zh.conllu")
+    assert cli("search", "--semgrex", "{$}", "--count", "zh.conllu") == (0, "2\n", "")
+    assert cli("draw", "zh.conllu").code == 0
+    assert MISSING in cli("evaluate", "zh.conllu").err
+    srcy.write(srcy.load("fr")(FRENCH), "fr.conllu")
+    assert cli("evaluate", "fr.conllu") == cli("evaluate", "fr.conllu", "--model", "fr")

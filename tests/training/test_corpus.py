@@ -122,3 +122,14 @@ def test_past_its_limit_the_tokenizer_learns_from_runs_of_sentences_evenly_sprea
         sample.add(srcy.Sentence([str(number)]))
     expected = [start + i for start in (0, 256, 512, 768) for i in range(64)]
     assert [int(sentence.words[0]) for sentence in sample.sentences] == expected
+
+
+@pytest.mark.parametrize(("n_plain", "n_kept"), [(2, 2), (20, 21)])
+def test_a_treebank_of_tweets_does_not_teach_that_a_stop_goes_on(n_plain, n_kept):
+    def sentence(text):
+        words = text.replace(".", " .").split()
+        heads, labels = [0] + [1] * (len(words) - 1), ["root"] + ["dep"] * (len(words) - 1)
+        return srcy.Sentence(words, heads=heads, deprels=labels, text=text)
+
+    treebank = [sentence("Ho fame. Andiamo."), *[sentence("Ho sete.")] * n_plain]
+    assert len(small_corpus("fast", [treebank]).text_sample.sentences) == n_kept

@@ -23,6 +23,7 @@ cdef class Worker:
     cdef readonly Workspace work
     cdef uint32_t columns    # a bit for each that it can compute
     cdef Normalizer normalizer
+    cdef int32_t punct       # as Batch numbers it, if its arcs may not cross; or else -1
     # Each is None where it is not wanted.
     cdef Lemmatizer lemmatizer
     cdef Confidence arcs, phrases

@@ -37,6 +37,7 @@ from srcy.tree._flat cimport Phrase
 from .confidence cimport N_SURPRISALS
 from .endings cimport joined
 from .lemmatizer cimport MADE, NOT_FOUND
+from .punctuation cimport uncross
 
 import numpy as np
 
@@ -68,7 +69,7 @@ cdef inline Text own_tag(Batch batch, const Row* row, int column, Py_ssize_t wor
 cdef class Worker:
     def __init__(
         self, Names names not None, vocabulary, Lemmatizer lemmatizer, dict calibration not None,
-        Classifier functions, Enhancer enhancer,
+        Classifier functions, Enhancer enhancer, bint projective_punctuation,
     ):
         """`calibration` has weights, or None, for each parser whose confidence is wanted."""
         cdef int column
@@ -79,7 +80,9 @@ cdef class Worker:
         self.columns |= (names.counts[<int> DEPREL] > 0) << <int> HEAD
         self.columns |= (lemmatizer is not None) << <int> LEMMA
         self.columns |= (enhancer is not None) << <int> DEPS
-        self.enhancer = enhancer
+        self.enhancer, self.punct = enhancer, -1
+        if projective_punctuation and "punct" in vocabulary.dependency_labels:
+            self.punct = names.ids[<int> DEPREL][vocabulary.dependency_labels.index("punct")]
         if "dependencies" in calibration:
             self.arcs = Confidence(True, calibration["dependencies"])
             self.columns |= 1 << <int> CONFIDENCE
@@ -242,6 +245,14 @@ cdef class Worker:
             batch.columns[<int> DEPREL][at + i] = (
                 self.names.ids[<int> DEPREL][state.nodes[i + 1].label]
             )
+        # Without a swap no arcs cross. A head that the caller gave stays.
+        if computed >> <int> HEAD & 1 and state.n_swaps and self.punct >= 0:
+            if self.work.arc_constraints is None:
+                uncross(
+                    batch.columns[<int> HEAD] + at - 1, batch.columns[<int> DEPREL] + at - 1,
+                    self.punct, count,
+                    <int32_t*> reserve(&self.scratch, 3 * (count + 1) * sizeof(int32_t)),
+                )
         for i in range(count if computed >> <int> CONFIDENCE & 1 else 0):
             batch.columns[<int> CONFIDENCE][at + i] = batch.add_real(
                 self.arcs.values[first - 1 + i]

@@ -20,7 +20,7 @@ from srcy.cli.bench.timing import (
     single_sentences,
 )
 from srcy.cli.machine import describe_machine
-from srcy.cli.options import add_model, add_reading, counted_skips, settings_of
+from srcy.cli.options import MODEL_HELP, add_model, add_reading, counted_skips, settings_of
 from srcy.formats.paths import source_name
 from srcy.jobs.overwrite import check_output
 from srcy.model.model import Model
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "path", nargs="?", metavar="PATH", help="text or a treebank (default: synthetic text)"
     )
-    add_model(parser)
+    add_model(parser, MODEL_HELP)
     add_reading(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_output("-", [], model=options.model)
     start = time.perf_counter()
-    model = settings_of(options).load_model()
+    model = (settings := settings_of(options)).load_model()
     default = Parser(model).layers
     load_seconds = time.perf_counter() - start
     uses = _uses(default)
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
     result = {
         "srcy": srcy.__version__,
         **describe_machine(),
-        "model": options.model,
+        "model": settings.first_model,
         "text": None if options.path is None else source_name(options.path),
         "load_seconds": load_seconds,
         "passes": list(_passes(model, uses, sentences)),

@@ -37,7 +37,8 @@ def opening(
     sentences = []
     settings, splitter = Settings(encoding=encoding), cache(lambda: segmenter or _AtSpaces(path))
     inputs = find_inputs([path], settings, handle)
-    for sentence in _sentences(read_items(inputs, settings, "text", splitter, handle), splitter):
+    items = read_items(inputs, settings, "text", lambda *_: splitter(), handle)
+    for sentence in _sentences(items, splitter):
         sentences += [sentence] * bool(sentence.words)
         if (n_words := n_words - len(sentence.words)) <= 0:
             break

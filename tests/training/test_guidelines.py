@@ -1,0 +1,44 @@
+import dataclasses
+
+import srcy
+from srcy.training.guidelines import with_guidelines
+from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
+
+
+def parsed(model):
+    return list(srcy.Parser(model).parse_many(mixed(200)))
+
+
+def test_the_guidelines_bind_a_network_that_knows_nothing():
+    def faults(model):
+        arcs = [arc for s in parsed(model) for arc in zip(s.deprels, s.upos, strict=True)]
+        return sum(label == "det" and upos not in ("DET", "PRON") for label, upos in arcs)
+
+    model = untrained(small_corpus("fast", [CONLLU]))
+    assert faults(with_guidelines(model)) < faults(model) / 10
+
+
+def crossing_marks(sentence):
+    arcs = [sorted(arc) for arc in enumerate(sentence.heads, 1)]
+    return [
+        word
+        for word, (a, b) in enumerate(arcs, 1)
+        if sentence.deprels[word - 1] == "punct" and word not in sentence.heads
+        if any(a < c < b < d or c < a < d < b for c, d in arcs)
+    ]
+
+
+def test_no_arc_to_a_mark_crosses_another_and_no_other_arc_changes():
+    labels = ["dep", "dep", "punct", "root", "dep", "punct"]
+    gold = srcy.Sentence(list("ab,cd."), heads=[4, 5, 1, 0, 4, 2], deprels=labels)
+    trained = srcy.train("fast", [gold], **SIZES | {"epochs": 30, "restrictions": False})
+    free = srcy.parser.model_of(trained)
+    bound = dataclasses.replace(free, config=free.config.with_fields({"guidelines": True}))
+    inputs = [gold.words, *(gold.words[i:] + gold.words * 2 for i in range(6))]
+    before, after = (list(srcy.Parser(model).parse_many(inputs)) for model in (free, bound))
+    assert before[0].heads == gold.heads and after[0].heads == [4, 5, 2, 0, 4, 5]
+    for old, new in zip(before, after, strict=True):
+        moved = {word for word, head in enumerate(old.heads, 1) if head != new.heads[word - 1]}
+        assert moved <= set(crossing_marks(old)) and not crossing_marks(new)
+    given = srcy.Parser(bound).parse(gold.words, arcs={2: (1, "punct")})
+    assert given.heads[2] == 1
