@@ -1,138 +1,150 @@
-"""Builds the models of other languages than English.
+"""Builds the model of a language, from its recipe.
 
-    python tools/build_languages.py DATA [fr] [pt] ...
+    python tools/build_languages.py DATA [fr] [pt] ... [my/sv.toml]
 
-tools/languages/recipes.py names each language's files under DATA, and requirements.txt beside it
-the packages to install. The word vectors and the trained networks are kept in runs/, so a second
-run only trains the tokenizer again, and one that is stopped goes on from its checkpoint. Delete a
-language's files there to start it afresh.
+A recipe names a treebank and raw text under DATA. If the text has no labels yet, a teacher is
+trained and labels it, which needs tools/teachers/requirements.txt. Otherwise
+tools/languages/requirements.txt is enough. A run that is stopped goes on from its files in runs/.
 """
 
 import argparse
 import functools
+import gc
 import logging
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from describe_model import with_test_scores
 from languages import subwords
-from languages.guidelines import with_guidelines
-from languages.recipes import RECIPES, SETTINGS, Recipe
+from languages.first_tokenizer import word_list
+from languages.recipes import RECIPES, Recipe, find_recipe
 from languages.simplified import simplified_copies
-from languages.widths import with_both_widths
-from languages.word_lists import write_word_list
+from languages.training_data import NOT_GOLD, TrainingData
+from teachers import building
+from teachers.labels import sources
 
 import srcy
-from srcy import Sentence
 from srcy.model import container, file
 from srcy.model.model import Model
+from srcy.model.presets import find_preset
+from srcy.training.epoch_log import EpochLog
+from srcy.training.fitting import fit
+from srcy.training.run import read_corpus
 from srcy.training.scores import measure
-from srcy.training.tokenizer.run import train_tokenizer
-from srcy.training.tokenizer.word_list import read_word_list
 from srcy.training.treebanks import Treebank
 
-Weighted = list[tuple[list[Sentence], float]]
+# The rows of words, affixes and subwords are held to what keeps a file under 8 MB.
+SETTINGS: dict[str, Any] = {
+    "epochs": 10,
+    "batch_size": 1500,
+    "input_dropout": 0.12,
+    "hidden_dropout": 0.08,
+    "exploration_start": 0.4,
+    "token_width": 80,
+    "subwords": subwords.SLOTS,
+    "vocabulary": 12_000,
+    "affix_buckets": 16_384,
+    "guidelines": True,
+    "model_labelled": NOT_GOLD,
+}
+LEXICON_FORMS = 120_000
+TEXT_CREDITS = "Model-labelled text, whose sources are credited in the package's LICENSE.txt"
 encoder_pieces = functools.cache(subwords.download)
 
 
-def training_data(recipe: Recipe, data: Path) -> Weighted:
-    files = {recipe.files.format("train"): 1.0} | recipe.extra
-    sets = [(recipe.read(data / name), weight) for name, weight in files.items()]
-    if recipe.copies:
-        sets += [(list(recipe.copies(part)), 0.5) for part, _ in sets]
-    if not recipe.spaces:
-        sets = [(with_both_widths(part), weight) for part, weight in sets]
-    if not recipe.simplified:
-        return sets
-    copies = [(list(simplified_copies(part)), weight) for part, weight in sets]
-    return [(part, weight / 2) for part, weight in sets + copies]
+def word_vectors(data: TrainingData, width: int) -> Path:
+    recipe = data.recipe
+    if not (path := data.runs / f"{recipe.language}.vectors-{width}").exists():
+        treebank, labelled = (list(part.sentences) for part in data.treebanks[:2])
+        sentences = [*treebank, *labelled[::3]]
+        pieces = subwords.of_language(encoder_pieces(), sentences, recipe.pieces, recipe.spaces)
+        container.write(path, subwords.reduced(pieces, sentences, width).text().encode())
+    return path
 
 
-def networks(language: str, sets: Weighted, dev: Path, runs: Path) -> Model:
-    """All but the tokenizer."""
-    recipe = RECIPES[language]
-    trained, vectors, checkpoint = (
-        runs / f"{language}.{kind}" for kind in ("networks", "vectors", "checkpoint")
-    )
-    settings = SETTINGS | recipe.settings
-    if not trained.exists():
-        if not vectors.exists():
-            sentences = [sentence for part, _ in sets for sentence in part]
-            pieces = subwords.of_language(encoder_pieces(), sentences, recipe.pieces, recipe.spaces)
-            pieces = subwords.reduced(pieces, sentences, settings["token_width"])
-            container.write(vectors, pieces.text().encode())
-        srcy.train(
-            *("accurate", sets, recipe.read(dev)),
-            checkpoint=checkpoint,
-            resume=True,
-            word_vectors=vectors,
-            tokenizer=False,
-            **settings,
-        ).save(trained)
-        checkpoint.unlink()
-    return file.load_model(trained)
+def lexicon(data: TrainingData) -> Path | str:
+    from wordfreq import get_frequency_dict
+
+    language = data.recipe.language
+    if not (text := data.lemmas.lexicon(get_frequency_dict(language), LEXICON_FORMS)):
+        return ""
+    container.write(path := data.runs / f"{language}.lexicon", text.encode())
+    return path
 
 
-def build(language: str, data: Path, runs: Path) -> Model:
-    recipe = RECIPES[language]
-    dev, test = (data / recipe.files.format(part) for part in ("dev", "test"))
-    sets = training_data(recipe, data)
-    model = with_guidelines(networks(language, sets, dev, runs))
-    sentences = [sentence for part, _ in sets for sentence in part]
-    fields = {
-        "language": language,
-        "licence": recipe.licence,
-        "credits": f"{recipe.credits}\n{subwords.CREDITS}",
-        "tokenizer": True,
-        "word_vectors": subwords.ENCODER,
+def trained(data: TrainingData) -> Model:
+    recipe, settings = data.recipe, SETTINGS | data.recipe.settings
+    files = {
+        "word_vectors": word_vectors(data, settings["token_width"]),
+        "lexicon": lexicon(data) if recipe.lemma_list else "",
+        "word_list": word_list(recipe, data.runs),
     }
-    word_list = []
-    if not recipe.spaces:
-        write_word_list(language, listed := runs / f"{language}.words")
-        word_list = read_word_list(listed)
-    tokenizer = train_tokenizer(sentences, language=language, word_list=word_list)
-    model = replace(model, config=model.config.with_fields(fields), tokenizer=tokenizer, scores={})
-    model = with_test_scores(model, [str(dev), str(test)])
-    if recipe.simplified:
-        copies = [Treebank(f"{test.name}, simplified", [*simplified_copies(srcy.read(test))], 1)]
-        scores = model.scores | measure(model, copies) | measure(model, copies, raw=True)
-        model = replace(model, scores=scores)
-    return model
+    about = {
+        "language": recipe.language,
+        "licence": recipe.licence,
+        "credits": f"{recipe.credits}\n{subwords.CREDITS}\n{TEXT_CREDITS}",
+    }
+    config = find_preset("accurate").with_fields(settings | files | about)
+    checkpoint = data.runs / f"{recipe.language}.checkpoint"
+    model, _ = fit(
+        read_corpus(config, data.treebanks),
+        [Treebank("dev", recipe.part(data.data, "dev"), 1)],
+        checkpoint=checkpoint,
+        resume=True,
+        on_epoch=EpochLog(checkpoint.with_suffix(".log"), checkpoint.exists()),
+    )
+    # In place of their paths, which mean nothing on another machine.
+    names = {"lexicon": recipe.lemma_list, "word_list": recipe.word_list}
+    return replace(model, config=config.with_fields(names | {"word_vectors": subwords.ENCODER}))
+
+
+def with_scores(model: Model, data: TrainingData) -> Model:
+    """On the dev and test files, from gold words and from raw text."""
+    recipe, scores = data.recipe, {}
+    for part in "dev", "test":
+        name, (treebank, named) = Path(recipe.treebank.format(part)).name, data.gold(part)
+        sets = [Treebank(name, treebank, 1)]
+        if recipe.simplified:
+            sets.append(Treebank(f"{name}, simplified", [*simplified_copies(treebank)], 1))
+        scores |= measure(model, sets) | measure(model, sets, raw=True)
+        scores |= measure(model, [Treebank(f"{part} entities", named, 1)] if named else [])
+    return replace(model, scores=scores)
+
+
+def build(recipe: Recipe, options: argparse.Namespace) -> None:
+    building.build(options, recipe, sources(options.data, recipe))
+    data = TrainingData(recipe, options.data, options.labels, options.runs)
+    path = options.output / recipe.language / f"{recipe.language}.srcy"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    container.write(path, file.to_bytes(with_scores(trained(data), data)))
+    logging.getLogger("srcy").info(f"wrote {path}, {path.stat().st_size:,} bytes")
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    arguments.add_argument("data", type=Path)
+    building.add_arguments(arguments)
     arguments.add_argument(
-        "languages",
-        nargs="*",
-        metavar="language",
-        help=f"of {', '.join(RECIPES)}; default: all that DATA has",
+        "recipes", nargs="*", metavar="recipe", help=f"a .toml file, or of {', '.join(RECIPES)}"
     )
-    arguments.add_argument("--runs", type=Path, default=Path("runs"), help="default: %(default)s")
     arguments.add_argument(
         "--output", type=Path, default=Path("models"), help="gets XX/XX.srcy; default: %(default)s"
     )
     options = arguments.parse_intermixed_args()
-    if unknown := set(options.languages) - RECIPES.keys():
-        arguments.error(f"there is no recipe for {min(unknown)}: use {', '.join(RECIPES)}")
-    lacking = {name: recipe.lacking(options.data) for name, recipe in RECIPES.items()}
-    languages = options.languages or [name for name in RECIPES if not lacking[name]]
-    for language in languages or RECIPES:
-        if lacking[language]:
-            arguments.error(f"{language} needs {lacking[language][0]}")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    options.runs.mkdir(parents=True, exist_ok=True)
-    for language in languages:
-        path = options.output / language / f"{language}.srcy"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            container.write(path, file.to_bytes(build(language, options.data, options.runs)))
-        except srcy.SrcyError as error:
-            sys.exit(str(error))
-        logging.getLogger("srcy").info(f"wrote {path}, {path.stat().st_size:,} bytes")
+    try:
+        recipes = list(map(find_recipe, options.recipes or RECIPES))
+        for recipe in recipes:
+            for path in recipe.lacking(options.data):
+                arguments.error(f"{recipe.language} needs {path}")
+        options.runs.mkdir(parents=True, exist_ok=True)
+        for recipe in recipes:
+            build(recipe, options)
+            gc.collect()
+    except srcy.SrcyError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
+    gc.set_threshold(1_000_000)  # the corpus is millions of objects, with no cycles
     main()

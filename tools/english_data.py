@@ -11,7 +11,7 @@ from labeller import standoff
 from labeller.alterations import altered_copies, no_stop, with_altered_copies
 from labeller.fragments import fragments
 from labeller.plausibility import GoldProductions
-from labeller.sources import HeldOut, text_of
+from labeller.sources import HeldOut, text_of, with_text
 from teachers.conventions import settle
 from teachers.entities import add_entities, whole_amounts
 from teachers.labels import ENGLISH, labels_file
@@ -116,7 +116,7 @@ class English:
         files = [self.data / name for name in GOLD if ".mrg" in name]
         return GoldProductions(chain.from_iterable(map(srcy.read, files)))
 
-    def labelled(self, name: str, with_text: bool = False) -> Iterator[Sentence]:
+    def labelled(self, name: str, has_text: bool = False) -> Iterator[Sentence]:
         text = text_of(self.data / ENGLISH[name])
         for start, sentence in standoff.passages(labels_file(name, self.labels), text):
             if self.exclude and sentence.words in self._held_out:
@@ -124,7 +124,7 @@ class English:
             if sentence.tree and not self._productions.admit(sentence):
                 sentence.tree = None
             sentence.entities = sentence.entities and list(whole_amounts(sentence))
-            yield _with_text(sentence, text, start) if with_text else sentence
+            yield with_text(sentence, text, start) if has_text else sentence
 
     @cached_property
     def sample(self) -> list[Sentence]:
@@ -151,14 +151,6 @@ class English:
         cut = fragments(whole, Random(0))
         unseen = (sentence for sentence in cut if sentence.words not in self._held_out)
         return [*sets, Treebank("copies", unseen, 1)]
-
-
-def _with_text(sentence: Sentence, text: str, start: int) -> Sentence:
-    end = start
-    for token in sentence.tokens:
-        end = text.index(token.text, end) + len(token.text)
-    sentence.text = " ".join(text[start:end].split())
-    return sentence
 
 
 def _some_unstopped(sentences: Iterable[Sentence], chance: Random) -> Iterator[Sentence]:

@@ -1,8 +1,8 @@
 """The recipes, on a data folder of a few sentences and an encoder of a few random vectors."""
 
-import dataclasses
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,9 +10,8 @@ import pytest
 import srcy
 from srcy.parser import model_of
 from tests.manual.pages import ROOT
-from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
+from tests.small import CONLLU, SIZES
 from tools.languages import conversions, subwords
-from tools.languages.guidelines import with_guidelines
 from tools.languages.second_person import second_person_copies
 from tools.languages.simplified import simplified_copies
 from tools.languages.widths import with_both_widths
@@ -21,50 +20,82 @@ PIECES = ["▁the", "▁dog", "▁zebra", "▁собака", "中", *"abcdefghij
 ENCODER = subwords.Subwords(PIECES, np.random.default_rng(0).random((len(PIECES), 40), np.float32))
 
 
+RECIPE = """
+language = "sv"
+treebank = "{}.conllu"
+texts = ["*.txt"]
+licence = "MIT"
+credits = "A few sentences"
+"""
+TEXT = "Zebras bark. The old dogs chased cats.\n"
+
+
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tools")
     import build_languages
+    from labeller import sources, standoff
 
-    (tmp_path / "UD_German-GSD").mkdir()
+    monkeypatch.chdir(tmp_path)
     for part in "train", "dev", "test":
-        shutil.copy(CONLLU, tmp_path / f"UD_German-GSD/de_gsd-ud-{part}.conllu")
-    small = dataclasses.replace(build_languages.RECIPES["de"], settings=SIZES | {"epochs": 1})
-    monkeypatch.setitem(build_languages.RECIPES, "de", small)
+        shutil.copy(CONLLU, f"{part}.conllu")
+    Path("sv.toml").write_text(RECIPE)
+    Path("news.txt").write_text(TEXT)
+    Path("labels/sv").mkdir(parents=True)
+    labelled = [sources.Passage(s.tokens[0].start, s) for s in srcy.load()(TEXT)]
+    for passage in labelled:
+        passage.sentence.tree = None
+    standoff.write(labelled, TEXT, Path("labels/sv/news.labels.bz2"))
+    monkeypatch.setattr(build_languages, "SETTINGS", build_languages.SETTINGS | SIZES)
     monkeypatch.setattr(build_languages, "encoder_pieces", lambda: ENCODER)
     monkeypatch.setattr(build_languages.logging, "basicConfig", lambda **_: None)
-    monkeypatch.chdir(tmp_path)
 
-    def run(*languages):
-        monkeypatch.setattr(sys, "argv", ["", str(tmp_path), *languages])
+    def run(*recipes):
+        monkeypatch.setattr(sys, "argv", ["", ".", "--labels", "labels", *recipes])
         build_languages.main()
-        return (tmp_path / "models/de/de.srcy").read_bytes()
 
     return run
 
 
-def test_the_command_builds_a_whole_model_and_the_same_from_its_kept_networks(
-    build, tmp_path, monkeypatch
-):
-    first = build()
-    model = model_of(parser := srcy.load("models/de/de.srcy"))
-    assert (model.config.language, model.config.licence) == ("de", "CC-BY-SA-4.0")
-    assert "UD German GSD" in model.config.credits and subwords.ENCODER in model.config.credits
-    assert "las" in model.scores["de_gsd-ud-test.conllu, from raw text"]
+def test_one_file_declares_a_language_and_one_command_builds_its_whole_model(build, tmp_path):
+    build("sv.toml")
+    model = model_of(parser := srcy.load("models/sv/sv.srcy"))
+    assert (model.config.language, model.config.licence) == ("sv", "MIT")
+    assert "A few sentences" in model.config.credits and subwords.ENCODER in model.config.credits
+    assert "las" in model.scores["test.conllu, from raw text"]
     assert ("conj", "left") in model.restrictions.never["side"]
-    assert str(tmp_path).encode() not in first and b"runs/" not in first
+    assert "Zebras" in model.vocabulary.forms and "runs" not in repr(model.config)
     assert parser("Zebras bark")[0].lemmas
-    monkeypatch.setattr(srcy, "train", None)
-    assert build("de") == first
 
 
 @pytest.mark.parametrize(
-    ("language", "message"), [("xx", "no recipe for xx"), ("es", "es_ancora-ud-train.conllu")]
+    ("recipe", "message"),
+    [("xx", "no recipe for xx"), ("es", "es needs"), ("train.toml", "is not a recipe")],
 )
-def test_an_unknown_language_or_a_missing_file_stops_it_at_once(build, capsys, language, message):
-    with pytest.raises(SystemExit):
-        build("de", language)
-    assert message in capsys.readouterr().err
+def test_an_unknown_language_or_a_missing_file_stops_it_at_once(build, capsys, recipe, message):
+    with pytest.raises(SystemExit) as stop:
+        build("sv.toml", recipe)
+    assert message in capsys.readouterr().err + str(stop.value)
+    assert not Path("models").exists()
+
+
+def test_labelled_words_get_the_lemmas_that_the_treebank_the_list_or_the_text_vouch_for(build):
+    from languages.lemmas import Lemmas
+
+    def tagged(text):
+        words, lemmas, upos, feats = zip(*map(str.split, text.split(",")), strict=True)
+        return srcy.Sentence(words, lemmas=lemmas, upos=upos, feats=feats)
+
+    nouns = [f"{x} {x} NOUN N=1, {x}s {x} NOUN N=2" for x in "cat dog hen pig cow owl".split()]  # noqa: SIM905
+    treebank = tagged(", ".join([*nouns, "boxes box NOUN N=2", "is be AUX _"]))
+    text = tagged(
+        "Foxes _ NOUN N=2, fox _ NOUN N=1, geese _ NOUN N=2, saws _ NOUN N=2, "
+        "is _ AUX _, yon _ DET _"
+    )
+    listed = [("geese", "goose", "NOUN"), ("saws", "see", "VERB"), ("mice", "mouse", "NOUN")]
+    (lemmas := Lemmas([treebank], [text], iter(listed))).add(text)
+    assert text.lemmas == ["fox", "fox", "goose", "saw", "be", "_"]
+    assert lemmas.lexicon({"mice": 1}, 9) == "mice\tmouse\tNOUN\nmouse\tNOUN\n"
 
 
 def test_a_language_gets_the_pieces_of_its_script():
@@ -170,13 +201,3 @@ def test_a_third_of_the_sentences_change_the_width_of_marks_and_numbers():
     assert changed.words == changed.lemmas == ["1.5", ",", "２０", "？"]
     assert changed.text == "1.5, ２０？"
     assert [other.text for other in others] == ["1.5， 20?"] * 2
-
-
-def test_the_guidelines_bind_a_network_that_knows_nothing():
-    def faults(model):
-        parsed = srcy.Parser(model).parse_many(mixed(200))
-        arcs = [arc for s in parsed for arc in zip(s.deprels, s.upos, strict=True)]
-        return sum(label == "det" and upos not in ("DET", "PRON") for label, upos in arcs)
-
-    model = untrained(small_corpus("fast", [CONLLU]))
-    assert faults(with_guidelines(model)) < faults(model) / 10

@@ -26,6 +26,8 @@ from .spans import to_tree
 WEIGHTS = "weights.pt"
 INVENTORY = "inventory.json"
 SIZES = "sizes"
+# Words. On a CPU a larger batch's vectors no longer fit the cache.
+BATCH_SIZE = 2000 if torch.cuda.is_available() else 600
 
 # From a token, and the probabilities that it has one word, two words and so on, its words.
 Split = Callable[[str, list[float]], list[str]]
@@ -100,7 +102,7 @@ class Labeller:
         sentences: Sequence[Sentence],
         treebank: str = "",
         split: Split | None = None,
-        batch_size: int = 2000,
+        batch_size: int = BATCH_SIZE,
     ) -> list[Sentence]:
         """New sentences with every layer, by that treebank's conventions, in order.
 
@@ -132,7 +134,7 @@ class Labeller:
         results: list[bio.Spans] = [[] for _ in examples]
         self.network.eval()
         with torch.no_grad(), self.precision():
-            for batch in self.batcher.batches(examples, 2000):
+            for batch in self.batcher.batches(examples, BATCH_SIZE):
                 tokens = self.batcher.tokens([examples[i] for i in batch])
                 words = self.batcher.words([sentences[i] for i in batch])
                 vectors = self.network.vectors(*self.network(tokens), words)

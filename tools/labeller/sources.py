@@ -47,6 +47,15 @@ def bare(sentence: Sentence) -> Sentence:
     return from_tokens((token.text, token.words) for token in sentence.tokens)
 
 
+def with_text(sentence: Sentence, text: str, start: int) -> Sentence:
+    """Give the sentence its part of the text, in which it begins at `start`."""
+    end = start
+    for token in sentence.tokens:
+        end = text.index(token.text, end) + len(token.text)
+    sentence.text = " ".join(text[start:end].split())
+    return sentence
+
+
 def is_running_text(path: Path) -> bool:
     return format_of(path) == "text"
 

@@ -31,17 +31,17 @@ _MECAB_HEADER = struct.Struct("<10I32x")
 _MECAB_ENTRY = np.dtype([("ids", "<u2", 3), ("cost", "<i2"), ("features", "<u4"), ("", "<u4")])
 
 
-def write_word_list(language: str, path: Path) -> None:
-    """Write the commonest words of `zh` or `ja`."""
+def text(name: str) -> str:
+    """The commonest words of `chinese` or `japanese`, each with its UPOS."""
     tags: dict[str, str] = {}
-    for word, tag in {"zh": _chinese, "ja": _japanese}[language]():
+    for word, tag in {"chinese": _chinese, "japanese": _japanese}[name]():
         tags.setdefault(word, tag)
         if len(tags) == MOST_WORDS:
             break
-    path.write_text("".join(f"{word}\t{tag}\n" for word, tag in tags.items()), encoding="utf-8")
+    return "".join(f"{word}\t{tag}\n" for word, tag in tags.items())
 
 
-def _package_file(package: str, name: str) -> Path:
+def package_file(package: str, name: str) -> Path:
     return Path(str(distribution(package).locate_file(name)))
 
 
@@ -55,7 +55,7 @@ def _chinese() -> Iterator[tuple[str, str]]:
     from opencc import OpenCC
 
     traditional = OpenCC("s2tw").convert
-    lines = _package_file("jieba", "jieba/dict.txt").read_text(encoding="utf-8").splitlines()
+    lines = package_file("jieba", "jieba/dict.txt").read_text(encoding="utf-8").splitlines()
     for word, _, tag in sorted(map(str.split, lines), key=lambda cells: -int(cells[1])):
         upos = _upos(tag, _JIEBA_UPOS)
         yield from ((word, upos), (traditional(word), upos))
@@ -71,7 +71,7 @@ def _japanese() -> Iterator[tuple[str, str]]:
 
 def _unidic() -> Iterator[tuple[str, str]]:
     """Read MeCab's compiled dictionary. An entry with a lower cost is more likely."""
-    data = _package_file("unidic-lite", "unidic_lite/dicdir/sys.dic").read_bytes()
+    data = package_file("unidic-lite", "unidic_lite/dicdir/sys.dic").read_bytes()
     _, _, _, count, _, _, trie_size, entries_size, _, _ = _MECAB_HEADER.unpack_from(data)
     entries = np.frombuffer(data, _MECAB_ENTRY, count, _MECAB_HEADER.size + trie_size)
     features = _MECAB_HEADER.size + trie_size + entries_size

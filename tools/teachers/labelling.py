@@ -1,6 +1,7 @@
 """Labels one language's texts with its teacher."""
 
 import logging
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -11,20 +12,27 @@ from labeller import standoff
 from labeller.inventory import language_of
 from labeller.model import Labeller
 from labeller.sources import Passage, fit_to_label, paragraphs, passages, sample
+from languages.first_tokenizer import first_tokenizer
+from languages.recipes import Recipe
 
 import srcy
 from srcy import Sentence
 
 from . import multilingual
 from .amounts import Amounts
-from .labels import held_out_text, source_text, sources
+from .labels import english_held_out, english_sources, held_out, source_text, sources
 from .multiwords import Multiwords
-from .splitting import EAST_ASIAN, Splitter, by_teacher, by_tokenizer, tokenizer_of
+from .splitting import Splitter, by_mecab, by_teacher, by_tokenizer
+from .tokens import by_pattern
 
 # Sentences are batched by length within a chunk, so a larger one wastes less on padding.
 CHUNK = 10_000
 # How much of a sample each text makes up, against 1 for the rest. Everyday sentences come first.
 SHARES = {"tatoeba": 5, "commonvoice": 1.5, "handbook": 0.4}
+# A text has at least this many tokens for each word between spaces.
+_TOKENS_A_WORD = 1.1
+# Verse with slashes between its lines, and the entities of HTML.
+_ODD = re.compile(r" / |&#?\w+;")
 # Translations leave some paragraphs in English.
 _ENGLISH = frozenset(["the", "and", "with", "that", "this", "you", "which", "are", "from", "be"])
 
@@ -53,9 +61,9 @@ class English:
         self, teacher: Labeller, data: Path, exclude: Iterable[Path], n_words: int | None
     ) -> None:
         self.teacher, self.amounts, self.n_words = teacher, Amounts(), n_words
-        self.sources = sources(data, "en")
+        self.sources = english_sources(data)
         self.splitter = srcy.load("en-fast", layers=[])
-        self.held_out = held_out_text(data, "en", exclude)
+        self.held_out = english_held_out(data, exclude)
 
     def write(self, name: str, path: Path) -> None:
         source = self.sources[name]
@@ -71,42 +79,53 @@ class English:
 
 
 class OtherLanguage:
-    """Labels about `n_words` words between spaces, or in EAST_ASIAN all that there is."""
+    """Labels `n_words` tokens, or all that there are."""
 
     def __init__(
         self,
-        language: str,
+        recipe: Recipe,
         teacher: Labeller,
         data: Path,
         exclude: Iterable[Path],
-        folder: Path,
+        runs: Path,
         n_words: int,
     ) -> None:
-        self.language, self.teacher = language, teacher
-        self.texts = {name: source_text(path) for name, path in sources(data, language).items()}
-        self.held_out = held_out_text(data, language, exclude)
-        tokenize = by_tokenizer(tokenizer_of(language, data, folder))
-        if language == "zh":
-            tokenize = by_teacher(teacher, tokenize)
-        self.splitter = Splitter(language, tokenize, self.texts.values())
+        self.recipe, self.teacher = recipe, teacher
+        self.texts = {name: source_text(path) for name, path in sources(data, recipe).items()}
+        tokenizer = first_tokenizer(recipe, data, runs)
+        self.held_out = held_out(data, recipe, tokenizer, exclude)
+        tokenize = by_pattern if recipe.cased else by_tokenizer(tokenizer)
+        if recipe.segmenter == "teacher":
+            tokenize = by_teacher(teacher, recipe, tokenize)
+        elif recipe.segmenter == "mecab":
+            tokenize = by_mecab()
+        self.splitter = Splitter(recipe, tokenize, self.texts.values())
         self.split, self.quotas = None, {}
         if self.splitter.sentences:
-            names = [name for name in multilingual.WEIGHTS if language_of(name) == language]
-            treebanks = (multilingual.read(data, name) for name in names)
-            self.split = Multiwords(language, treebanks, self.splitter.sentences.counts)
-        if language not in EAST_ASIAN:
-            self.quotas = quotas({name: len(t.split()) for name, t in self.texts.items()}, n_words)
+            names = (n for n in recipe.teacher_treebanks if language_of(n) == recipe.language)
+            others = [multilingual.other_treebank(recipe, data, name) for name in names]
+            treebanks = [recipe.part(data, "train"), *others]
+            self.split = Multiwords(recipe, treebanks, self.splitter.sentences.counts)
+            sizes = {name: int(_TOKENS_A_WORD * len(t.split())) for name, t in self.texts.items()}
+            self.quotas = quotas(sizes, n_words)
+
+    def passages(self, name: str) -> list[Passage]:
+        """Those to label. A sample is of whole paragraphs."""
+        shuffled = [found for found in paragraphs(self.texts[name]) if not _ODD.search(found[0])]
+        Random(0).shuffle(shuffled)
+        found = (p for p in self.splitter.passages(shuffled) if not _is_english(p.sentence))
+        chosen, left = [], self.quotas.get(name, math.inf)
+        for passage in fit_to_label(found, self.held_out, name):
+            chosen.append(passage)
+            if (left := left - len(passage.sentence.words)) <= 0:
+                break
+        return sorted(chosen, key=lambda passage: passage.start)
 
     def write(self, name: str, path: Path) -> None:
-        # Verse is quoted with slashes between its lines.
-        chosen = [found for found in paragraphs(self.texts[name]) if " / " not in found[0]]
-        if name in self.quotas:
-            chosen = _sample(chosen, self.quotas[name])
-        found = (p for p in self.splitter.passages(chosen) if not _is_english(p.sentence))
-        write_labels(fit_to_label(found, self.held_out, name), self._label, self.texts[name], path)
+        write_labels(iter(self.passages(name)), self._label, self.texts[name], path)
 
     def _label(self, sentences: list[Sentence]) -> list[Sentence]:
-        return self.teacher.label(sentences, multilingual.MAIN[self.language], self.split)
+        return self.teacher.label(sentences, self.recipe.name, self.split)
 
 
 def quotas(sizes: dict[str, int], n_words: int) -> dict[str, int]:
@@ -120,15 +139,6 @@ def quotas(sizes: dict[str, int], n_words: int) -> dict[str, int]:
         left -= result[name]
         del shares[name]
     return result
-
-
-def _sample(found: list[re.Match[str]], n_words: int) -> list[re.Match[str]]:
-    Random(0).shuffle(found)
-    chosen = []
-    while found and n_words > 0:
-        chosen.append(found.pop())
-        n_words -= len(chosen[-1][0].split())
-    return sorted(chosen, key=re.Match.start)
 
 
 def _is_english(sentence: Sentence) -> bool:

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from labeller import standoff
 from labeller.sources import HeldOut, is_running_text, text_of
+from languages.entity_sets import entity_set
+from languages.recipes import Recipe
 
 import srcy
-from srcy import Sentence
+from srcy import Parser, Sentence
 
-from . import entities, multilingual
+from . import entities
 
 LABELS = Path(__file__).resolve().parents[2] / "labels"
 
@@ -32,12 +34,15 @@ HELD_OUT = [
 _UNLABELLED = ("germeval", "factrueval")
 
 
-def sources(data: Path, language: str) -> dict[str, Path]:
-    """The language's names under labels/, and their texts' files."""
-    if language == "en":
-        return {name: data / path for name, path in ENGLISH.items()}
-    paths = [*data.glob(f"text-other/{language}/*.txt.xz"), *data.glob(f"ud/{language}/extra-*")]
-    names = {f"{language}/{path.name.partition('.')[0]}": path for path in sorted(paths)}
+def english_sources(data: Path) -> dict[str, Path]:
+    """The names under labels/, and their texts' files."""
+    return {name: data / path for name, path in ENGLISH.items()}
+
+
+def sources(data: Path, recipe: Recipe) -> dict[str, Path]:
+    """The same for another language."""
+    paths = sorted(path for pattern in recipe.texts for path in data.glob(pattern))
+    names = {f"{recipe.language}/{path.name.partition('.')[0]}": path for path in paths}
     return {name: path for name, path in names.items() if not name.endswith(_UNLABELLED)}
 
 
@@ -48,27 +53,23 @@ def source_text(path: Path) -> str:
     return text_of(path)
 
 
-def held_out_text(data: Path, language: str = "en", more: Iterable[Path] = ()) -> HeldOut:
-    """The language's dev and test files, of trees and of entities, and the benchmark's text."""
-    english = srcy.load("en-fast", layers=[])
-    if language == "en":
-        held_out = HeldOut([*(data / path for path in HELD_OUT), *more], english)
-    else:
-        folders = [data / "ud" / language, *[data / "sequoia"] * (language == "fr")]
-        files = [path for folder in folders for path in folder.glob("[dt]e*.conllu.*")]
-        held_out = HeldOut([*files, data / BENCHMARK, *more], english)
-    for path in data.glob(f"ner/{language}/*-[dt]e*.iob2.xz"):
+def english_held_out(data: Path, more: Iterable[Path] = ()) -> HeldOut:
+    """The dev and test files, of trees and of entities, and the benchmark's text."""
+    paths = [*(data / path for path in HELD_OUT), *more]
+    held_out = HeldOut(paths, srcy.load("en-fast", layers=[]))
+    for path in data.glob("ner/en/*-[dt]e*.iob2.xz"):
         held_out.add(entities.read_iob2(path))
-    documents = []
-    if language == "fr":
-        documents = multilingual.winer(data, "dev") + multilingual.winer(data, "test")
-    elif language == "ru":
-        documents = [d for path in data.glob("ner/ru/*.jsonl.xz") for d in entities.records(path)]
-    if documents:
-        texts = (document["text"] for document in documents)
-        for sentences in multilingual.ready_model(language).pipe(texts):
-            held_out.add(sentences)
     return held_out
+
+
+def held_out(data: Path, recipe: Recipe, tokenizer: Parser, more: Iterable[Path] = ()) -> HeldOut:
+    """The same for another language."""
+    paths = [data / recipe.treebank.format(part) for part in ("dev", "test")]
+    paths += [path for pattern in (*recipe.held_out, BENCHMARK) for path in data.glob(pattern)]
+    result = HeldOut([*paths, *more], tokenizer)
+    for part in ("dev", "test") if recipe.entities else ():
+        result.add(entity_set(recipe, data, part, tokenizer))
+    return result
 
 
 def labels_file(name: str, folder: Path = LABELS) -> Path:

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from languages.recipes import Recipe
+
 from srcy import Sentence
 
 _ITALIAN = "(?:(me|te|ce|ve|se|glie)(l[oaie]|ne)|(mi|ti|ci|vi|si|gli|l[oaie]|ne))"
@@ -24,30 +26,21 @@ _LEAST_COUNT = 3
 # How sure the teacher must be of a split. Treebanks have so few commands that it underrates those,
 # so it takes little where the raw text has the verb, and less where the spelling shows a pronoun.
 _UNKNOWN_VERB, _KNOWN_VERB, _MARKED_VERB = 0.8, 0.02, 0.0005
-# Contractions that a small treebank lacks.
-_CONTRACTIONS = {
-    "de": "ans:an+das aufs:auf+das beim:bei+dem durchs:durch+das fürs:für+das ins:in+das "
-    "übers:über+das ums:um+das unterm:unter+dem vorm:vor+dem",
-    "fr": "desquels:de+lesquels desquelles:de+lesquelles",
-    "it": "coi:con+i sugli:su+gli sullo:su+lo dagli:da+gli glielo:glie+lo gliela:glie+la "
-    "glieli:glie+li gliele:glie+le gliene:glie+ne",
-}
 
 
 class Multiwords:
     def __init__(
-        self, language: str, treebanks: Iterable[Iterable[Sentence]], counts: Mapping[str, int]
+        self, recipe: Recipe, treebanks: Iterable[Iterable[Sentence]], counts: Mapping[str, int]
     ) -> None:
         """The main treebank comes first. `counts` has the words of the raw text."""
-        self.language, self.counts = language, counts
+        self.language, self.counts = recipe.language, counts
         self.contractions: dict[str, list[str]] = {}
         self.whole: Counter[str] = Counter()
         self.split: Counter[str] = Counter()
         for treebank in treebanks:
             self._learn(treebank)
-        for entry in _CONTRACTIONS.get(language, "").split():
-            form, words = entry.split(":")
-            self.contractions.setdefault(form, words.split("+"))
+        for form, words in recipe.contractions.items():
+            self.contractions.setdefault(form, words.split())
 
     def __call__(self, token: str, chances: list[float]) -> list[str]:
         form = token.lower().replace("’", "'")

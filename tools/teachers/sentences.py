@@ -8,12 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-# A word with any stops inside it, then a stop if it has one, and the first letter of the next word.
-_WORD = re.compile(r"(?<![\w.-])([^\W\d_]+(?:\.-?[^\W\d_]{1,3})*)(\.(?!\.))?(?=[ \u00a0]?(\S?))")
+# A word with any stops inside it, then a stop if it has one, and how the next word begins.
+_WORD = re.compile(r"(?<![\w.-])([^\W\d_]+(?:\.-?[^\W\d_]{1,3})*)(\.(?!\.))?(?=[ \u00a0]?(\S?\.?))")
 _SPACE = r"[ \u00a0\u202f]"
 _END = re.compile(
     rf"""([.!?…]+)(?:["”“’'»«)\]]|{_SPACE}[!?]+|(?<=[.!?…]){_SPACE}»(?=\s))*+\s+"""
-    rf"""(?=(?:[-–—"“„«»‘'‚(\[¿¡]+{_SPACE}?)*(\w+))"""
+    rf"""(?=(?:[-–—"“„«»‘'‚(\[¿¡]+{_SPACE}?)*(\w\.|\w+))"""
 )
 _LAST_WORD = re.compile(r"[\w.-]+$")
 _IN_BRACKETS = re.compile(r"\S\s*\([^)]*$")
@@ -43,7 +43,9 @@ class Sentences:
                 self.counts[word] += 1
                 if stop:
                     stopped[word] += 1
-                    went_on[word] += following.islower() or following.isdigit() or following == ","
+                    # As in "z. B.", a letter with a stop goes on, whatever its case.
+                    goes_on = following[:1].islower() or following[:1].isdigit() or following == ","
+                    went_on[word] += goes_on or (len(word) == 1 and following[1:] == ".")
         self.abbreviations = {word.removesuffix(".") for word in known} | {*_ET_CETERA}
         self.abbreviations |= {
             word
@@ -78,7 +80,7 @@ class Sentences:
             is_title = last.istitle() and len(last) > 1
             in_lower_case = self.counts[following.lower()]
             is_no_name = in_lower_case >= max(_COMMON, self.counts[following])
-            return following.istitle() and is_no_name and not is_title
+            return following.istitle() and following.isalpha() and is_no_name and not is_title
         return following[0].isupper() or (following[0].isdigit() and len(last) > 4)
 
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from labeller.sources import MAX_WORDS, Passage
+from languages.recipes import Recipe
 
-import srcy
 from srcy import Parser, Sentence
 from srcy.training.tokenizer.recipes import load_recipes
 
@@ -20,21 +19,11 @@ if TYPE_CHECKING:
     from labeller.model import Labeller
 
 _VISIBLE = re.compile(r"\S+")
-EAST_ASIAN = ("ja", "ko", "zh")
+_ABBREVIATION = re.compile(r"[^\W\d_][\w.-]*\.")
 _CHUNK = 5000
 
 # From sentences, the spans of each one's tokens.
 Tokenize = Callable[[list[str]], Iterable[list[tuple[int, int]]]]
-
-
-def tokenizer_of(language: str, data: Path, folder: Path) -> Parser:
-    """The language's ready model, or else a tiny one that is trained here for its tokenizer."""
-    if (multilingual.MODELS / language).is_dir():
-        return multilingual.ready_model(language)
-    if not (path := folder / f"{language}.srcy").exists():
-        treebank = multilingual.read(data, multilingual.MAIN[language])
-        srcy.train("fast", treebank, language=language, epochs=1, hidden=8).save(path)
-    return srcy.load(path, layers=[])
 
 
 def by_tokenizer(tokenizer: Parser) -> Tokenize:
@@ -45,8 +34,24 @@ def by_tokenizer(tokenizer: Parser) -> Tokenize:
     return tokenize
 
 
-def by_teacher(teacher: "Labeller", fallback: Tokenize) -> Tokenize:
-    """Chinese words, as spans of characters. `fallback` cuts a sentence that has too many."""
+def by_mecab() -> Tokenize:
+    """Japanese words, which are UniDic's short units in MeCab as they are in UD Japanese GSD."""
+    from fugashi import Tagger
+
+    tagger = Tagger()
+
+    def spans(text: str) -> Iterator[tuple[int, int]]:
+        end = 0
+        for word in tagger(text):
+            start = text.index(word.surface, end)
+            end = start + len(word.surface)
+            yield from (visible.span() for visible in _VISIBLE.finditer(text, start, end))
+
+    return lambda texts: (list(spans(text)) for text in texts)
+
+
+def by_teacher(teacher: "Labeller", recipe: Recipe, fallback: Tokenize) -> Tokenize:
+    """Words as spans of characters. `fallback` cuts a sentence that has too many."""
 
     def tokenize(texts: list[str]) -> Iterator[list[tuple[int, int]]]:
         places = [
@@ -57,7 +62,8 @@ def by_teacher(teacher: "Labeller", fallback: Tokenize) -> Tokenize:
             for text, kept in zip(texts, places, strict=True)
             if len(kept) <= MAX_WORDS
         ]
-        found = iter(teacher.spans(characters, multilingual.WORDS_KEY, multilingual.CHARACTERS))
+        name = multilingual.characters_name(recipe)
+        found = iter(teacher.spans(characters, multilingual.WORDS_KEY, name))
         for text, kept, spare in zip(texts, places, fallback(texts), strict=True):
             if len(kept) > MAX_WORDS:
                 yield spare
@@ -69,16 +75,14 @@ def by_teacher(teacher: "Labeller", fallback: Tokenize) -> Tokenize:
 
 
 class Splitter:
-    def __init__(self, language: str, tokenize: Tokenize, texts: Iterable[str]) -> None:
+    def __init__(self, recipe: Recipe, tokenize: Tokenize, texts: Iterable[str]) -> None:
         """`texts` is all the raw text that there is, to learn its abbreviations from."""
-        self.language, self.tokenize = language, tokenize
+        self.recipe, self.tokenize = recipe, tokenize
         self.sentences = None
-        if language not in EAST_ASIAN:
-            lists = load_recipes(language).words.values()
-            known = [
-                word for words in lists for word in words if word[:-1].isalpha() and word[-1] == "."
-            ]
-            self.sentences = Sentences(texts, known, ordinals=language == "de")
+        if recipe.cased:
+            lists = load_recipes(recipe.language).words.values()
+            known = [word for words in lists for word in words if _ABBREVIATION.fullmatch(word)]
+            self.sentences = Sentences(texts, known, recipe.ordinals)
 
     def spans(self, paragraph: str) -> Iterator[tuple[int, int]]:
         """Of its sentences."""
@@ -90,5 +94,5 @@ class Splitter:
         while chunk := list(islice(lines, _CHUNK)):
             tokenized = self.tokenize([line for _, line in chunk])
             for (start, line), found in zip(chunk, tokenized, strict=True):
-                if tokens := mended(line, found, self.language, self.sentences):
+                if tokens := mended(line, found, self.recipe, self.sentences):
                     yield Passage(start + tokens[0][0], Sentence([line[a:b] for a, b in tokens]))

@@ -1,5 +1,6 @@
 import pytest
 from labeller import bio
+from languages.recipes import RECIPES
 from teachers import entities, labels
 from teachers.conventions import settle
 
@@ -32,9 +33,17 @@ def test_entities_by_character_become_spans_of_words():
 
 @pytest.mark.parametrize("name", ["text/law", "silver/questions"])
 def test_committed_labels_fit_their_text_and_overlap_no_dev_or_test_file(shared, name):
-    source = labels.sources(shared / "data", "en")[name]
+    source = labels.english_sources(shared / "data")[name]
     sentences = list(labels.model_labelled(name, source))
-    held_out = labels.held_out_text(shared / "data")
+    held_out = labels.english_held_out(shared / "data")
     assert len(sentences) > 100
     assert all(s.heads.count(0) == 1 and s.words not in held_out for s in sentences)
     assert any(map(bio.tags_of, sentences))
+
+
+@pytest.mark.parametrize("language", RECIPES)
+def test_every_text_of_a_recipe_has_labels_that_fit_it(shared, language):
+    texts = labels.sources(shared / "data", RECIPES[language])
+    assert texts and all(labels.labels_file(name).exists() for name in texts)
+    name = f"{language}/flores"
+    assert all(s.heads.count(0) == 1 for s in labels.model_labelled(name, texts[name]))

@@ -2,18 +2,23 @@ import re
 
 import pytest
 from labeller.sources import from_tokens, paragraphs
+from languages.recipes import RECIPES
 from teachers.multiwords import Multiwords
 from teachers.splitting import Splitter
+from teachers.tokens import by_pattern
 
 # Shows the splitter an abbreviation, and a word that is common without its capital.
-TEXT = "Vedi sez. terza e la sez. 4, o la sez. quinta. " + "poi " * 200
+TEXT = "Vedi sez. terza e la sez. 4, o la sez. quinta. " + "u. a. " * 5 + "poi " * 200
 
 
 def split(language, text):
     def crudely(texts):
         return ([m.span() for m in re.finditer(r"\w+|\S", line)] for line in texts)
 
-    found = Splitter(language, crudely, [TEXT]).passages(paragraphs(text))
+    recipe = RECIPES[language]
+    found = Splitter(recipe, by_pattern if recipe.cased else crudely, [TEXT]).passages(
+        paragraphs(text)
+    )
     return [" ".join(sentence.words) for _, sentence in found]
 
 
@@ -31,6 +36,9 @@ def split(language, text):
             "A-t-il vu l'arc-en-ciel ? Dis-le-moi.",
             ["A -t-il vu l' arc-en-ciel ?", "Dis -le -moi ."],
         ),
+        ("de", "Er kam, u. a. per S-Bahn.", ["Er kam , u. a. per S - Bahn ."]),
+        ("ru", "Это Н. А. Римский-Корсаков.", ["Это Н. А. Римский-Корсаков ."]),
+        ("it", 'Disse: "Sì, l\' ho visto (ieri)".', ['Disse : " Sì , l\' ho visto ( ieri ) " .']),
         ("nl", "De auto's, in- en uitvoer.", ["De auto's , in- en uitvoer ."]),
         (
             "ja",
@@ -51,7 +59,7 @@ def test_a_contraction_is_split_always_or_as_the_teacher_says():
         return made
 
     tokens = [("au", ["à", "le"]), ("des", ["de", "les"]), ("des", ["des"])] * 2
-    words = Multiwords("fr", [[sentence(*token) for token in tokens]], {})
+    words = Multiwords(RECIPES["fr"], [[sentence(*token) for token in tokens]], {})
     assert (words("Au", [1, 0]), words("DES", [0.2, 0.8])) == (["À", "le"], ["DE", "LES"])
     assert (words("des", [0.8, 0.2]), words("chat", [0, 1])) == (["des"], ["chat"])
 
@@ -71,5 +79,7 @@ def test_a_contraction_is_split_always_or_as_the_teacher_says():
     ],
 )
 def test_pronouns_are_split_from_a_verb(language, token, chance, expected):
-    words = Multiwords(language, [], dict.fromkeys(["portare", "porta", "da", "oír", "sembra"], 9))
+    words = Multiwords(
+        RECIPES[language], [], dict.fromkeys(["portare", "porta", "da", "oír", "sembra"], 9)
+    )
     assert words(token, [1 - chance, chance]) == expected.split()

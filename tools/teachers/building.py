@@ -1,0 +1,71 @@
+"""Trains the teachers that are missing, and makes the files of labels that are."""
+
+import argparse
+import functools
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from labeller import cli
+from languages.recipes import Recipe
+
+from . import english, multilingual
+from .labels import LABELS, labels_file
+from .multilingual import Family
+
+if TYPE_CHECKING:
+    from labeller.model import Labeller
+
+
+def add_arguments(arguments: argparse.ArgumentParser) -> None:
+    """The options that `build` reads."""
+    add, number = arguments.add_argument, {"type": cli.positive(int), "metavar": "N"}
+    add("data", type=Path)
+    add("--labels", type=Path, default=LABELS, metavar="FOLDER", help="default: labels/")
+    add("--runs", type=Path, default=Path("runs"), metavar="FOLDER", help="default: %(default)s")
+    add("--sample", **number, help="label only N words of each English text")
+    add("--words", **number, default=805_000, help="to label in each other language (%(default)s)")
+    add("--exclude", nargs="+", type=Path, default=[], metavar="PATH", help="more held-out files")
+    add("--score", action="store_true", help="score teachers that are already trained")
+
+
+def build(options: argparse.Namespace, recipe: Recipe | None, names: Iterable[str]) -> None:
+    """Label those texts of a language, or with no recipe of English."""
+    missing = [name for name in names if not labels_file(name, options.labels).exists()]
+    if missing or options.score:
+        cli.run(functools.partial(_label, options, recipe, missing))
+
+
+def _label(options: argparse.Namespace, recipe: Recipe | None, names: list[str]) -> None:
+    from .labelling import English, OtherLanguage
+
+    data, exclude = options.data, options.exclude
+    teacher = _teacher(options, recipe)
+    if not names:
+        return
+    if recipe:
+        texts = OtherLanguage(recipe, teacher, data, exclude, options.runs, options.words)
+    else:
+        texts = English(teacher, data, exclude, options.sample)
+    for name in names:
+        # Another process may have made it in the meantime.
+        if not (path := labels_file(name, options.labels)).exists():
+            texts.write(name, path)
+
+
+def _teacher(options: argparse.Namespace, recipe: Recipe | None) -> "Labeller":
+    from labeller.model import WEIGHTS, Labeller
+    from labeller.training import Settings, train
+
+    sets = Family.of(recipe, options.runs) if recipe else english
+    folder = options.runs / "teachers" / (recipe.teacher if recipe else "english")
+    if is_trained := (folder / WEIGHTS).exists():
+        teacher = Labeller.load(folder)
+    else:
+        folder.mkdir(parents=True, exist_ok=True)
+        settings = Settings(**(multilingual if recipe else english).SETTINGS)
+        teacher = train(sets.treebanks(options.data), settings, folder)
+    if options.score or not is_trained:
+        for name, sentences, treebank in sets.dev_sets(options.data):
+            cli.report(name, teacher.score(sentences, treebank))
+    return teacher
