@@ -31,25 +31,24 @@ cdef inline void uncross(
     # A mark whose arc crosses goes to its neighbour on that side, or to the highest of the
     # neighbour's ancestors that it can reach. `room` has space for 3 * (count + 1).
     cdef Arcs arcs = Arcs(heads, room, room + count + 1)
-    cdef int32_t* has_dependents = room + 2 * (count + 1)
+    cdef int32_t* is_fixed = room + 2 * (count + 1)
     cdef int32_t word, head, step
     for word in range(count + 1):
-        arcs.first[word], arcs.last[word], has_dependents[word] = word, word, False
+        arcs.first[word], arcs.last[word], is_fixed[word] = word, word, False
+    # Only a mark with nothing under it can move, or its new head might be its own dependent.
     for word in range(1, count + 1):
-        has_dependents[heads[word]] = True
-        if labels[word] != punct:
+        is_fixed[heads[word]] = True
+        is_fixed[word] |= labels[word] != punct
+    for word in range(1, count + 1):
+        if is_fixed[word]:
             link(arcs, word)
     for word in range(1, count + 1):
-        if labels[word] != punct:
-            continue
-        # Only a mark with nothing under it can move, or its new head might be its own dependent.
-        if not has_dependents[word] and crosses(arcs, word, heads[word]):
+        if not is_fixed[word] and crosses(arcs, word, heads[word]):
             step = 1 if heads[word] > word else -1
             head = word + step
-            while head != heads[word] and labels[head] == punct:
+            while not is_fixed[head]:
                 head += step
             while heads[head] and not crosses(arcs, word, heads[head]):
                 head = heads[head]
             heads[word] = head
-            has_dependents[head] = True
         link(arcs, word)
