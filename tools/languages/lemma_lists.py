@@ -30,6 +30,8 @@ def mechura(language: str) -> Entries:
     for form, lemmas in _spacy_table(f"{language}_lemma_lookup").items():
         for lemma in [lemmas] if isinstance(lemmas, str) else lemmas:
             yield form, lemma, None
+            if "ß" in form and "ß" not in lemma:  # the German list is in the spelling before 1996
+                yield form.replace("ß", "ss"), lemma, None
 
 
 def morph_it(language: str) -> Entries:

@@ -19,7 +19,7 @@ OPEN = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
 NO_LEMMA = "_"
 # How much likelier a candidate is: if the list gives it for this form; if it is a lemma of this
 # UPOS in the treebank or the text; if the list has it with this UPOS, or with none; or otherwise.
-_PAIRED, _ATTESTED, _LISTED, _WORD, _UNKNOWN = 200, 1, 0.3, 0.1, 0.003
+_PAIRED, _ATTESTED, _LISTED, _WORD, _UNKNOWN = 3000, 1, 0.3, 0.1, 0.003
 _UNSEEN_CHANGE = 0.001
 _LEAST_SCORE = 0.0015
 _BACK_OFF = 2  # the weight, in words, of what is usual for the UPOS whatever its features
@@ -69,11 +69,18 @@ class Lemmas:
             for lemma in self._pairs[form]:
                 for upos in self._upos[lemma].intersection(OPEN):
                     lines.add(f"{lemma}\t{upos}\n")
-                    change = find_change(form, lemma.lower(), True)
-                    is_lemma = upos in self._upos.get(self._cased(form, upos), ())
-                    if not is_lemma and upos != "PROPN" and self._changes[upos][change] < 2:
+                    if self._is_irregular(form, lemma, upos):
                         lines.add(f"{form}\t{lemma}\t{upos}\n")
         return "".join(sorted(lines))
+
+    def _is_irregular(self, form: str, lemma: str, upos: str) -> bool:
+        """Such an entry overrules the network, so it must leave no doubt."""
+        rivals = {x for word in (form, lemma.lower()) for x in self._pairs[word] - {lemma}}
+        return (
+            self._upos[lemma] == {upos} != {"PROPN"}
+            and not any(upos in self._upos[rival] for rival in rivals)
+            and self._changes[upos][find_change(form, lemma.lower(), True)] < 2
+        )
 
     def _learn(self, treebank: Iterable[Sentence]) -> None:
         for sentence in treebank:
@@ -115,6 +122,11 @@ class Lemmas:
                 u for u, n in counts.items() if n >= _LEAST_SHARE * counts.total()
             }
 
+    def _can_be(self, lemma: str, upos: str) -> bool:
+        return upos in self._upos[lemma] or (
+            not self._upos[lemma] and lemma in self._attested[upos]
+        )
+
     def _cased(self, word: str, upos: str) -> str:
         if upos == "PROPN":
             return word
@@ -131,7 +143,7 @@ class Lemmas:
         if not form.replace("-", "").isalpha() or (form.isupper() and len(form) > 1):
             return NO_LEMMA
         cased = form if upos in self._capitalized and form[0].isupper() else self._cased(form, upos)
-        paired = {lemma for lemma in self._pairs.get(low, ()) if upos in self._upos[lemma]}
+        paired = {lemma for lemma in self._pairs.get(low, ()) if self._can_be(lemma, upos)}
         paired |= {*self._gold.get((low, upos), ())} if upos != "PROPN" else set()
         candidates = paired | {cased, *self._by_ending(cased, upos)}
         of_tag, of_upos = self._changes[upos, feats], self._changes[upos]
@@ -143,7 +155,9 @@ class Lemmas:
             listed = self._upos.get(lemma)
             evidence = _UNKNOWN if listed is None else _LISTED if upos in listed else _WORD
             evidence = _ATTESTED if lemma in self._attested[upos] else evidence
-            return (chance + _UNSEEN_CHANGE) * (_PAIRED if lemma in paired else evidence)
+            # "Köpfen" is listed as a lemma, but with a plural's tags it is a form of "Kopf".
+            is_paired = lemma in paired and (lemma.lower() != low or chance > 0.5)
+            return (chance + _UNSEEN_CHANGE) * (_PAIRED if is_paired else evidence)
 
         best, lemma = max((score(lemma), lemma) for lemma in candidates)
         return lemma if best >= _LEAST_SCORE else NO_LEMMA

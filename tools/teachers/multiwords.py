@@ -20,7 +20,8 @@ _CLITICS = {
 # "Enviar-lhe-ei" is "enviarei lhe".
 _MESOCLISIS = re.compile(rf"(\w+)-({_PORTUGUESE})-(ei|ás?|emos|eis|ão|ias?|íamos|iam)")
 # "Sembravi" and "vinsi" are no verb with a pronoun: those two follow only some forms.
-_ITALIAN_HOST = re.compile(r"(?:r|ndo|te|ecco) |[aeio] (?![vs]i)")
+# Nor is "parla".
+_ITALIAN_HOST = re.compile(r"(?:(?<!^pa)r|ndo|te|ecco) |[aeio] (?![vs]i)")
 _MARKED = re.compile(r"\w+(?:[aei]r|ndo) \w+|\w{4,}a (?:mi|l[oa])")
 _LEAST_COUNT = 3
 # How sure the teacher must be of a split. Treebanks have so few commands that it underrates those,
@@ -78,6 +79,9 @@ class Multiwords:
         verb, *pronouns = filter(None, match.groups())
         if self.language == "pt":
             return [verb, *pronouns], 0
+        is_plural = self.language == "it" and len(pronouns) == 2 and pronouns[0] == "te"
+        if is_plural and verb[-1] in "aei" and self.counts.get(f"{verb}te"):  # "lasciate-lo"
+            verb += pronouns.pop(0)
         written = verb
         if self.language == "es":
             verb = _without_added_stress(verb)
@@ -87,7 +91,7 @@ class Multiwords:
         count = self.counts.get(infinitive, 0) + self.counts.get(infinitive.capitalize(), 0)
         if self.language == "it" and not _ITALIAN_HOST.search(f"{verb} {pronouns[0]}"):
             return [form], 2
-        if count < _LEAST_COUNT:
+        if count < _LEAST_COUNT or self.whole[form] > 2 * self.split[form]:
             return [verb, *pronouns], _UNKNOWN_VERB
         is_marked = (
             verb != written or len(pronouns) > 1 or _MARKED.fullmatch(f"{verb} {pronouns[0]}")

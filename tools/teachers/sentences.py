@@ -76,6 +76,8 @@ class Sentences:
         if is_only_a_number or (")" not in closing and _IN_BRACKETS.search(before[-100:])):
             return False
         last = found[0] if (found := _LAST_WORD.search(before[-30:])) else ""
+        if marks == "." and len(last) == 1 and following[1:] == ".":  # as in "d. h."
+            return False
         if marks in ("...", "…") or (marks == "." and self.is_abbreviation(last)):
             is_title = last.istitle() and len(last) > 1
             in_lower_case = self.counts[following.lower()]

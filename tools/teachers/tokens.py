@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"|[!?]*\.{2,}|[!?]+|--|``|''|,,|[:;]-?[()]\B|(?!\s)\X"
 )
 _ADDRESS = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]|[A-Za-z0-9.+_-]+@[A-Za-z0-9-]+(?:\.[a-z]+)+"
+_SPACED = r"\b(\pL\.)\s(\pL\.)"  # such as "d. h."
 _STOPPED = re.compile(r"\b((?:[^\W\d_]{1,3}\.-?)*\w+)\.(?!\.)")
 _AFTER_THE_LAST_STOP = re.compile(r"\W*")
 
@@ -40,7 +41,7 @@ def mended(
 
 
 def _forced(text: str, recipe: Recipe, sentences: Sentences | None) -> Iterator[tuple[int, int]]:
-    for pattern in [*recipe.tokens, _ADDRESS]:
+    for pattern in [*recipe.tokens, _SPACED, _ADDRESS]:
         for match in re.finditer(pattern, text, re.IGNORECASE):
             groups = [i for i in range(1, match.re.groups + 1) if match[i]]
             yield from map(match.span, groups or [0])

@@ -69,6 +69,8 @@ def test_a_contraction_is_split_always_or_as_the_teacher_says():
     [
         ("it", "Portarglielo", 0.5, "Portar glie lo"),
         ("it", "dammi", 0.5, "da mi"),
+        ("it", "parla", 0.5, "parla"),
+        ("it", "portatelo", 0.5, "portate lo"),
         ("it", "Carlo", 0.5, "Carlo"),
         ("it", "sembravi", 0.9, "sembravi"),
         ("it", "portale", 0.001, "portale"),
@@ -80,6 +82,8 @@ def test_a_contraction_is_split_always_or_as_the_teacher_says():
 )
 def test_pronouns_are_split_from_a_verb(language, token, chance, expected):
     words = Multiwords(
-        RECIPES[language], [], dict.fromkeys(["portare", "porta", "da", "oír", "sembra"], 9)
+        RECIPES[language],
+        [],
+        dict.fromkeys(["portare", "porta", "portate", "pare", "da", "oír", "sembra"], 9),
     )
     assert words(token, [1 - chance, chance]) == expected.split()
