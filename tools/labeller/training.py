@@ -50,12 +50,18 @@ class _Stage(NamedTuple):
     end: float  # the share of the steps after which that is 0
 
 
-def train(treebanks: Sequence[Treebank], settings: Settings, folder: Path) -> Labeller:
-    """Go on from the folder's checkpoint if it has one, and save the labeller there."""
+def train(
+    treebanks: Sequence[Treebank], settings: Settings, folder: Path, start: Labeller | None = None
+) -> Labeller:
+    """Go on from the folder's checkpoint if it has one, and save the labeller there.
+
+    `start` is a labeller that has learned these treebanks among others, to train further.
+    """
     harmonize(treebanks)
-    inventory = build_inventory(treebanks)
     torch.manual_seed(settings.seed)
-    labeller = Labeller.pretrained(settings.encoder, inventory, settings.layers)
+    labeller = start or Labeller.pretrained(
+        settings.encoder, build_inventory(treebanks), settings.layers
+    )
     network, batcher = labeller.network, labeller.batcher
     stages = _stages(network, settings.learning_rate)
     optimizer = torch.optim.AdamW(

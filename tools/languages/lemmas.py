@@ -17,17 +17,22 @@ from .lemma_lists import Entries
 
 OPEN = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
 NO_LEMMA = "_"
-# How much likelier a candidate is: if the list gives it for this form; if it is a lemma of this
+# A candidate's score is the chance of its change, times one of these: if it is a lemma of this
 # UPOS in the treebank or the text; if the list has it with this UPOS, or with none; or otherwise.
-_PAIRED, _ATTESTED, _LISTED, _WORD, _UNKNOWN = 3000, 1, 0.3, 0.1, 0.003
-_UNSEEN_CHANGE = 0.001
+_ATTESTED, _LISTED, _WORD, _UNKNOWN = 1, 0.3, 0.1, 0.003
+# The list's own lemma for the form scores this, and a multiple of that chance. The list has only
+# one for a form, so it can lose to a usual change that gives an attested lemma.
+_PAIRED, _PAIRED_CHANCE = 0.4, 5
+_UNSEEN_CHANGE, _LISTED_CHANGE = 0.001, 0.01  # the chances of those that the treebank lacks
 _LEAST_SCORE = 0.0015
 _BACK_OFF = 2  # the weight, in words, of what is usual for the UPOS whatever its features
 _UNINFLECTED = 0.9  # the share of a tag's words that are their own lemmas, if any new one is
 _LEAST_SHARE = 0.3  # of the evidence for a listed lemma's UPOS
+_ENOUGH = 5  # words, to show what is usual
 _ENDING = 4  # characters
 
 Key = tuple[str, str]  # UPOS and FEATS
+Endings = defaultdict[str, set[str]]  # what each can become
 Word = tuple[str, str, str]  # form, UPOS and FEATS
 
 
@@ -44,6 +49,8 @@ class Lemmas:
         self._changes: defaultdict[Key | str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._attested: defaultdict[str, set[str]] = defaultdict(set)  # by UPOS
         self._capitalized = {"PROPN"}  # the UPOS whose lemmas are
+        self._endings = defaultdict[str, Endings](lambda: defaultdict(set))  # by UPOS
+        self._listed_endings = defaultdict[str, Endings](lambda: defaultdict(set))
         self._learn(treebank)
         self._words = Counter(word for sentence in text for word in words_of(sentence))
         for form, upos, feats in self._words:
@@ -94,6 +101,8 @@ class Lemmas:
             change = find_change(form, lemma.lower(), True)
             self._changes[upos, feats][change] += 1
             self._changes[upos][change] += 1
+            if len(change) == 2:
+                self._endings[upos][change[0]].add(change[1])
         self._capitalized |= {
             upos
             for upos, lemmas in self._attested.items()
@@ -117,15 +126,19 @@ class Lemmas:
                 for shape in shapes[lemma]:
                     seen[shape][upos] += 1
         for lemma, of_lemma in shapes.items():
-            counts = next((seen[x] for x in of_lemma if seen[x].total() >= 5), Counter[str]())
+            counts = next((seen[x] for x in of_lemma if seen[x].total() >= _ENOUGH), Counter[str]())
             self._upos[lemma] |= {
                 u for u, n in counts.items() if n >= _LEAST_SHARE * counts.total()
             }
+        for upos in OPEN:
+            lemmas = (x for x in self._attested[upos] & forms.keys() if self._upos[x] == {upos})
+            changes = Counter(find_change(f, x.lower(), False) for x in lemmas for f in forms[x])
+            for old, new in (change for change, count in changes.items() if count >= 2):
+                self._listed_endings[upos][old].add(new)
 
     def _can_be(self, lemma: str, upos: str) -> bool:
-        return upos in self._upos[lemma] or (
-            not self._upos[lemma] and lemma in self._attested[upos]
-        )
+        listed = self._upos.get(lemma)
+        return upos in listed if listed else lemma in self._attested[upos]
 
     def _cased(self, word: str, upos: str) -> str:
         if upos == "PROPN":
@@ -136,28 +149,35 @@ class Lemmas:
         low = form.lower()
         if upos != "PROPN" and (known := self._gold.get((low, upos, feats))):
             return known.most_common(1)[0][0]
-        if upos != "PROPN" and upos not in OPEN:
-            known = self._gold.get((low, upos))
-            listed = self._pairs.get(low, set()) & self._attested[upos] if upos == "AUX" else ()
-            return known.most_common(1)[0][0] if known else min(listed, default=NO_LEMMA)
+        if upos not in OPEN and (known := self._gold.get((low, upos))):
+            return known.most_common(1)[0][0]
+        if upos not in OPEN:
+            return self.lemma(form, "VERB", feats) if upos == "AUX" else NO_LEMMA
         if not form.replace("-", "").isalpha() or (form.isupper() and len(form) > 1):
             return NO_LEMMA
         cased = form if upos in self._capitalized and form[0].isupper() else self._cased(form, upos)
         paired = {lemma for lemma in self._pairs.get(low, ()) if self._can_be(lemma, upos)}
         paired |= {*self._gold.get((low, upos), ())} if upos != "PROPN" else set()
-        candidates = paired | {cased, *self._by_ending(cased, upos)}
+        as_listed = {
+            x for x in _changed(cased, self._listed_endings[upos]) if self._can_be(x, upos)
+        }
+        candidates = paired | as_listed | {cased, *_changed(cased, self._endings[upos])}
         of_tag, of_upos = self._changes[upos, feats], self._changes[upos]
 
         def score(lemma: str) -> float:
             change = find_change(low, lemma.lower(), True)
             usual = _BACK_OFF * of_upos[change] / (self._n_changes(upos) or 1)
             chance = (of_tag[change] + usual) / (of_tag.total() + _BACK_OFF)
+            if lemma == cased and of_tag.total() >= _ENOUGH and not of_tag[change]:
+                return 0  # a finite verb, say, is not its own lemma
             listed = self._upos.get(lemma)
             evidence = _UNKNOWN if listed is None else _LISTED if upos in listed else _WORD
             evidence = _ATTESTED if lemma in self._attested[upos] else evidence
             # "Köpfen" is listed as a lemma, but with a plural's tags it is a form of "Kopf".
-            is_paired = lemma in paired and (lemma.lower() != low or chance > 0.5)
-            return (chance + _UNSEEN_CHANGE) * (_PAIRED if is_paired else evidence)
+            if lemma in paired and (lemma.lower() != low or chance > 0.5):
+                return _PAIRED + _PAIRED_CHANCE * chance
+            least = _LISTED_CHANGE if lemma in as_listed and lemma != cased else _UNSEEN_CHANGE
+            return (chance + least) * evidence * (0.5 if paired and lemma == cased else 1)
 
         best, lemma = max((score(lemma), lemma) for lemma in candidates)
         return lemma if best >= _LEAST_SCORE else NO_LEMMA
@@ -166,18 +186,10 @@ class Lemmas:
     def _n_changes(self, upos: str) -> int:
         return self._changes[upos].total()
 
-    @functools.cache  # noqa: B019
-    def _endings(self, upos: str) -> dict[str, list[str]]:
-        endings = defaultdict(list)
-        for change in self._changes[upos]:
-            if len(change) == 2:
-                endings[change[0]].append(change[1])
-        return endings
 
-    def _by_ending(self, word: str, upos: str) -> Iterator[str]:
-        endings = self._endings(upos)
-        for cut in range(2, len(word) + 1):
-            yield from (word[:cut] + new for new in endings.get(word[cut:], ()))
+def _changed(word: str, endings: Endings) -> Iterator[str]:
+    for cut in range(1, len(word) + 1):
+        yield from (word[:cut] + new for new in endings.get(word[cut:], ()))
 
 
 def _shapes(lemma: str, forms: set[str]) -> list[tuple]:

@@ -40,6 +40,8 @@ class Recipe:
     teacher_weight: float = 2
     teacher_entities: float = 0
     teacher_english: float = 0
+    # Passes that a copy of the teacher then makes over this treebank alone.
+    teacher_passes: int = 0
     # More treebanks for the teacher alone, as `"de/hdt" = ["its path", its weight]`.
     teacher_treebanks: dict[str, tuple[str, float]] = field(default_factory=dict)
 

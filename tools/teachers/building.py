@@ -2,9 +2,11 @@
 
 import argparse
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from labeller import cli
 from languages.recipes import Recipe
@@ -54,18 +56,35 @@ def _label(options: argparse.Namespace, recipe: Recipe | None, names: list[str])
 
 
 def _teacher(options: argparse.Namespace, recipe: Recipe | None) -> "Labeller":
+    if recipe is None:
+        return _trained(options, "english", english, english.SETTINGS)
+    family = Family.of(recipe, options.runs)
+    shared = functools.partial(_trained, options, recipe.teacher, family, multilingual.SETTINGS)
+    if not recipe.teacher_passes:
+        return shared()
+    alone = replace(recipe, teacher_weight=1, teacher_english=0, teacher_treebanks={})
+    settings = multilingual.SETTINGS | multilingual.FURTHER | {"epochs": recipe.teacher_passes}
+    name = f"{recipe.teacher}-{recipe.language}"
+    return _trained(options, name, Family((alone,), options.runs), settings, shared)
+
+
+def _trained(
+    options: argparse.Namespace,
+    name: str,
+    sets: Family | ModuleType,
+    settings: dict[str, Any],
+    start: Callable[[], "Labeller | None"] = lambda: None,
+) -> "Labeller":
     from labeller.model import WEIGHTS, Labeller
     from labeller.training import Settings, train
 
-    sets = Family.of(recipe, options.runs) if recipe else english
-    folder = options.runs / "teachers" / (recipe.teacher if recipe else "english")
+    folder = options.runs / "teachers" / name
     if is_trained := (folder / WEIGHTS).exists():
         teacher = Labeller.load(folder)
     else:
         folder.mkdir(parents=True, exist_ok=True)
-        settings = Settings(**(multilingual if recipe else english).SETTINGS)
-        teacher = train(sets.treebanks(options.data), settings, folder)
+        teacher = train(sets.treebanks(options.data), Settings(**settings), folder, start())
     if options.score or not is_trained:
-        for name, sentences, treebank in sets.dev_sets(options.data):
-            cli.report(name, teacher.score(sentences, treebank))
+        for title, sentences, treebank in sets.dev_sets(options.data):
+            cli.report(title, teacher.score(sentences, treebank))
     return teacher

@@ -125,7 +125,12 @@ class OtherLanguage:
         write_labels(iter(self.passages(name)), self._label, self.texts[name], path)
 
     def _label(self, sentences: list[Sentence]) -> list[Sentence]:
-        return self.teacher.label(sentences, self.recipe.name, self.split)
+        labelled = self.teacher.label(sentences, self.recipe.name, self.split)
+        again = [i for i, s in enumerate(labelled) if self.split and self.split.find_commands(s)]
+        better = self.teacher.label([sentences[i] for i in again], self.recipe.name, self.split)
+        for i, sentence in zip(again, better, strict=True):
+            labelled[i] = sentence
+        return labelled
 
 
 def quotas(sizes: dict[str, int], n_words: int) -> dict[str, int]:

@@ -28,6 +28,7 @@ SETTINGS = {
     "learning_rate": 1.2e-4,
     "seed": 0,
 }
+FURTHER = {"learning_rate": 6e-5, "seed": 1}  # for a recipe's `teacher_passes`
 # Words as spans of characters are under this key in MISC.
 WORDS_KEY = "WORD"
 _SECOND_PERSON, _CHARACTERS = 0.3, 0.4  # their weights

@@ -1,10 +1,12 @@
 """The words of a token. Treebanks and patterns offer a reading, and the teacher decides."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from languages import lemma_lists
 from languages.recipes import Recipe
 
 from srcy import Sentence
@@ -38,6 +40,10 @@ class Multiwords:
         self.contractions: dict[str, list[str]] = {}
         self.whole: Counter[str] = Counter()
         self.split: Counter[str] = Counter()
+        self.commands: set[str] = set()
+        has_list = recipe.lemma_list and recipe.language in _CLITICS
+        entries = getattr(lemma_lists, recipe.lemma_list)(recipe.language) if has_list else ()
+        self._listed = functools.cache(lambda: {form.lower() for form, _, _ in entries})
         for treebank in treebanks:
             self._learn(treebank)
         for form, words in recipe.contractions.items():
@@ -50,7 +56,22 @@ class Multiwords:
             always = self.whole[form] <= 0.02 * self.split[form]
             return _in_case_of(token, words) if always or chance > 0.5 else [token]
         words, least = self._clitics(form)
-        return _in_case_of(token, words) if chance >= least else [token]
+        return _in_case_of(token, words) if chance >= least or form in self.commands else [token]
+
+    def find_commands(self, sentence: Sentence) -> bool:
+        """Whether the teacher left a token whole that it tags as a verb, and that is none as it
+        stands, such as "dame". Those are split from now on.
+        """
+        verbs = {
+            w.lower() for w, tag in zip(sentence.words, sentence.upos, strict=True) if tag == "VERB"
+        }
+        found = {
+            form
+            for form in verbs.intersection(token.text.lower() for token in sentence.tokens)
+            if self._clitics(form)[1] < _UNKNOWN_VERB and form not in self._listed()
+        }
+        self.commands |= found
+        return bool(found)
 
     def _learn(self, treebank: Iterable[Sentence]) -> None:
         readings: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
