@@ -19,11 +19,12 @@ from benchmarks.decoding import faults
 from benchmarks.report import publish, table
 from srcy import Parser, Sentence
 from srcy.formats.raw_text import running_text
+from srcy.parser import model_of
 from tools.languages.recipes import RECIPES
 from tools.languages.simplified import simplified_copies
 
-METRICS = ("Words", "Sentences", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS")
-LAYERS = ["tags", "morphology", "lemmas", "dependencies"]
+METRICS = ("Words", "Sentences", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
+LAYERS = ["tags", "morphology", "lemmas", "dependencies", "entities"]
 ROUNDS = 9
 
 
@@ -35,9 +36,13 @@ def official_scores(gold: list[Sentence], predicted: list[Sentence]) -> list[str
         command = [Path(sys.executable).with_name("udeval"), "-v", *paths]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     f1 = dict(re.findall(r"^(\w+) *\|[^|]+\|[^|]+\| *([\d.]+)", printed, re.MULTILINE))
-    if not any(sentence.xpos for sentence in gold):
-        f1["XPOS"] = ""
     return [f1[metric] for metric in METRICS]
+
+
+def entity_score(parser: Parser, part: str) -> str:
+    """From gold words, as the model records it."""
+    recorded = (scores for name, scores in model_of(parser).scores.items() if name.startswith(part))
+    return next((f"{scores['entities']:.2f}" for scores in recorded if "entities" in scores), "")
 
 
 def words_a_second(parser: Parser, text: str) -> float:
@@ -48,12 +53,15 @@ def words_a_second(parser: Parser, text: str) -> float:
 
 def test_sets(language: str, data: Path, part: str) -> dict[str, list[Sentence]]:
     recipe = RECIPES[language]
-    path = data / recipe.files.format(part)
+    path = data / recipe.treebank.format(part)
     sets = {"": list(srcy.read(path))}
+    if language == "ko":
+        learned = {s.text for s in srcy.read(data / recipe.treebank.format("train"))}
+        sets[""] = [sentence for sentence in sets[""] if sentence.text not in learned]
     if recipe.simplified:
         sets[", simplified"] = list(simplified_copies(sets[""]))
-    if language in ("ja", "ko"):  # the others' conversions change hardly any label
-        sets[", converted"] = recipe.read(path)
+    if language == "ko":  # the others' conversions change hardly any label
+        sets[", converted"] = [s for s in recipe.read(path) if s.text not in learned]
     if language == "fr":
         sets[", on GSD"] = list(srcy.read(data / f"ud/fr/{part}.conllu.xz"))
     return sets
@@ -72,12 +80,12 @@ def main() -> None:
     for language in RECIPES:
         if not (path := options.models / language / f"{language}.srcy").exists():
             continue
-        parser = srcy.load(path, layers=LAYERS)
+        parser = srcy.load(path)
         sets = test_sets(language, options.data, options.part)
         for note, gold in sets.items():
-            scores.append(
-                [f"`{language}`{note}", *official_scores(gold, parser(running_text(gold)))]
-            )
+            found = official_scores(gold, parser(running_text(gold)))
+            entities = "" if note else entity_score(parser, options.part)
+            scores.append([f"`{language}`{note}", *found, entities])
         text = running_text(sets[""])
         ratio = statistics.median(
             words_a_second(parser, text) / words_a_second(english, english_text)
@@ -92,7 +100,10 @@ def main() -> None:
             ]
         )
     header = "Model", "File", "Speed", "Invalid sentences", "Commonest error"
-    sections = {"scores": table(("Model", *METRICS), scores), "costs": table(header, costs)}
+    sections = {
+        "scores": table(("Model", *METRICS, "Entities"), scores),
+        "costs": table(header, costs),
+    }
     publish(options.report, sections)
 
 

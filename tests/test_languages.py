@@ -7,13 +7,15 @@ import pytest
 
 import srcy
 from srcy.capi import WorkspaceOwner
+from srcy.jobs.language import language_of
 from srcy.model.packages import OFFERED
 from tests.capi import binding
 from tests.capi.test_results import described
-from tests.jobs.test_language import ENGLISH, WARNING, long
 from tests.manual.pages import ROOT
 
 TEXTS = {
+    "de": "Die Kinder gehen mit ihrer Mutter zum Markt. Sie kauft heute kein Brot.",
+    "es": "Los niños van al mercado con su madre. Ella no compra el pan.",
     "fr": "Les enfants vont au marché avec leur mère. Elle n'achète pas de pain.",
     "it": "I bambini vanno al mercato con la madre. Lei non compra il pane.",
     "ja": "子供たちは母と市場へ行きました。彼女はパンを買いませんでした。",
@@ -90,6 +92,5 @@ def test_a_picture_has_every_word(parser, text):
         assert set(sentence.words) <= set(ElementTree.fromstring(sentence.to_svg()).itertext())
 
 
-def test_the_command_line_takes_its_language_and_warns_of_english(path, text, cli):
-    assert cli("parse", "--model", path, stdin=long(text + "\n\n")).err == ""
-    assert f"{WARNING} ({path.stem})" in cli("parse", "--model", path, stdin=long(ENGLISH)).err
+def test_its_text_is_known_for_its_language(path, text):
+    assert language_of(text) == path.stem

@@ -106,7 +106,7 @@ def _to_folder(paths: list[str], options: argparse.Namespace, handle: Handler) -
 def _run_tasks(
     job: Job, options: argparse.Namespace, handle: Handler, tasks: list[Task]
 ) -> Outcomes:
-    words = 0
+    words, shown = 0, set[str]()
 
     def count_words(count: int) -> None:
         nonlocal words
@@ -117,7 +117,9 @@ def _run_tasks(
         with closing(reports):
             for task, report in reports:
                 for warning in report.warnings:
-                    logging.getLogger("srcy").warning("%s", warning)
+                    if warning not in shown:  # each worker may give the same one
+                        shown.add(warning)
+                        logging.getLogger("srcy").warning("%s", warning)
                 for error in report.skipped:
                     handle(error)
                 count_words(report.words)

@@ -44,6 +44,7 @@ class Job:
     threads: int = 1
     layers: Sequence[str] | None = None
     _others: dict[str, Parser] = field(default_factory=dict)
+    _warned: set[str] = field(default_factory=set)
     _checksums: dict[str | None, str] = field(default_factory=dict)
 
     def parser_of(self, model: str | None) -> Parser:
@@ -75,7 +76,7 @@ class Job:
         # One CoNLL-U file that becomes another needs no `# newdoc` of ours.
         keep_ids = len(inputs) == 1 and self.target == "conllu"
         need: Need = "fields" if self.target == "jsonl" else "text"
-        choice, used = ModelChoice(self.settings.model, handle, self.parser_of), set()
+        choice, used = ModelChoice(self.settings.model, handle, self.parser_of, self._warned), set()
 
         def segmenter(document: Document, opening: str) -> Segmenter:
             return segmenter_of(self.parser_of(choice.judge(document, opening)))

@@ -98,26 +98,34 @@ class ModelChoice:
     """Sets each document's `model`: the one that is `named`, or else one for its language.
 
     `check` is given any other model than the default, and raises SrcyError if that will not do.
+    `warned` gets each language of which a bundled model has warned, so that it does so once.
     """
 
-    def __init__(self, named: str | None, handle: Handler, check: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        named: str | None,
+        handle: Handler,
+        check: Callable[[str], object],
+        warned: set[str] | None = None,
+    ) -> None:
         self._named, self._handle, self._check = named, handle, check
         self._model_for = cache(model_for)
-        self._may_warn = named in BUNDLED
+        self._warned = set[str]() if warned is None else warned
 
     def judge(self, document: Document, text: str, needed: bool = True) -> str:
         """A document with no model is `refused`, if it is `needed`. Otherwise it gets ""."""
         if document.model is not None:
             return document.model
         document.model = self._named or DEFAULT_MODEL
-        if self._named and not (self._may_warn and (document.number or 1) == 1):
+        if self._named and not (self._named in BUNDLED and (document.number or 1) == 1):
             return document.model
         if (language := language_of(text)) != "en" and self._named:
-            self._may_warn = False
-            logging.getLogger("srcy").warning(
-                "%s looks like %s, and %s is for English: without --model, srcy chooses one",
-                *(document.source, described(language), self._named),
-            )
+            if language not in self._warned:
+                self._warned.add(language)
+                logging.getLogger("srcy").warning(
+                    "some input looks like %s, and %s is for English: leave out --model",
+                    *(described(language), self._named),
+                )
         elif language != "en":
             try:
                 self._check(name := self._model_for(language))

@@ -18,7 +18,7 @@ import srcy
 from srcy.cli import signals
 from srcy.jobs.record import RECORD
 from srcy.model.file import locate
-from tests.jobs.test_language import FRENCH, WARNING
+from tests.jobs.test_language import FRENCH
 from tests.reliability.files import MODEL
 from tests.small import CONLLU
 
@@ -356,4 +356,4 @@ def test_the_workers_files_together_get_one_warning_of_another_language(cluster,
     for name in "abc":
         Path("in", f"{name}.txt").write_text(5 * FRENCH, encoding="utf-8")
     options = "--model", "en-fast", "--layers", "tags", "--cluster", cluster.address
-    assert cli("parse", "in", "-o", "out/", *options).err.count(WARNING) == 1
+    assert cli("parse", "in", "-o", "out/", *options).err.count("looks like French") == 1

@@ -85,7 +85,9 @@ def test_a_pipe_and_the_records_of_a_file_are_judged_too(cli):
 
 
 @pytest.mark.parametrize(
-    "command", [["parse"], ["search", "--semgrex", "{$}"], ["measure"], ["draw"]], ids=" ".join
+    "command",
+    [["parse"], ["parse", "-o", "out/"], ["search", "--semgrex", "{$}"], ["measure"], ["draw"]],
+    ids=" ".join,
 )
 def test_a_language_with_no_model_is_an_error_unless_one_is_named(cli, command):
     code, _, err = cli(*command, folder(a=ENGLISH, b=CHINESE))

@@ -130,6 +130,11 @@ def sentence(text):
             "し する VERB 0 root, し 為る AUX 1 aux",
         ),
         (
+            conversions.spanish,
+            "Ana Ana PROPN 4 nsubj, va ir AUX 4 aux, a a ADP 4 mark, leer leer VERB 0 root",
+            "Ana Ana PROPN 2 nsubj, va ir VERB 0 root, a a ADP 4 mark, leer leer VERB 2 xcomp",
+        ),
+        (
             conversions.korean,
             "밤 밤 NOUN 4 advmod, 나의 나+의 PRON 3 det:poss, 책 책 NOUN 4 obj, 사 사 VERB 0 root",
             "밤 밤 NOUN 4 obl, 나의 나+의 PRON 3 nmod:poss, 책 책 NOUN 4 obj, 사 사 VERB 0 root",

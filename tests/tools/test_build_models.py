@@ -51,7 +51,7 @@ def data(build_models, teacher, tmp_path):
         words = next(srcy.read(CONLLU)).words if part == "train" else ["Ann", "sang"]
         rows = (f"{word}\t{'O' if i else 'B-PER'}\n" for i, word in enumerate(words))
         path.write_bytes(lzma.compress("".join(rows).encode()))
-    for name, source in texts.sources(folder, "en").items():
+    for name, source in texts.english_sources(folder).items():
         (path := texts.labels_file(name, folder / "labels")).parent.mkdir(
             exist_ok=True, parents=True
         )

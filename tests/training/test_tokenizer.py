@@ -151,7 +151,7 @@ def test_a_languages_patterns_name_lists_that_exist(file):
     slots = set(re.findall(r"\{\^?([a-z]\w*)\}", str(own)))
     given = {"statement", "question", "opening", "usual_opening"}
     assert slots - given - set(recipes.words) <= (
-        {"title", "numbered"} if file.stem == "common" else set()
+        {"title", "numbered", "et_cetera", "spaced"} if file.stem == "common" else set()
     )
 
 

@@ -4,6 +4,7 @@ from srcy import Sentence
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 _ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "nmod", "vocative", "dislocated", "expl")
+_ACTS_AS = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "mark": "SCONJ"}
 # UD lists Japanese auxiliaries under UniDic's spellings.
 _AUXILIARIES = {
     "する": "為る",
@@ -51,6 +52,31 @@ def french(sentence: Sentence) -> None:
     for at, cell in enumerate(feats or ()):
         if feats and upos[at] == "ADV" and at not in fixed:
             feats[at] = "|".join(f for f in cell.split("|") if not f.startswith("ExtPos=")) or "_"
+
+
+def spanish(sentence: Sentence) -> None:
+    """The "ir" of "va a llover" is a verb, and a fixed expression says which UPOS it acts as."""
+    upos, heads, labels = sentence.upos, sentence.heads, sentence.deprels
+    assert upos and heads and labels
+    for at, lemma in enumerate(sentence.lemmas or ()):
+        if upos[at] == "AUX" and lemma in ("ir", "tener"):
+            upos[at], main = "VERB", heads[at] - 1
+            if labels[at] == "aux" and at < main:
+                for other, head in enumerate(heads):
+                    is_outside = other < at or (other > main and labels[other] == "punct")
+                    if head == main + 1 and is_outside:
+                        heads[other] = at + 1
+                heads[at], labels[at] = heads[main], labels[main]
+                heads[main], labels[main] = at + 1, "xcomp"
+            elif labels[at] in ("aux", "cop"):
+                labels[at] = "dep"
+    feats = sentence.feats or ["_"] * len(heads)
+    for at in {head - 1 for head, label in zip(heads, labels, strict=True) if label == "fixed"}:
+        if (tag := _ACTS_AS.get(labels[at], upos[at])) != upos[at] and "ExtPos" not in feats[at]:
+            features = {*feats[at].split("|"), f"ExtPos={tag}"} - {"_"}
+            feats[at] = "|".join(sorted(features, key=str.lower))
+            sentence.feats = feats
+    universal(sentence)
 
 
 def russian(sentence: Sentence) -> None:

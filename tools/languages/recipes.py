@@ -72,8 +72,11 @@ class Recipe:
     def read(self, path: Path) -> list[Sentence]:
         sentences = list(srcy.read(path))
         for sentence in sentences:
-            getattr(conversions, self.convert)(sentence)
+            self.bring_into_line(sentence)
         return sentences
+
+    def bring_into_line(self, sentence: Sentence) -> None:
+        getattr(conversions, self.convert)(sentence)
 
     def part(self, data: Path, part: str) -> list[Sentence]:
         return self.read(data / self.treebank.format(part))

@@ -30,6 +30,7 @@ NOT_GOLD = "labels copies"
 # those that teach no tokenizer that lose their last stop.
 _ALTERED_GOLD, _ALTERED, _UNSTOPPED = 0.3, 0.04, 0.15
 _ENTITY_WORDS = 120_000  # in an epoch, from a set of entities that has no trees
+_MARK = re.compile("[—–«»“”„‘’…]+")
 _ENDED = re.compile(r"[.!?…。！？]\W*$")
 
 
@@ -66,6 +67,8 @@ class TrainingData:
         recipe, (treebank, named), labelled = self.recipe, self._train, self._labelled
         for sentence in labelled if recipe.cased else ():
             self.lemmas.add(sentence)
+            _mend_marks(sentence)
+            recipe.bring_into_line(sentence)
         chance = Random(0)
         labelled = [
             no_stop(s) if not s.text and chance.random() < _UNSTOPPED else s for s in labelled
@@ -103,3 +106,14 @@ class TrainingData:
                 sentence.comments = [] if has_ended else ["# newpar"]
                 has_ended = bool(_ENDED.search(sentence.text or ""))
             yield sentence
+
+
+def _mend_marks(sentence: Sentence) -> None:
+    """The teacher takes a dash or a quote that its treebank lacks for a symbol."""
+    upos, heads, labels = sentence.upos, sentence.heads, sentence.deprels
+    assert upos and heads and labels and sentence.feats
+    for at, word in enumerate(sentence.words):
+        if _MARK.fullmatch(word) and heads[at] and at + 1 not in heads:
+            if upos[at] != "PUNCT" and sentence.xpos:
+                sentence.xpos[at] = "_"
+            upos[at], labels[at], sentence.feats[at] = "PUNCT", "punct", "_"

@@ -1,0 +1,46 @@
+"""The ready models on small model-labelled inputs, which no model was trained on."""
+
+import json
+
+import pytest
+
+import srcy
+from srcy.model.file import BUNDLED
+from tests.manual.pages import ROOT
+
+PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.97}
+DISTILLED = ["de", "es"]  # the other languages' models learned from their treebanks alone
+COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
+
+
+def result(sentences, check, expected):
+    if check == "sentences":
+        return [sentence.text for sentence in sentences]
+    if check == "words":
+        return [word for sentence in sentences for word in sentence.words]
+    if check == "root":
+        return " ".join(sentence.words[sentence.heads.index(0)] for sentence in sentences)
+    columns = (zip(s.words, getattr(s, COLUMNS[check]), strict=True) for s in sentences)
+    return {word: value for pairs in columns for word, value in pairs if word in expected}
+
+
+def assert_pass_rate(parser, path, language, least):
+    every = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    cases = [case for case in every if case.get("lang", "en") == language]
+    failures = [
+        case["text"]
+        for case in cases
+        if result(parser(case["text"]), case["check"], case["expected"]) != case["expected"]
+    ]
+    assert 1 - len(failures) / len(cases) >= least, failures
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_nearly_all_the_english_cases_pass(shared, name):
+    assert_pass_rate(srcy.load(name), shared / "english-cases.jsonl", "en", PASS_RATES[name])
+
+
+@pytest.mark.parametrize("language", DISTILLED)
+def test_most_cases_of_a_distilled_language_pass(shared, language):
+    parser = srcy.load(ROOT / "models" / language / f"{language}.srcy")
+    assert_pass_rate(parser, shared / "language-cases.jsonl", language, 0.8)
