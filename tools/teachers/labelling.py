@@ -11,7 +11,7 @@ from random import Random
 from labeller import standoff
 from labeller.inventory import language_of
 from labeller.model import Labeller
-from labeller.sources import Passage, fit_to_label, paragraphs, passages, sample
+from labeller.sources import HeldOut, Passage, fit_to_label, paragraphs, passages, sample
 from languages.first_tokenizer import first_tokenizer
 from languages.recipes import Recipe
 
@@ -42,12 +42,15 @@ log = logging.getLogger("labeller")
 def write_labels(
     found: Iterator[Passage],
     label: Callable[[list[Sentence]], list[Sentence]],
+    held_out: HeldOut,
     text: str,
     path: Path,
 ) -> None:
     def labelled() -> Iterator[Passage]:
         while chunk := list(islice(found, CHUNK)):
-            yield from map(Passage, [start for start, _ in chunk], label([s for _, s in chunk]))
+            made = map(Passage, [start for start, _ in chunk], label([s for _, s in chunk]))
+            # Once its tokens are split into words, a sentence may share a longer run of them.
+            yield from (passage for passage in made if passage.sentence.words not in held_out)
 
     path.parent.mkdir(parents=True, exist_ok=True)
     n_left_out = standoff.write(labelled(), text, path)
@@ -70,7 +73,7 @@ class English:
         found = fit_to_label(passages(source, self.splitter), self.held_out, name)
         if self.n_words:
             found = iter(sample(found, self.n_words))
-        write_labels(found, self._label, source_text(source), path)
+        write_labels(found, self._label, self.held_out, source_text(source), path)
 
     def _label(self, sentences: list[Sentence]) -> list[Sentence]:
         labelled = self.teacher.label([Sentence(sentence.words) for sentence in sentences])
@@ -122,7 +125,7 @@ class OtherLanguage:
         return sorted(chosen, key=lambda passage: passage.start)
 
     def write(self, name: str, path: Path) -> None:
-        write_labels(iter(self.passages(name)), self._label, self.texts[name], path)
+        write_labels(iter(self.passages(name)), self._label, self.held_out, self.texts[name], path)
 
     def _label(self, sentences: list[Sentence]) -> list[Sentence]:
         labelled = self.teacher.label(sentences, self.recipe.name, self.split)
