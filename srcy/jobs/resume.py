@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import fields
+from functools import cache
 
 import srcy
 from srcy.errors import SrcyError
@@ -28,7 +29,7 @@ def complete(
 ) -> None:
     """Have `run` do the unfinished tasks, and record or report each as it ends."""
     record, method = FolderRecord(folder), _method(job)
-    todo, failures = _unfinished(job, tasks, record, may_skip)
+    todo, failures = _unfinished(job, tasks, record, method, may_skip)
     _tell_of_others(tasks, todo, record)
     remove_abandoned(task.output for task in tasks)
     try:
@@ -61,15 +62,15 @@ def _origin(task: Task) -> Entry:
 
 
 def _unfinished(
-    job: Job, tasks: Sequence[Task], record: FolderRecord, may_skip: bool
+    job: Job, tasks: Sequence[Task], record: FolderRecord, method: Entry, may_skip: bool
 ) -> tuple[list[Task], int]:
     """Those that are left to do, and the number that an edited output stands in the way of."""
     todo, blocked, finished, unchecked, edited, incomplete = [], 0, 0, [], [], []
-    method = _method(job)
+    installed = cache(packages.installed)
     for task in tasks:
         entry, now = record.entries.get(task.key), stamp(task.output)
         current = now and entry and _matches(entry, task, method, may_skip)
-        current = current and entry and _has_same_models(entry, job)
+        current = current and entry and _has_same_models(entry, job, installed)
         if now and entry is None:
             unchecked.append(task.output)
             continue
@@ -113,13 +114,13 @@ def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
     )
 
 
-def _has_same_models(entry: Entry, job: Job) -> bool:
+def _has_same_models(entry: Entry, job: Job, installed: Callable[[], list[str]]) -> bool:
     """A model that was named may not be the one that the file's language chooses."""
     others = entry.get("other_models", {})
     if job.settings.model:
         return not others
     is_current = isinstance(others, dict) and all(
-        name in packages.installed() and job.checksum(name) == old for name, old in others.items()
+        name in installed() and job.checksum(name) == old for name, old in others.items()
     )
     return is_current and not entry.get("model_named")
 
