@@ -109,7 +109,7 @@ class Cooccurrences:
             if uses.keys() == {NO_TAG} and any(key[2] != NO_TAG for key in self._words):
                 # It goes only with words that have no lemma, and a parser gives every word one.
                 closed[name] = list[str]()
-            elif name != NO_TAG and _novelty(uses) <= _CLOSED:
+            elif name != NO_TAG and _novelty(uses) <= _CLOSED and not _are_marks(uses):
                 closed[name] = sorted(set[str]().union(*(forms[lemma] for lemma in uses)))
         return closed
 
@@ -127,6 +127,11 @@ def with_verb_phrases(restrictions: Restrictions, vocabulary: Vocabulary) -> Res
         return restrictions
     barred = frozenset(("S", tag) for tag in verbs)
     return replace(restrictions, never=restrictions.never | {"child": barred})
+
+
+def _are_marks(uses: Counter[str]) -> bool:
+    """A treebank has only its publishers' dashes and quotes, so marks are never a closed class."""
+    return 2 * sum(n for lemma, n in uses.items() if any(map(str.isalpha, lemma))) < uses.total()
 
 
 def _novelty(uses: Counter[str]) -> float:

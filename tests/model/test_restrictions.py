@@ -57,6 +57,15 @@ def test_training_on_penn_trees_bars_a_verb_directly_under_a_clause(trained):
     assert ("S", "VBD") in never and ("S", "NN") not in never
 
 
+def test_words_can_be_a_closed_class_but_marks_cannot():
+    words = ["is", "."]
+    gold = srcy.Sentence(
+        words, lemmas=words, upos=["AUX", "PUNCT"], heads=[0, 1], deprels=["root", "punct"]
+    )
+    learned = observed([gold] * 6000).restrictions()
+    assert (learned.tag_words, learned.label_words) == ({"AUX": ["is"]}, {"root": ["is"]})
+
+
 @pytest.mark.parametrize(("column", "field"), [("upos", "tag_words"), ("deprels", "label_words")])
 def test_a_closed_class_takes_only_its_own_words_in_any_case(column, field):
     def uses(sentences):
