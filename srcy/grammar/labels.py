@@ -1,7 +1,10 @@
-"""The parts of a constituent's label: its category, function tags and indices."""
+"""What labels mean: a constituent's category and function tags, and the UPOS of a relation."""
 
 import re
 from functools import lru_cache
+
+# The UPOS that a fixed expression acts as, by its relation.
+ACTS_AS = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "mark": "SCONJ"}
 
 # A label between hyphens, such as -LRB-, is a whole name. Any other keeps its first character
 # whatever that is, so the result is never empty.

@@ -94,6 +94,11 @@ class Vocabulary:
         return sorted({"", *self.dependencies.labels})
 
     @cached_property
+    def has_external_tags(self) -> bool:
+        """Whether its FEATS have ExtPos, the UPOS that a fixed expression acts as."""
+        return any("ExtPos=" in feats for feats in self.feats.labels)
+
+    @cached_property
     def constituent_labels(self) -> list[str]:
         """The same for nodes. A bare word has a label, and a temporary node has its own."""
         return sorted({"", *map(_node_label, self.constituents.pairs)})

@@ -46,8 +46,7 @@ def with_guidelines(model: Model) -> Model:
     never = dict(model.restrictions.never)
     vocabulary = model.vocabulary
     labels = [label for label in vocabulary.dependency_labels if label not in ("", "root")]
-    external = any("ExtPos=" in feats for feats in vocabulary.feats.labels)
-    for kind, first, second in _barred(labels, vocabulary.upos, external):
+    for kind, first, second in _barred(labels, vocabulary.upos, vocabulary.has_external_tags):
         never[kind] = never.get(kind, frozenset()) | {(first, second)}
     return replace(model, restrictions=replace(model.restrictions, never=never))
 

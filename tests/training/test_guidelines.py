@@ -1,5 +1,7 @@
 import dataclasses
 
+import pytest
+
 import srcy
 from srcy.training.guidelines import with_guidelines
 from tests.small import CONLLU, SIZES, mixed, small_corpus, untrained
@@ -42,3 +44,31 @@ def test_no_arc_to_a_mark_crosses_another_and_no_other_arc_changes():
         assert moved <= set(crossing_marks(old)) and not crossing_marks(new)
     given = srcy.Parser(bound).parse(gold.words, arcs={2: (1, "punct")})
     assert given.heads[2] == 1
+
+
+@pytest.mark.parametrize(
+    ("upos", "label", "second", "learned", "expected"),
+    [
+        ("ADP", "advmod", "fixed", "_", "ExtPos=ADV"),
+        ("NOUN", "cc", "fixed", "Case=Nom|Gender=Fem", "Case=Nom|ExtPos=CCONJ|Gender=Fem"),
+        ("ADV", "advmod", "fixed", "Degree=Pos|ExtPos=SCONJ", "Degree=Pos|ExtPos=ADV"),
+        ("ADV", "advmod", "fixed", "Degree=Pos", "Degree=Pos"),
+        ("ADV", "advmod", "dep", "ExtPos=SCONJ", "_"),
+        ("ADV", "advmod", "dep", "ExtPos=ADP|Polarity=Neg", "Polarity=Neg"),
+        ("ADV", "obj", "fixed", "ExtPos=PRON", "ExtPos=PRON"),
+    ],
+)
+def test_the_external_tag_agrees_with_the_tree(upos, label, second, learned, expected):
+    gold = srcy.Sentence(
+        list("abcd"),
+        upos=[upos, "X", "VERB", "PART"],
+        feats=[learned, "_", "ExtPos=VERB", "_"],
+        heads=[3, 1, 0, 3],
+        deprels=[label, second, "root", "fixed"],
+    )
+    trained = srcy.train("fast", [gold], **SIZES | {"epochs": 40, "restrictions": False})
+    free = srcy.parser.model_of(trained)
+    bound = dataclasses.replace(free, config=free.config.with_fields({"guidelines": True}))
+    before, after = (srcy.Parser(model).parse(gold.words) for model in (free, bound))
+    assert (before.feats, before.deprels) == (gold.feats, gold.deprels)
+    assert after.feats == [expected, *gold.feats[1:]]

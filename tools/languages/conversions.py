@@ -1,10 +1,10 @@
 """Brings a treebank's systematic departures from today's UD guidelines into line, in place."""
 
 from srcy import Sentence
+from srcy.grammar.labels import ACTS_AS
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 _ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "nmod", "vocative", "dislocated", "expl")
-_ACTS_AS = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "mark": "SCONJ"}
 # UD lists Japanese auxiliaries under UniDic's spellings.
 _AUXILIARIES = {
     "する": "為る",
@@ -72,7 +72,7 @@ def spanish(sentence: Sentence) -> None:
                 labels[at] = "dep"
     feats = sentence.feats or ["_"] * len(heads)
     for at in {head - 1 for head, label in zip(heads, labels, strict=True) if label == "fixed"}:
-        if (tag := _ACTS_AS.get(labels[at], upos[at])) != upos[at] and "ExtPos" not in feats[at]:
+        if (tag := ACTS_AS.get(labels[at], upos[at])) != upos[at] and "ExtPos" not in feats[at]:
             features = {*feats[at].split("|"), f"ExtPos={tag}"} - {"_"}
             feats[at] = "|".join(sorted(features, key=str.lower))
             sentence.feats = feats

@@ -7,6 +7,7 @@ from srcy._core.batch.batch cimport Batch, Names, Row
 from srcy._core.enhanced.enhancer cimport Enhancer
 from srcy._core.functions.classifier cimport Classifier
 from srcy._core.text.plain cimport Normalizer
+from srcy._core.transitions.state cimport State
 from srcy._core.workspace cimport Workspace
 from srcy._runtime.memory cimport Buffer
 from srcy._runtime.vector cimport Text, Vector
@@ -24,6 +25,9 @@ cdef class Worker:
     cdef uint32_t columns    # a bit for each that it can compute
     cdef Normalizer normalizer
     cdef int32_t punct       # as Batch numbers it, if its arcs may not cross; or else -1
+    cdef int32_t fixed       # the engine's label, if ExtPos must agree with the tree; or else -1
+    cdef Vector acts_as      # Text [labels]: the UPOS that each asks for, or none
+    cdef Vector feats        # one cell of FEATS
     # Each is None where it is not wanted.
     cdef Lemmatizer lemmatizer
     cdef Confidence arcs, phrases
@@ -31,7 +35,7 @@ cdef class Worker:
     cdef Classifier functions
     cdef const int32_t[::1] symbols    # the classifier's, of the engine's phrase labels
     cdef const uint8_t[::1] is_tagged  # whether such a label has function tags already
-    cdef list pairs                    # keeps `given`
+    cdef list pairs                    # keeps `given` and `acts_as`
     cdef Vector given                  # Text [tags, 2]: each tag's UPOS and XPOS
 
     cdef Vector spellings    # the plain words, end to end
@@ -48,6 +52,9 @@ cdef class Worker:
     cdef int store(self, Batch batch, Row* row, Py_ssize_t sentence) except -1 nogil
     cdef int store_tags(
         self, Batch batch, const Row* row, int32_t first, int column, int given
+    ) except -1 nogil
+    cdef int store_external_tags(
+        self, Batch batch, const Row* row, const State* state
     ) except -1 nogil
     cdef int store_lemmas(self, Batch batch, const Row* row, int32_t first) except -1 nogil
     cdef int store_phrases(self, Batch batch, Row* row, Py_ssize_t sentence) except -1 nogil

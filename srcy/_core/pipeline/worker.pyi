@@ -21,7 +21,7 @@ class Worker:
         calibration: dict[str, list[float] | None],
         functions: Classifier | None,
         enhancer: Enhancer | None,
-        projective_punctuation: bool,
+        guidelines: bool,
     ) -> None: ...
     def parse(
         self,

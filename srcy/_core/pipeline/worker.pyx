@@ -31,17 +31,18 @@ from srcy._core.text.lexicon cimport Word, hash_bytes
 from srcy._core.transitions cimport state as states
 from srcy._core.workspace cimport KEYS
 from srcy._runtime.memory cimport out_of_memory, release, reserve
-from srcy._runtime.vector cimport add, add_checked, equal, extend, is_blank, text_of
+from srcy._runtime.vector cimport add, add_checked, equal, extend, is_blank, since, text_of
 from srcy.tree._flat cimport Phrase
 
 from .confidence cimport N_SURPRISALS
 from .endings cimport joined
+from .external_tags cimport with_external_tag
 from .lemmatizer cimport MADE, NOT_FOUND
 from .punctuation cimport uncross
 
 import numpy as np
 
-from srcy.grammar.labels import function_tags
+from srcy.grammar.labels import ACTS_AS, function_tags
 
 cdef enum:
     KNOWN_SETS = 1024
@@ -69,7 +70,7 @@ cdef inline Text own_tag(Batch batch, const Row* row, int column, Py_ssize_t wor
 cdef class Worker:
     def __init__(
         self, Names names not None, vocabulary, Lemmatizer lemmatizer, dict calibration not None,
-        Classifier functions, Enhancer enhancer, bint projective_punctuation,
+        Classifier functions, Enhancer enhancer, bint guidelines,
     ):
         """`calibration` has weights, or None, for each parser whose confidence is wanted."""
         cdef int column
@@ -80,9 +81,15 @@ cdef class Worker:
         self.columns |= (names.counts[<int> DEPREL] > 0) << <int> HEAD
         self.columns |= (lemmatizer is not None) << <int> LEMMA
         self.columns |= (enhancer is not None) << <int> DEPS
-        self.enhancer, self.punct = enhancer, -1
-        if projective_punctuation and "punct" in vocabulary.dependency_labels:
-            self.punct = names.ids[<int> DEPREL][vocabulary.dependency_labels.index("punct")]
+        self.enhancer, self.punct, self.fixed = enhancer, -1, -1
+        relations = vocabulary.dependency_labels if guidelines else ()
+        if "punct" in relations:
+            self.punct = names.ids[<int> DEPREL][relations.index("punct")]
+        if "fixed" in relations and vocabulary.has_external_tags:
+            self.fixed = relations.index("fixed")
+            for label in relations:
+                tag = ACTS_AS.get(label, "")
+                (<Text*> extend(&self.acts_as, sizeof(Text)))[0] = text_of(tag, self.pairs)
         if "dependencies" in calibration:
             self.arcs = Confidence(True, calibration["dependencies"])
             self.columns |= 1 << <int> CONFIDENCE
@@ -98,6 +105,8 @@ cdef class Worker:
 
     def __dealloc__(self):
         free(self.given.data)
+        free(self.acts_as.data)
+        free(self.feats.data)
         free(self.spellings.data)
         free(self.tag_sets.data)
         free(self.allowed_tags.data)
@@ -262,6 +271,8 @@ cdef class Worker:
         if computed >> <int> PHRASE & 1:
             self.store_phrases(batch, row, sentence)
         row.has |= computed
+        if computed >> <int> FEATS & 1 and self.fixed >= 0:
+            self.store_external_tags(batch, row, state)
         return self.enhancer.run(batch, row) if computed >> <int> DEPS & 1 else 0
 
     cdef int store_tags(
@@ -277,6 +288,28 @@ cdef class Worker:
                 batch.columns[column][word] = batch.columns[given][word]
             else:  # the two columns number their names differently
                 batch.columns[column][word] = batch.add_string(batch.cell(given, word))
+        return 0
+
+    cdef int store_external_tags(
+        self, Batch batch, const Row* row, const states.State* state
+    ) except -1 nogil:
+        cdef Py_ssize_t count = length(row.words), at, word
+        cdef uint8_t* has_fixed = <uint8_t*> reserve(&self.scratch, count + 1)
+        cdef Text tag
+        cdef bint is_needed
+        memset(has_fixed, 0, count + 1)
+        for word in range(1, count + 1):
+            if state.nodes[word].label == self.fixed:
+                has_fixed[state.nodes[word].link[<int> states.HEAD]] = True
+        for word in range(1, count + 1):
+            at = row.words.start + word - 1
+            tag = (<Text*> self.acts_as.data)[state.nodes[word].label]
+            if tag.size:
+                tag.size *= has_fixed[word]
+                self.feats.size, is_needed = 0, not equal(tag, own_tag(batch, row, UPOS, at))
+                with_external_tag(&self.feats, batch.cell(FEATS, at), tag, is_needed)
+                if not equal(since(&self.feats, 0), batch.cell(FEATS, at)):
+                    batch.columns[<int> FEATS][at] = batch.add_string(since(&self.feats, 0))
         return 0
 
     cdef int store_lemmas(self, Batch batch, const Row* row, int32_t first) except -1 nogil:
