@@ -177,16 +177,6 @@ def test_a_russian_negative_pronoun_has_a_type_and_a_particle_a_polarity():
     assert original.feats == ["Case=Nom|PronType=Neg", "Polarity=Neg", "_"]
 
 
-def test_a_french_adverb_has_an_external_tag_only_in_a_fixed_expression():
-    original = sentence(
-        "bien bien ADV 4 mark, que que SCONJ 1 fixed, trop trop ADV 4 nsubj, "
-        "parlent parler VERB 0 root, / / SYM 6 case, jour jour NOUN 4 obl"
-    )
-    original.feats = ["ExtPos=SCONJ", "_", "ExtPos=PRON", "Mood=Sub", "ExtPos=ADP", "_"]
-    conversions.french(original)
-    assert original.feats == ["ExtPos=SCONJ", "_", "_", "Mood=Sub", "ExtPos=ADP", "_"]
-
-
 def test_a_simplified_copy_keeps_the_words_the_spacing_and_the_original():
     pytest.importorskip("opencc")
     original = sentence("他們 他 PRON 2 nsubj, 學習 學習 VERB 0 root, C C X 2 obj")

@@ -40,20 +40,6 @@ def universal(sentence: Sentence) -> None:
             labels[at] = "nmod"
 
 
-def french(sentence: Sentence) -> None:
-    """An adverb keeps ExtPos only as the head of a fixed expression.
-
-    Sequoia also has it on the "plus" of "plus de 500" as an object. FEATS are predicted without the
-    tree, so there it would come with advmod too, which is invalid.
-    """
-    upos, feats, heads, labels = sentence.upos, sentence.feats, sentence.heads, sentence.deprels
-    assert upos and heads and labels
-    fixed = {head - 1 for head, label in zip(heads, labels, strict=True) if label == "fixed"}
-    for at, cell in enumerate(feats or ()):
-        if feats and upos[at] == "ADV" and at not in fixed:
-            feats[at] = "|".join(f for f in cell.split("|") if not f.startswith("ExtPos=")) or "_"
-
-
 def spanish(sentence: Sentence) -> None:
     """The "ir" of "va a llover" is a verb, and a fixed expression says which UPOS it acts as."""
     upos, heads, labels = sentence.upos, sentence.heads, sentence.deprels
