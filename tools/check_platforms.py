@@ -30,7 +30,7 @@ TOOLS = ("build", "setuptools>=77", "Cython>=3.3", "py-rattler>=0.30", "ziglang"
 PACKAGES = sorted(ROOT.glob("models/*/*.srcy"))
 MODELS = {path.stem: path for path in [*sorted(ROOT.glob("srcy/bundled/*.srcy")), *PACKAGES]}
 STEPS = ("use", "example", "compare", "tests")
-KERNELS = "from srcy._core.linalg.processor import AVAILABLE; print(*AVAILABLE)"
+KERNELS = "from srcy._core.linalg.kernels import AVAILABLE; print(*AVAILABLE)"
 
 
 def install_tools(packages: Iterable[str]) -> None:

@@ -1,9 +1,11 @@
 from collections.abc import Callable
+from typing import final
 
 from srcy._core.transitions.state import States
 
 BATCH_LIMITS: tuple[int, int]
 
+@final
 class Workspace:
     dependencies: States
     constituents: States

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from srcy.errors import SettingError
 from srcy.model import templates
-from srcy.model.config import Config
+from srcy.model.settings import Architecture
 from srcy.model.templates import Slots
 from srcy.model.vocabulary import Classes, Vocabulary
 
@@ -43,7 +43,7 @@ class Network:
         return 4 * self.hidden if self.scorer == "lstm" else self.hidden
 
 
-def networks(config: Config, vocabulary: Vocabulary) -> dict[str, Network]:
+def networks(config: Architecture, vocabulary: Vocabulary) -> dict[str, Network]:
     def word_classifier(name: str, features: str, *heads: Head) -> Network:
         slots = templates.window(features).slots
         present = tuple(head for head in heads if head.classes)
@@ -81,7 +81,7 @@ def networks(config: Config, vocabulary: Vocabulary) -> dict[str, Network]:
     return {net.name: net for net in candidates if net.heads and net.slots.total}
 
 
-def shapes(config: Config, vocabulary: Vocabulary) -> Shapes:
+def shapes(config: Architecture, vocabulary: Vocabulary) -> Shapes:
     """Training and loading both start here, so they hold a model to the same limits."""
     vocabulary.check()
     n_words = len(vocabulary.words) + 1

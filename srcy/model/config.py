@@ -1,4 +1,4 @@
-"""The settings of a model and of its training."""
+"""All the settings of a model under one set of names, converted and checked."""
 
 import dataclasses
 import difflib
@@ -8,131 +8,17 @@ import reprlib
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from srcy.errors import SettingError
 from srcy.model import templates
+from srcy.model.settings import Architecture, Contents, Description, Training
 
-# The settings that trained weights depend on.
-ARCHITECTURE = (
-    *("dependency_features", "constituent_features", "morphology_features", "tagger_features"),
-    *("scorer", "output", "hidden", "tagger_hidden", "token_width", "word_width"),
-    *("feature_width", "encoder_layers", "encoder_width", "affix_buckets"),
-    *("encoder_taper", "characters", "subwords"),
-)
-_CHOICES = {
-    "scorer": ("relu", "cube", "tanh", "lstm"),
-    "output": ("flat", "hierarchical"),
-    "optimizer": ("adamw", "adagrad", "adadelta"),
-    "select_by": ("las", "uas"),
-    "batch_unit": ("words", "states", "sentences"),
-    "loss": ("mean", "sum"),
-}
-# Inclusive. Any other number is at least 0.
-_RANGES = {
-    "hidden": (1, 4096),
-    "tagger_hidden": (1, 4096),
-    "token_width": (1, 4096),
-    "word_width": (0, 4096),
-    "feature_width": (1, 4096),
-    "encoder_layers": (0, 16),
-    "encoder_width": (1, 4096),
-    "encoder_taper": (0, 1),
-    "vocabulary": (1, 1 << 22),
-    "affix_buckets": (1, 1 << 22),
-    "subwords": (0, 8),
-    "table_megabytes": (0, 1024),
-    "epochs": (1, math.inf),
-    "tagger_epochs": (1, math.inf),
-    "batch_size": (1, math.inf),
-    "min_batches": (1, 1 << 30),
-    "pretrained_words": (0, 1 << 21),
-    "input_dropout": (0, 0.95),
-    "hidden_dropout": (0, 0.95),
-    "word_dropout": (0, 0.95),
-    "dropout_masks": (0, 256),
-    "exploration": (0, 1),
-    "exploration_start": (0, 1),
-    "threads": (1, 64),
-}
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
-class Config:
-    """Every field can be set by name. docs/training.md describes each.
-
-    Older files lack the newer fields, so a default never changes: presets hold what is advised.
-    """
-
-    preset: str
-    language: str = ""
-    licence: str = ""
-    credits: str = ""
-
-    # Feature templates, separated by spaces. A part with none is left out.
-    dependency_features: str = ""
-    constituent_features: str = ""
-    morphology_features: str = ""
-    tagger_features: str = "-2.word -1.word 0.word +1.word +2.word"
-    tokenizer: bool = False
-    functions: bool = False
-    entities: bool = False
-    enhanced: bool = False
-
-    scorer: str = "relu"
-    output: str = "hierarchical"
-    hidden: int = 128
-    tagger_hidden: int = 128
-    token_width: int = 64
-    word_width: int = 0
-    feature_width: int = 32
-    encoder_layers: int = 0
-    encoder_width: int = 128
-    encoder_taper: float = 1.0
-    vocabulary: int = 30000
-    affix_buckets: int = 32768
-    characters: bool = False
-    subwords: int = 0
-    lemma_edits: bool = False
-    swap: bool = False
-    head_rules: str = "english"
-    table_megabytes: int = 64
-
-    epochs: int = 30
-    patience: int = 0
-    select_by: str = "las"
-    batch_size: int = 1000
-    batch_unit: str = "words"
-    min_batches: int = 20
-    loss: str = "mean"
-    optimizer: str = "adamw"
-    learning_rate: float = 4e-3
-    weight_decay: float = 0.02
-    l2: float = 0.0
-    clip: float = 1.0
-    input_dropout: float = 0.25
-    hidden_dropout: float = 0.25
-    word_dropout: float = 0.02
-    dropout_masks: int = 1
-    exploration: float = 0.0
-    exploration_start: float = 0.0
-    head_pointing: float = 0.0
-    span_pointing: float = 0.0
-    jackknife: int = 0
-    tagger_epochs: int = 5
-    embedding_range: float = 0.0
-    word_vectors: str = ""
-    pretrained_words: int = 0
-    lexicon: str = ""
-    word_classes: str = ""
-    word_list: str = ""
-    restrictions: bool = False
-    guidelines: bool = False
-    model_labelled: str = ""
-    seed: int = 0
-    threads: int = 1
-
+class Config(Training, Contents, Architecture, Description):
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             _check(field.name, field.type, getattr(self, field.name))
@@ -155,12 +41,6 @@ class Config:
                 "parser its own with word_width, and leave morphology_features empty"
             )
 
-    @property
-    def encoder_widths(self) -> list[int]:
-        """Each layer's, in one direction."""
-        shares = (self.encoder_taper**layer for layer in range(self.encoder_layers))
-        return [max(1, round(self.encoder_width * share)) for share in shares]
-
     def with_fields(self, fields: Mapping[str, Any]) -> "Config":
         """A copy with some fields changed. Values may be strings, as typed on a command line."""
         changes = {name: _convert(self.type_of(name), value) for name, value in fields.items()}
@@ -174,7 +54,13 @@ class Config:
             close = difflib.get_close_matches(name, kinds, 1)
             hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(kinds)}"
             raise SettingError(f"there is no setting {name!r}: {hint}")
-        return kinds[name]
+        return _plain_type(kinds[name])
+
+
+def _plain_type(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[0]
+    return str if get_origin(annotation) is Literal else annotation
 
 
 def _convert(kind: Any, value: Any) -> Any:
@@ -191,15 +77,15 @@ def _convert(kind: Any, value: Any) -> Any:
     return value
 
 
-def _check(name: str, kind: Any, value: Any) -> None:
+def _check(name: str, annotation: Any, value: Any) -> None:
+    kind, allowed = _plain_type(annotation), get_args(annotation)
     if type(value) is not kind and (kind, type(value)) != (float, int):
         wanted = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
         raise SettingError(f"{name} must be {wanted[kind]}, not {reprlib.repr(value)}")
-    if name in _CHOICES and value not in _CHOICES[name]:
-        choices = ", ".join(_CHOICES[name])
-        raise SettingError(f"{name} must be one of {choices}, not {reprlib.repr(value)}")
+    if kind is str and allowed and value not in allowed:
+        raise SettingError(f"{name} must be one of {', '.join(allowed)}, not {reprlib.repr(value)}")
     if kind in (int, float):
-        low, high = _RANGES.get(name, (0, math.inf))
+        low, high = allowed[1:] or (0, math.inf)
         if not low <= value <= high or value > sys.float_info.max:
             bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
             raise SettingError(f"{name} must be {bounds}, not {value}")

@@ -1,6 +1,7 @@
 """From a caller's texts and sentences to batches."""
 
 cimport cython
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdlib cimport free
 from libc.string cimport memmove
 
@@ -8,6 +9,7 @@ from srcy._core.batch.batch cimport Batch
 from srcy._core.pipeline.filler cimport Filler
 from srcy._core.tokenizer.layout cimport Layout
 from srcy._core.tokenizer.tokenizer cimport MORE_TO_COME, ONE_SENTENCE, WHOLE_TEXT, Mode
+from srcy._runtime.untracked cimport untracked
 from srcy._runtime.vector cimport Text, Vector, add_str, since
 from srcy.sentence._to_batch cimport add_sentence
 
@@ -119,3 +121,22 @@ cdef class Batcher(Filler):
                 self.done.append(self.batch)
                 self.batch, self.run_start = Batch.__new__(Batch), 0
         return 0
+
+
+def plain_copy(words, Py_ssize_t most_characters=PY_SSIZE_T_MAX):
+    """A copy of a list that holds only plain strings of up to that length, or else None."""
+    if type(words) is not list:
+        return None
+    cdef list copy = (<list> words)[:]
+    for word in copy:
+        if type(word) is not str or len(<str> word) > most_characters:
+            return None
+    return untracked(copy)
+
+
+def longest(list words not None):
+    """The most characters in a word."""
+    cdef Py_ssize_t most = 0
+    for word in words:
+        most = max(most, len(<str?> word))
+    return most

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from srcy._core.transitions.arc_constraints import ArcConstraints
-from srcy._core.transitions.constraints import Constraints
-from srcy._core.transitions.span_constraints import SpanConstraints
+from srcy._core.transitions.constraints import ArcConstraints, Constraints, SpanConstraints
 from srcy.errors import SettingError
 from srcy.grammar.actions import ShiftReduce
 from srcy.model.arrays import Ids

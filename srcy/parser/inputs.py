@@ -6,7 +6,7 @@ from typing import Any
 
 from srcy._core.batch.layers import ANNOTATION
 from srcy.errors import InputError
-from srcy.parser._words import longest, plain_copy
+from srcy.parser._batcher import longest, plain_copy
 from srcy.sentence import Sentence
 from srcy.sentence.arguments import as_list, as_string
 from srcy.sentence.building import shallow_copy, unchecked

@@ -20,6 +20,9 @@ from srcy.sentence.fields import origin, stored_tree
 from srcy.tree import TOP, Tree
 from srcy.tree.node import rules_of
 
+# Farther than any two nodes are apart, and small enough to add to an index.
+FAR = 1 << 29
+
 cdef type tree_type = Tree
 sample = Tree("label", (None,), word="word")
 cdef Slots slots = Slots(

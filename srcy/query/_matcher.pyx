@@ -11,7 +11,7 @@ from libc.string cimport memset
 
 from srcy._core.batch.batch cimport Batch
 from srcy._runtime.memory cimport Buffer, release, reserve
-from srcy.query cimport _moves as moves
+from srcy.query cimport _graph as moves
 from srcy.query._graph cimport Graph, Node, after, is_word
 from srcy.query._labels cimport NONE
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from srcy.query._moves import FAR, Move
+from srcy.query._graph import FAR, Move
 
 Read = Callable[[str], str | None]
 """Takes a label. Gives None if it is not wanted, and otherwise the value that a variable gets."""

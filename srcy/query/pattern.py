@@ -5,8 +5,8 @@ from functools import partial
 
 from srcy._core.batch.batch import Batch
 from srcy._core.batch.layers import COLUMNS, LAYERS
+from srcy.query._graph import Move
 from srcy.query._matcher import Matcher
-from srcy.query._moves import Move
 from srcy.query.conditions import Condition, Label, Step, within
 from srcy.query.match import Match, Searched
 from srcy.query.program import Program

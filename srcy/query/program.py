@@ -7,8 +7,8 @@ goes back into it, and its result at each node is kept, so it takes polynomial t
 from collections import Counter
 from typing import NamedTuple
 
+from srcy.query._graph import FAR, Move
 from srcy.query._matcher import Op
-from srcy.query._moves import FAR, Move
 from srcy.query.conditions import (
     And,
     Condition,

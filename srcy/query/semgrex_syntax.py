@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from lark import Token, Tree
 
-from srcy.query._moves import FAR, Move
+from srcy.query._graph import FAR, Move
 from srcy.query.conditions import ANYTHING, CHAIN, Condition, Label, Name, Not, Or, Step, every
 from srcy.query.regexes import Regex, initial
 from srcy.query.syntax import REGEX, Reader, bounded

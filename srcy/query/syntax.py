@@ -12,7 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from srcy._core.text.plain import plain
 from srcy.errors import SettingError
-from srcy.query._moves import FAR
+from srcy.query._graph import FAR
 from srcy.query.conditions import Condition, Maybe, Name, Not, Or, every, within
 from srcy.query.regexes import Regex
 

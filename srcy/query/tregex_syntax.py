@@ -9,8 +9,7 @@ from typing import ClassVar
 from lark import Token, Tree
 
 from srcy.grammar.labels import base_label, function_tags
-from srcy.query._graph import OUTER
-from srcy.query._moves import Move
+from srcy.query._graph import OUTER, Move
 from srcy.query.conditions import (
     ANYTHING,
     CHAIN,

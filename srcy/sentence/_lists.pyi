@@ -1,3 +1,6 @@
+from typing import final
+
+@final
 class Attribute:
     def __init__(self, column: int) -> None: ...
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srcy._core.linalg.threads import one_blas_thread
 from srcy._core.pipeline.confidence import features
 from srcy.metrics.verdicts import arc_verdicts, bracket_verdicts
 from srcy.model.arrays import Array
@@ -14,11 +13,10 @@ from srcy.parser.annotator import Annotator
 from srcy.parser.batching import sized_batches
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
+from srcy.training.linear import softmax_regression
 
 # With fewer right or wrong items than this, a fit would be worse than none.
 _LEAST_OF_EACH = 100
-_RIDGE = 1.0
-_NEWTON_STEPS = 25
 
 
 def calibrate(model: Model, dev: Sequence[Sentence]) -> Calibration:
@@ -32,7 +30,9 @@ def calibrate(model: Model, dev: Sequence[Sentence]) -> Calibration:
         if layer in model.layers and gold:
             surprisals, right = outcomes(model, layer, gold)
             if min(right.sum(), (~right).sum()) >= _LEAST_OF_EACH:
-                calibration[layer] = _logistic_regression(features(surprisals), right)
+                inputs, classes = features(surprisals), right.astype(int)
+                (weights,) = softmax_regression(inputs, classes, 2, np.ones(len(classes)))
+                calibration[layer] = weights.round(5).tolist()
     return calibration
 
 
@@ -48,14 +48,3 @@ def outcomes(model: Model, layer: str, gold: Sequence[Sentence]) -> tuple[Array,
             verdicts += judge(*pair)
     scored = np.array([verdict is not None for verdict in verdicts], bool)
     return np.concatenate(surprisals)[scored], np.array(verdicts, bool)[scored]
-
-
-def _logistic_regression(inputs: Array, right: Array) -> list[float]:
-    weights = np.zeros(inputs.shape[1])
-    ridge = _RIDGE * np.eye(len(weights))
-    with one_blas_thread:
-        for _ in range(_NEWTON_STEPS):
-            chances = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
-            curvature = (inputs.T * (chances * (1 - chances))) @ inputs + ridge
-            weights -= np.linalg.solve(curvature, inputs.T @ (chances - right) + ridge @ weights)
-    return [round(float(weight), 5) for weight in weights]

@@ -12,18 +12,16 @@ import scipy.sparse
 
 from srcy._core.pipeline.contractions import Contexts
 from srcy._core.text.casing import straightened
-from srcy.model.arrays import Array
 from srcy.model.lemma_lexicon import Contraction
 from srcy.model.vocabulary import Vocabulary, tag_key
 from srcy.training.corpus import Corpus
+from srcy.training.linear import softmax_regression
 
 _LEAST_COUNT = 4  # of each lemma of a contraction
 _LEAST_FEATURE_COUNT = 2
 # The weights of an example: the contraction itself, a full form after a word that the contraction
 # follows too, and any other full form.
-_OWN, _ALIKE, _OTHER = 5.0, 1.0, 0.3
-_RIDGE = 1.0
-_STEPS = 200
+_CONTRACTED, _ALIKE, _OTHER = 5.0, 1.0, 0.3
 _UNITS = 16  # of a stored weight, in one of log-odds
 _LEAST_WEIGHT = 3
 
@@ -82,32 +80,19 @@ def _examples(
                 found.append((features, lemmas.index(lemma), form in forms, before))
     hosts = {before for _, _, contracted, before in found if contracted}
     for features, choice, contracted, before in found:
-        yield features, choice, _OWN if contracted else _ALIKE if before in hosts else _OTHER
+        yield features, choice, _CONTRACTED if contracted else _ALIKE if before in hosts else _OTHER
 
 
 def _fitted(examples: list[tuple[list[int], int, float]], n_lemmas: int) -> list[list[int]]:
     """A softmax regression in which the first lemma scores 0, as a Contraction holds it."""
-    # Importing it takes longer than loading a model.
-    from scipy.optimize import minimize
-
     features, choices, weights = map(np.array, zip(*examples, strict=True))
     names, columns, counts = np.unique(features.ravel(), return_inverse=True, return_counts=True)
     rows = np.repeat(np.arange(len(examples)), features.shape[1])
     kept = counts >= _LEAST_FEATURE_COUNT
     inputs = scipy.sparse.csr_array((np.ones(len(rows)), (rows, columns)))[:, kept]
-    truth = np.eye(n_lemmas)[choices, 1:]
-
-    def loss(flat: Array) -> tuple[float, Array]:
-        scores = inputs @ flat.reshape(-1, n_lemmas - 1)
-        totals = np.logaddexp.reduce(scores, axis=1, initial=0)
-        errors = (np.exp(scores - totals[:, None]) - truth) * weights[:, None]
-        value = (weights * (totals - (scores * truth).sum(axis=1))).sum()
-        return value + _RIDGE / 2 * (flat**2).sum(), (inputs.T @ errors).ravel() + _RIDGE * flat
-
-    start = np.zeros(inputs.shape[1] * (n_lemmas - 1))
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
+    best = softmax_regression(inputs, choices, n_lemmas, weights)
     stored: list[list[int]] = [[]]
-    for row in np.rint(best.reshape(-1, n_lemmas - 1).T * _UNITS).astype(np.int64):
+    for row in np.rint(best * _UNITS).astype(np.int64):
         large = abs(row) >= _LEAST_WEIGHT
         stored.append(np.column_stack([names[kept][large], row[large]]).ravel().tolist())
     return stored

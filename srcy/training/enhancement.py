@@ -15,7 +15,7 @@ from srcy.model.arrays import Array
 from srcy.model.enhancement import N_WEIGHTS, Enhancement, is_label
 from srcy.sentence import Sentence
 from srcy.sentence._to_batch import batch_with_trees
-from srcy.training.tokenizer.linear import fit
+from srcy.training.linear import fit
 
 _STEPS_A_UNIT = 16  # of the int8 weights
 _RULE_WEIGHT = 2.0

@@ -11,10 +11,11 @@ import numpy as np
 from srcy.errors import SettingError
 from srcy.model.architecture import Shapes, shapes
 from srcy.model.arrays import Floats
-from srcy.model.config import ARCHITECTURE, Config
+from srcy.model.config import Config
 from srcy.model.model import Model
 from srcy.model.parameters import Parameters
 from srcy.model.presets import PRETRAINED_WORDS
+from srcy.model.settings import Architecture
 from srcy.model.vocabulary import Vocabulary
 from srcy.training.network import pointing
 
@@ -95,7 +96,7 @@ def fine_tuning_preset(parent: Config, preset: str | None, fields: Mapping[str, 
         raise SettingError(f"the model to start from has the preset {parent.preset}, not {preset}")
     gentler = parent.with_fields(_FINE_TUNING)
     config = gentler.with_fields(fields)
-    for name in ARCHITECTURE:
+    for name in Architecture.__dataclass_fields__:
         if getattr(config, name) != getattr(parent, name):
             raise SettingError(f"{name} is fixed by the model to start from: leave it out")
     if parent.swap and not config.swap:

@@ -12,8 +12,8 @@ import numpy as np
 
 from srcy.errors import SrcyError
 from srcy.model.arrays import Array
-from srcy.model.config import Config
 from srcy.model.parameters import Parameters
+from srcy.model.settings import Training
 from srcy.training.kernels import updates
 from srcy.training.network.tape import Gradient
 from srcy.training.workers import Workers
@@ -26,7 +26,7 @@ class Optimizer:
     """`state` and `steps` are all that a checkpoint needs."""
 
     def __init__(
-        self, config: Config, parameters: Parameters, workers: Workers | None = None
+        self, config: Training, parameters: Parameters, workers: Workers | None = None
     ) -> None:
         self.workers = workers or Workers()
         self.config = config

@@ -1,5 +1,8 @@
+from typing import final
+
 from .node import Tree
 
+@final
 class FlatTree:
     phrases: bytes
     labels: tuple[str, ...]

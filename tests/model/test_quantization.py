@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import srcy
-from srcy._core.linalg.processor import AVAILABLE
+from srcy._core.linalg.kernels import AVAILABLE
 from srcy._core.pipeline.engine import encoded
 from srcy.model import container, file
 from srcy.model.assembly import Assembly

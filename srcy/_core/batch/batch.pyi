@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, final
 
 class Column(IntEnum):
     LEMMA = ...
@@ -13,11 +13,11 @@ class Column(IntEnum):
     PHRASE = ...
     FUNCTION = ...
 
+@final
 class Names:
-    def __init__(
-        self, by_number: dict[Column, Sequence[str | None]], rules: str | None
-    ) -> None: ...
+    def __new__(cls, by_number: dict[Column, Sequence[str | None]], rules: str | None) -> Names: ...
 
+@final
 class Batch:
     n_rows: int
     n_words: int

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +8,7 @@ from srcy._core.batch.batch import Batch
 
 LAYOUT: dict[str, int]
 
+@final
 class Enhancer:
     def __init__(
         self,

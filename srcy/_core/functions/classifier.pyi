@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -11,6 +11,7 @@ _Labels = tuple[str, ...]
 MAX_HIDDEN: int
 NEVER: int
 
+@final
 class Classifier:
     def __init__(
         self,

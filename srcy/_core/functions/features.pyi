@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from srcy.tree._flat import FlatTree
 MAX_FEATURES: int
 MAX_PATHS: int
 
+@final
 class PhraseFeatures:
     count: int
     def __init__(

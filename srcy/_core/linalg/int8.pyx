@@ -1,6 +1,6 @@
 """Chooses the int8 kernels for this processor."""
 
-from .processor import allowed_features
+from .kernels import allowed_features
 
 
 cdef extern from *:

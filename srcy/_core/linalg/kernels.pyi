@@ -1,1 +1,4 @@
 INSTRUCTIONS: str
+AVAILABLE: tuple[str, ...]
+
+def allowed_features() -> int: ...

@@ -1,6 +1,36 @@
-"""Chooses the float32 kernels for this processor."""
+"""Chooses the float32 kernels, by the processor's instruction sets and by SRCY_KERNELS."""
 
-from .processor import allowed_features
+import os
+
+from srcy.errors import SettingError
+
+
+cdef extern from "processor.h":
+    enum:
+        HAS_AVX2, HAS_AVX_VNNI, HAS_AVX512, HAS_AVX512_VNNI, HAS_NEON, HAS_NEON_DOT, HAS_SSSE3
+    int processor_features()
+
+
+_NEEDS = {
+    "portable": 0,
+    "ssse3": HAS_SSSE3,
+    "avx2": HAS_AVX2,
+    "avx-vnni": HAS_AVX2 | HAS_AVX_VNNI,
+    "avx512-vnni": HAS_AVX2 | HAS_AVX512 | HAS_AVX512_VNNI,
+    "neon-baseline": HAS_NEON,
+    "neon": HAS_NEON | HAS_NEON_DOT,
+}
+AVAILABLE = tuple([name for name, needs in _NEEDS.items() if not needs & ~processor_features()])
+
+
+def allowed_features():
+    name = os.environ.get("SRCY_KERNELS")
+    if name and name not in AVAILABLE:
+        raise SettingError(
+            f"SRCY_KERNELS is {name!r}, and this processor runs {', '.join(AVAILABLE)}: "
+            "set it to one of those, or unset it"
+        )
+    return _NEEDS[name] if name else processor_features()
 
 
 cdef extern from "kernel_table.h":

@@ -1,5 +1,5 @@
 from enum import IntEnum
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -18,9 +18,11 @@ class Linear:
     width: int
     def __call__(self, rows: _Array) -> _Array: ...
 
+@final
 class BlasLinear(Linear):
     def __init__(self, weights: _Array, bias: _Array | None = None) -> None: ...
 
+@final
 class Int8Linear(Linear):
     def __init__(
         self, form: Form, weights: _Array, scales: _Array, bias: _Array | None = None

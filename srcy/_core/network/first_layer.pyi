@@ -1,9 +1,10 @@
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
 from .slots import SlotGroup
 
+@final
 class FirstLayer:
     def __init__(
         self,

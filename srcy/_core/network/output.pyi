@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -10,6 +10,7 @@ class Output:
         self, offsets: NDArray[Any], classes: Linear, heads: Sequence[Linear], bias: NDArray[Any]
     ) -> None: ...
 
+@final
 class Hierarchical(Output):
     def __init__(
         self,

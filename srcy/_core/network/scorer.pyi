@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -8,8 +8,10 @@ from .first_layer import FirstLayer
 
 class Scorer: ...
 
+@final
 class FeedForward(Scorer):
     def __init__(self, first: FirstLayer, activation: str, form: Form) -> None: ...
 
+@final
 class TransitionLstm(Scorer):
     def __init__(self, first: FirstLayer, recurrent: Linear, peepholes: NDArray[Any]) -> None: ...

@@ -1,10 +1,11 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
 from srcy._core.linalg.linear import Linear
 
+@final
 class SlotGroup:
     def __init__(
         self,

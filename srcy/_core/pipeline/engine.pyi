@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +11,10 @@ from srcy._core.workspace import Workspace
 from .decoder import Decoder
 from .tagger import Morphologizer, Tagger
 
+@final
 class Engine:
     def __init__(
         self,
-        *,
         embedder: Embedder,
         encoder: EncoderLayer | None,
         tagger: Tagger,

@@ -36,7 +36,6 @@ cdef int load(Workspace work, list sentences) except -1:
 cdef class Engine:
     def __init__(
         self,
-        *,
         Embedder embedder not None,
         EncoderLayer encoder,
         Tagger tagger not None,

@@ -1,5 +1,8 @@
+from typing import final
+
 def expanded(packed: str) -> bytes: ...
 
+@final
 class KnownLemmas:
     def __init__(
         self,

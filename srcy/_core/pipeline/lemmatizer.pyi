@@ -1,8 +1,11 @@
+from typing import final
+
 from srcy._core.pipeline.contractions import Contractions
 from srcy._core.pipeline.known_lemmas import KnownLemmas
 from srcy._core.text.casing import Case
 from srcy._core.text.lexicon import Lexicon
 
+@final
 class Lemmatizer:
     stored: list[str]
     def __init__(

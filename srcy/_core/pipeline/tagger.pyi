@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -6,11 +8,13 @@ from srcy._core.network.scorer import Scorer
 from srcy._core.transitions.features import Window
 from srcy._core.transitions.restrictions import ClosedClasses
 
+@final
 class Tagger:
     def __init__(
         self, window: Window, scorer: Scorer, output: Output, closed: ClosedClasses | None
     ) -> None: ...
 
+@final
 class Morphologizer:
     def __init__(
         self,

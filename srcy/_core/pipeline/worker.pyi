@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -11,6 +11,7 @@ from srcy._core.workspace import Workspace
 from .engine import Engine
 from .lemmatizer import Lemmatizer
 
+@final
 class Worker:
     work: Workspace
     def __init__(

@@ -1,10 +1,12 @@
 from collections.abc import Iterable, Sequence
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
 
 def word_key(text: str) -> int: ...
 
+@final
 class Lexicon:
     def __init__(
         self,

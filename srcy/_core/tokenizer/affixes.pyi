@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,9 +7,10 @@ from srcy._core.tokenizer.dictionary import Dictionary
 
 LONGEST_AFFIX: int
 
+@final
 class Affixes:
-    def __init__(
-        self, settings: dict[str, Any], weights: NDArray[np.float32], dictionary: Dictionary
-    ) -> None: ...
+    def __new__(
+        cls, settings: dict[str, Any], weights: NDArray[np.float32], dictionary: Dictionary
+    ) -> Affixes: ...
 
 def unaccented(word: str) -> str: ...

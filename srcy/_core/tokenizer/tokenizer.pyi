@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -6,7 +6,8 @@ from srcy._core.text.lexicon import Lexicon
 
 MOST_WORDS: int
 
+@final
 class Tokenizer:
-    def __init__(
-        self, arrays: dict[str, NDArray[Any]], settings: dict[str, Any], lexicon: Lexicon | None
-    ) -> None: ...
+    def __new__(
+        cls, arrays: dict[str, NDArray[Any]], settings: dict[str, Any], lexicon: Lexicon | None
+    ) -> Tokenizer: ...

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +8,9 @@ from srcy._core.tokenizer.dictionary import Dictionary
 POSITION_COUNT: int
 FEATURE_COUNT: int
 
+@final
 class WordSegmenter:
-    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None: ...
+    def __new__(cls, arrays: dict[str, NDArray[Any]]) -> WordSegmenter: ...
     def decide_joins(self, units: NDArray[Any], joinable: NDArray[np.uint8]) -> None: ...
 
 def unit_examples(

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
+from typing import Any, final
 
 from numpy.typing import NDArray
 
@@ -11,13 +11,16 @@ class Ban(IntEnum):
     LEFT = 8
     RIGHT = 16
 
+@final
 class ClosedClasses:
     def __init__(self, groups: NDArray[Any], lists: Iterable[Iterable[str]]) -> None: ...
 
 class ActionRestrictions: ...
 
+@final
 class PhraseRestrictions(ActionRestrictions):
     def __init__(self, bits: NDArray[Any], barred: NDArray[Any]) -> None: ...
 
+@final
 class ArcRestrictions(ActionRestrictions):
     def __init__(self, labels: NDArray[Any], bans: NDArray[Any], closed: ClosedClasses) -> None: ...

@@ -1,3 +1,6 @@
+from typing import final
+
 from .system import TransitionSystem
 
+@final
 class ShiftReduceSystem(TransitionSystem): ...

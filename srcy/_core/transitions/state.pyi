@@ -1,5 +1,7 @@
 from collections.abc import Sequence
+from typing import final
 
+@final
 class States:
     count: int
     def __init__(self, lengths: Sequence[int] = ()) -> None: ...

@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,9 +9,11 @@ from .state import States
 
 _Names = tuple[str, ...]
 
+@final
 class Phrases:
     def tree(self, index: int, labels: _Names, words: _Names, tags: _Names) -> FlatTree: ...
 
+@final
 class Unbinarizer:
     def __init__(self, offsets: NDArray[np.int32], chains: NDArray[np.int32], top: int) -> None: ...
     def run(self, states: States, out: Phrases) -> int: ...

@@ -1,8 +1,11 @@
+from typing import final
+
 from srcy._core.transitions.features import FeatureExtractor
 from srcy._core.transitions.state import States
 from srcy._core.transitions.system import TransitionSystem
 from srcy.model.arrays import Array, Floats, Ids
 
+@final
 class Policy:
     def __init__(
         self,

@@ -12,7 +12,8 @@ from srcy._core.tokenizer.affixes import Affixes, unaccented
 from srcy._core.tokenizer.dictionary import Dictionary
 from srcy._core.tokenizer.examples import folded_word, reading_examples, word_keys
 from srcy.model.tokenizer import TokenizerModel, is_affix_rule
-from srcy.training.tokenizer import dictionary, linear
+from srcy.training import linear
+from srcy.training.tokenizer import dictionary
 
 _WEIGHTS = 2**17
 _LEAST_FORMS = 2  # that show a rule
@@ -115,10 +116,9 @@ def train_ranker(
             elif len(example.words) > 1:
                 beyond.add((example.form, example.words))
         hashes.append(features[np.array(usable, bool)])
-    choices = np.concatenate(hashes), np.array(sizes, np.int64), np.array(answers, bool)
-    linear.fit_choices(
-        weights, *choices, random, epochs=10, rate=0.05 if init else 0.1, dropout=0.3
-    )
+    choices = np.concatenate(hashes), np.array(answers, bool)
+    rate, n_options = 0.05 if init else 0.1, np.array(sizes, np.int64)
+    linear.fit(weights, *choices, random, epochs=10, rate=rate, dropout=0.3, n_options=n_options)
     return {"readings": weights, "stems": dictionary.usual(found, known)}, beyond
 
 

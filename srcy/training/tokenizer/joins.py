@@ -16,7 +16,7 @@ from srcy._core.tokenizer.examples import (
 from srcy._core.tokenizer.sentences import LAYOUT
 from srcy._core.tokenizer.unspaced import WordSegmenter
 from srcy.model.tokenizer import TokenizerModel
-from srcy.training.tokenizer import linear
+from srcy.training import linear
 from srcy.training.tokenizer.text import Text
 from srcy.training.tokenizer.unspaced import runs_words_together
 

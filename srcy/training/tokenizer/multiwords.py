@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from srcy._core.tokenizer.examples import KINDS, folded_word, multiword_examples
 from srcy._core.tokenizer.tokenizer import MOST_WORDS
 from srcy.model.tokenizer import TokenizerModel, is_word
-from srcy.training.tokenizer import linear
+from srcy.training import linear
 from srcy.training.tokenizer.affixes import Example, find_rules, train_ranker
 from srcy.training.tokenizer.dictionary import folds_of
 from srcy.training.tokenizer.joins import Joiner

@@ -11,7 +11,8 @@ from srcy._core.tokenizer.examples import KINDS, gate_examples, network_examples
 from srcy._core.tokenizer.sentences import GATE_FLOOR, LAYOUT
 from srcy.model.tokenizer import MAX_VOCABULARY, TokenizerModel
 from srcy.sentence import Sentence
-from srcy.training.tokenizer import linear, network
+from srcy.training import linear
+from srcy.training.tokenizer import network
 from srcy.training.tokenizer.text import Text
 
 _GATE_WEIGHTS = 2**16

@@ -1,3 +1,0 @@
-AVAILABLE: tuple[str, ...]
-
-def allowed_features() -> int: ...

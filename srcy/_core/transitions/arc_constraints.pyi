@@ -1,3 +1,0 @@
-from .constraints import Constraints
-
-class ArcConstraints(Constraints): ...
