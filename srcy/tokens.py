@@ -28,8 +28,8 @@ def tokens_at_spans(text: str, offset: int, words: list[str], spans: Sequence[in
     tokens = []
     first = 0
     for start, end, count in zip(spans[0::3], spans[1::3], spans[2::3], strict=True):
-        own_words = words[first : first + count]
-        tokens.append(Token(text[start:end], offset + start, offset + end, own_words))
+        separate_words = words[first : first + count]
+        tokens.append(Token(text[start:end], offset + start, offset + end, separate_words))
         first += count
     return tokens
 
@@ -41,10 +41,10 @@ def tokens_in_text(
     groups = [(form, words[i : i + n]) for form, i, n, _ in surface_rows(words, None, extra_rows)]
     starts = None if text is None else _align(text, [form for form, _ in groups])
     if starts is None:
-        return [Token(form, None, None, own_words) for form, own_words in groups]
+        return [Token(form, None, None, separate_words) for form, separate_words in groups]
     return [
-        Token(form, start, start + len(form), own_words)
-        for (form, own_words), start in zip(groups, starts, strict=True)
+        Token(form, start, start + len(form), separate_words)
+        for (form, separate_words), start in zip(groups, starts, strict=True)
     ]
 
 

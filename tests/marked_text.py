@@ -27,10 +27,10 @@ def treebank(marked: str) -> list[Sentence]:
         words: list[str] = []
         multiwords = []
         for token in re.split(r"[\s·]+", part.strip()):
-            own = token.rpartition("=")[2].replace("_", " ").split("+")
-            if len(own) > 1:
-                multiwords.append((plain(token), len(words), len(words) + len(own)))
-            words += own
+            parts = token.rpartition("=")[2].replace("_", " ").split("+")
+            if len(parts) > 1:
+                multiwords.append((plain(token), len(words), len(words) + len(parts)))
+            words += parts
         sentence = Sentence(words, text=plain(part).strip(), multiword_tokens=multiwords)
         sentence._space_after = part[-1].isspace()
         sentences.append(sentence)

@@ -87,7 +87,7 @@ def row_of(path, root):
 def backward_imports(root):
     graph = import_graph(root)
     pairs = {(row_of(a, root), row_of(b, root)) for a in graph for b in graph[a]}
-    return {(own, other) for own, other in pairs if RANK[other] > RANK[own]}
+    return {(importer, other) for importer, other in pairs if RANK[other] > RANK[importer]}
 
 
 def test_imports_go_one_way():

@@ -1,5 +1,5 @@
 # Parses a call's input a batch at a time, and copies each batch's columns to the caller's arrays.
-# Counts go on rising past a capacity, and writes stop there.
+# Once an array is full, writing stops but counting goes on, so the caller learns the size needed.
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t

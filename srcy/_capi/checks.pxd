@@ -19,8 +19,8 @@ cdef inline bint continues_character(uint8_t byte) noexcept nogil:
 
 
 cdef inline int character_size(const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    # Of a character that is not ASCII, or 0 if it is ill-formed. The range of the second byte
-    # rules out overlong forms, surrogates, and anything past U+10FFFF.
+    # The byte length of a non-ASCII character, or 0 if it is ill-formed. The range of the second
+    # byte rules out overlong forms, surrogates, and anything past U+10FFFF.
     cdef uint8_t lead = text[0]
     cdef uint8_t lowest = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80
     cdef uint8_t highest = 0x9F if lead == 0xED else 0x8F if lead == 0xF4 else 0xBF

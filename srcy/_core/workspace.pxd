@@ -11,7 +11,7 @@ from srcy._core.transitions.state cimport States
 
 cdef enum:
     LANES = 256    # states or tokens scored together: sgemm is near its peak from here
-    # A batch ends with the sentence that reaches either number.
+    # A batch ends with the sentence that reaches either limit.
     BATCH_SENTENCES = 512
     BATCH_WORDS = 8192
 
@@ -53,7 +53,7 @@ cdef enum Scratch:
     N_SCRATCH
 
 
-# What an observer is told has just been done.
+# The stage that has just finished, as reported to the observer.
 cpdef enum Stage:
     EMBEDDED
     ENCODED

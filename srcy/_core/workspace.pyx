@@ -75,7 +75,7 @@ cdef class Workspace:
         return [ids[token] - (which == 0) for token in range(1, self.n_tokens + 1)]
 
     def log_probabilities(self):
-        """Of each of the alternatives."""
+        """The log-probability of each alternative."""
         cdef const double* values = <const double*> self.scratch[<int> LOG_PROBABILITIES].data
         cdef Py_ssize_t i
         return [values[i] for i in range(self.alternatives.count)]

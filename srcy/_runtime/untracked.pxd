@@ -1,5 +1,6 @@
 # A layer's list holds only strings or numbers, and a tree's nodes point only downwards. They make
-# no cycle, so the collector is spared them. Visiting them would take a fifth of a parser's time.
+# no cycle, so they are hidden from the garbage collector, which would take a fifth of a parser's
+# time.
 
 from cpython.list cimport PyList_SetItem
 from cpython.object cimport PyObject

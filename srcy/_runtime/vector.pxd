@@ -11,7 +11,7 @@ cdef enum:
     SLACK = 8    # bytes that can be read or written past the end of a vector
 
 
-# UTF-8 with no terminator, in which a lone surrogate is spelled like any other code point.
+# UTF-8 with no terminator. A lone surrogate is encoded like any other code point.
 cdef struct Text:
     const uint8_t* data
     Py_ssize_t size
@@ -58,8 +58,9 @@ cdef inline int add(Vector* vector, Text text) except -1 nogil:
 cdef inline int add_checked(
     Vector* vector, Text text, uint8_t lowest, uint8_t odd, uint8_t other
 ) except -1 nogil:
-    # Adds a text that lies in another vector, eight bytes at a time. Returns true only if it is
-    # all ASCII from `lowest` up, with no `odd` or `other` byte. Each of the rest sets a top bit.
+    # Appends a text that lies in another vector, eight bytes at a time. Returns true only if it is
+    # all ASCII from `lowest` up, with no `odd` or `other` byte. Any byte that fails sets a top bit
+    # in `found`.
     cdef uint64_t ones = 0x0101010101010101, eight, wanted, found = 0
     cdef const uint8_t* masks = <const uint8_t*> b"\x80\x80\x80\x80\x80\x80\x80\x80\0\0\0\0\0\0\0"
     cdef uint8_t* end = <uint8_t*> extend(vector, text.size)
@@ -117,7 +118,7 @@ cdef extern from "Python.h":
 
 
 cdef inline Text text_of(str value, list keep) except *:
-    # It lives as long as `keep`.
+    # The string's UTF-8, which lives as long as `keep`.
     cdef Text text
     try:
         text.data = <const uint8_t*> PyUnicode_AsUTF8AndSize(value, &text.size)

@@ -1,4 +1,4 @@
-"""The standard streams, which may be closed, full, in any locale, or piped to a reader who left."""
+"""The standard streams, which may be closed, full, in any locale, or a pipe with no reader."""
 
 import io
 import logging
@@ -18,7 +18,7 @@ class _Messages(logging.Handler):
 
 
 def tell(message: str) -> None:
-    """Write a line above any progress bar. The work goes on even if nobody is listening."""
+    """Write a line to standard error, above any progress bar. A failure to write is ignored."""
     try:
         if bars := sys.modules.get("tqdm"):
             bars.tqdm.write(shown(message), file=sys.stderr)
@@ -29,7 +29,7 @@ def tell(message: str) -> None:
 
 
 def shown(message: str) -> str:
-    """A message may quote a user's words or file names, which must not steer the terminal."""
+    """Escapes control characters: a message may quote words or file names from the user's input."""
     return "".join([c if c.isprintable() else repr(c)[1:-1] for c in message])
 
 
@@ -59,7 +59,8 @@ def attached() -> Iterator[None]:
 
 
 def _replace_closed_streams() -> None:
-    # Opened the wrong way round, a stand-in fails only if it is used, as the closed stream would.
+    # A closed stream gets a stand-in that is open in the wrong mode, so it fails only if it is
+    # used.
     if sys.stdin is None:
         sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY), "r")
     if sys.stdout is None:
@@ -78,7 +79,8 @@ def _flush_results() -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Python would try the stream's buffer again at exit, and complain."""
+    """Drops the stream's buffer. Otherwise Python would try to flush it at exit, and print an
+    error."""
     null = os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, stream.fileno())
     os.close(null)

@@ -58,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with signals.handled_by(signals.exit_now):
             from srcy.cli import console
 
-            # A command that is named spares the imports of the others.
+            # Import only the command that is named.
             parser = build_parser([n for n in arguments[:1] if n in _COMMANDS] or _COMMANDS)
         with signals.handled_by(signals.unwind), console.attached():
             options = parser.parse_args(arguments)

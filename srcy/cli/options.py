@@ -30,7 +30,10 @@ def add_model(parser: argparse.ArgumentParser, help: str = _BY_LANGUAGE) -> None
     parser.add_argument("--model", metavar="NAME|PATH", help=help)
     parser.add_argument("--precision", choices=PRECISIONS, help="default: the model's own")
     parser.add_argument(
-        "--beam", type=count, default=1, metavar="N", help="search this wide (default: 1, greedy)"
+        "--beam",
+        type=count,
+        metavar="N",
+        help="search this wide; 1 is greedy (default: the model's)",
     )
 
 
@@ -102,7 +105,7 @@ def settings_of(options: argparse.Namespace) -> Settings:
 
 @contextmanager
 def opened_corpus(options: argparse.Namespace) -> Iterator[ParsedFiles]:
-    """The command's input, once its output is known to replace none of it."""
+    """Opens the command's input, after checking that the output would overwrite none of it."""
     paths, output = input_paths(options), getattr(options, "output", STANDARD_STREAM)
     check_output(output, paths, source=options.source, model=options.model)
     with counted_skips(options) as handle:

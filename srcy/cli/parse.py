@@ -90,7 +90,7 @@ def _to_file(paths: list[str], options: argparse.Namespace, handle: Handler) -> 
         handle = without_skips(options.output)
     if job.target == "parquet" and options.output == "-" and sys.stdout.isatty():
         raise SettingError("Parquet is not text: give -o a file")
-    # A bar would mix with results, or with what is being typed, on the same terminal.
+    # Whether a progress bar would share a terminal with the results, or with typed input.
     mixed = (options.output == "-" and sys.stdout.isatty()) or ("-" in paths and sys.stdin.isatty())
     with Bar(not mixed, unit=" words", unit_scale=True) as bar:
         job.run(inputs, options.output, handle, lambda batch: bar.update(batch.n_words))

@@ -9,7 +9,7 @@ DELAY = 1.0
 
 
 class Bar:
-    """`options` are tqdm's, whose import takes as long as parsing 20,000 words."""
+    """A tqdm progress bar, with these `options`. tqdm is slow to import, so that is put off."""
 
     def __init__(self, shown: bool = True, **options: Any) -> None:
         self._options, self._count = options, 0

@@ -17,12 +17,13 @@ class _Stopped(KeyboardInterrupt):
 
 
 def exit_now(number: int, frame: object) -> None:
-    """For imports, which leave nothing to clean up, and may swallow an exception or rename it."""
+    """The handler during imports, which leave nothing to clean up and might swallow an
+    exception."""
     os._exit(_SIGNALLED + number)
 
 
 def unwind(number: int, frame: object) -> None:
-    """Leave every `with` block, so that temporary files are removed."""
+    """Raises an exception, so that every `with` block exits and temporary files are removed."""
     raise _Stopped(number)
 
 
@@ -32,7 +33,8 @@ def exit_code(stop: KeyboardInterrupt) -> int:
 
 @contextmanager
 def handled_by(handler: Callable[[int, object], None]) -> Iterator[None]:
-    """A signal that is ignored, as under `nohup`, stays ignored."""
+    """Installs the handler for the block. A signal that is ignored, as under `nohup`, stays
+    ignored."""
     stops = _STOPS if threading.current_thread() is threading.main_thread() else []
     before = {
         number: signal.signal(number, handler)
@@ -42,7 +44,8 @@ def handled_by(handler: Callable[[int, object], None]) -> Iterator[None]:
     report = sys.unraisablehook
 
     def send_again(unraisable: "sys.UnraisableHookArgs") -> None:
-        """Python drops what is raised in a finaliser or a callback of the garbage collector."""
+        """Sends the signal again, as Python drops an exception that is raised during garbage
+        collection."""
         if isinstance(stop := unraisable.exc_value, _Stopped):
             threading.Timer(0.01, os.kill, [os.getpid(), stop.number]).start()
         else:

@@ -100,7 +100,7 @@ def _weighted(text: str) -> tuple[str, float]:
 
 
 def _check_outputs(options: argparse.Namespace, inputs: list[str]) -> None:
-    """Hours of training must not end in a file that cannot be written, nor cost the data."""
+    """Fails early if an output cannot be written, or would overwrite the training data."""
     path = options.output
     if path == "-" or path.endswith(("/", os.sep)) or Path(path).is_dir():
         raise SettingError(f"-o must name a file, not {path!r}")

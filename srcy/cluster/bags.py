@@ -14,7 +14,7 @@ from srcy.parser import Parser
 from srcy.sentence import Sentence
 from srcy.sentence.memory import bytes_held
 
-# Or Dask would count only the slots, and a worker would run out of memory before it spilled any.
+# Otherwise Dask would underestimate a sentence's size, and run out of memory before it spills.
 sizeof.register(Sentence, bytes_held)
 
 
@@ -44,7 +44,8 @@ def parse_bag(texts: Bag, parser: Parser) -> Bag:
 
 
 class _Partition(list[list[Sentence]]):
-    """Dask would judge a plain list by ten of its items."""
+    """A list of results. Dask would estimate the size of a plain list from only ten of its
+    items."""
 
 
 @sizeof.register(_Partition)  # type: ignore[untyped-decorator]

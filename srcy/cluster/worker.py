@@ -64,7 +64,7 @@ def version() -> str:
 
 
 def run_task(plugin: str, data: bytes) -> Report:
-    """`data` is a pickled task, whose fields Dask would otherwise look into."""
+    """`data` is a pickled task. Given as an object, Dask would search its fields for keys."""
     carrier, task = get_worker().plugins.get(plugin), pickle.loads(data)
     if not isinstance(carrier, JobPlugin):
         return Report(f"{task.input.path}: {_STOPPED}")

@@ -33,7 +33,8 @@ class Arc(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
-    """What is not shown has an empty list. What is marked stands out, never by colour alone."""
+    """The parts of a picture. A part that is not shown is an empty list. Marks never rely on
+    colour."""
 
     caption: str
     words: list[str]

@@ -3,8 +3,8 @@
 import re
 from unicodedata import bidirectional, category, east_asian_width
 
-# What commands a terminal, breaks a line or reorders its neighbours, and what XML cannot hold.
-# Joiners stay, since Persian words and emoji are spelled with them.
+# Characters that control a terminal, break a line or reorder text, and those that XML forbids.
+# Joiners are safe, and Persian words and emoji need them.
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -34,7 +34,8 @@ def ems(text: str) -> float:
 
 
 def direction(text: str) -> int:
-    """1 if the first letter runs to the right, -1 if to the left, and 0 if there is no letter."""
+    """1 if the first letter is left-to-right, -1 if it is right-to-left, and 0 if there is no
+    letter."""
     kinds = (kind for kind in map(bidirectional, text) if kind in ("L", "R", "AL"))
     return {"L": 1, "": 0}.get(next(kinds, ""), -1)
 

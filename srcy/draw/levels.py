@@ -6,7 +6,7 @@ from srcy.draw.figure import Figure
 
 
 def arc_levels(figure: Figure) -> list[int]:
-    """How far out each word's arc goes: beyond every shorter arc that it overlaps."""
+    """The height of each word's arc: above every shorter arc that it overlaps."""
     levels = [0] * len(figure.arcs)
     reached = np.zeros(len(levels) + 1, np.int32)  # over the gap before each word
     # A root's arrow passes the arcs on both sides of its word, so roots come last.

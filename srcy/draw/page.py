@@ -38,7 +38,7 @@ def page(figures: Iterable[Figure]) -> Iterator[str]:
 
 
 def notebook_bundle(draw: Callable[[], str]) -> dict[str, str]:
-    """The forms that a notebook can choose from. With none, it shows the `repr`."""
+    """The MIME bundle for a notebook. If it is empty, the notebook shows the `repr`."""
     try:
         image = draw()
     except InputError:

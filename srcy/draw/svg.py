@@ -87,9 +87,9 @@ def svg(figures: Iterable[Figure]) -> str:
     width, height = 2 * _MARGIN, _MARGIN
     for figure in figures:
         canvas = _Canvas(figure.runs_leftwards())
-        middles, own_width = _place_words(figure)
+        middles, figure_width = _place_words(figure)
         height = _paint(canvas, figure, middles, height) + _MARGIN
-        width = max(width, own_width)
+        width = max(width, figure_width)
         parts += [f"<g><title>{escape(figure.caption)}</title>", *canvas.lines, *canvas.texts]
         parts.append("</g>")
     return "\n".join(

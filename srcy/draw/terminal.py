@@ -12,8 +12,8 @@ from srcy.grammar.dependencies import dependents, downwards
 
 # The output is as large as words times columns, so this also bounds time and memory.
 MAX_COLUMNS = 500
-# Constituents that would take more columns than this lose their spaces, and words that still lie
-# beyond it stand out of line, so that one deep phrase does not make every line wrap.
+# A tree that needs more columns is drawn without spaces, and words that still lie beyond this are
+# not aligned. So one deep phrase does not make every line wrap.
 _ROOMY_COLUMNS = 56
 
 
@@ -107,7 +107,7 @@ def _dependencies(figure: Figure) -> list[str]:
     children = dependents(heads)
     roots = [word for word, head in enumerate(heads) if not head]
 
-    # A bar's lane, counted from the right, is beyond every bar that it has to pass.
+    # Lanes count from the right. A bar's lane is left of those of all the bars that it passes.
     bars: dict[int, tuple[int, int, int]] = {}  # lane, first row, last row
     taken = [0] * len(heads)
     for head in reversed(downwards(roots, children)):

@@ -60,7 +60,8 @@ def read_brackets(
 
 
 def attach_tree(sentence: Sentence, brackets: str, source: str, line: int) -> Tree:
-    """Give the sentence the one tree in `brackets`, over its own words: brackets may misspell."""
+    """Give the sentence the tree in `brackets`, but with its own words, which brackets may have
+    escaped."""
     found, words = trees_in(brackets, Tree, source, line), sentence.words
     if len(found) != 1 or len(found[0].words) != len(words) or not words:
         leaves = " + ".join(str(len(item.words)) for item in found) or "0"

@@ -12,8 +12,9 @@ from srcy.formats.policy import Handler, UnreadableError
 from srcy.sentence import Sentence
 
 TEXT_FIELD = "text"
-# What a caller wants of its input: only "sentences", as it cannot parse; the "annotation", or else
-# the text; the "text", or else the words; or that, and each record's other "fields".
+# What a caller wants from its input. "sentences": only those, as it cannot parse. "annotation":
+# sentences if there are any, or else text. "text": text if there is any, or else words. "fields":
+# as "text", with each record's other fields.
 Need = Literal["sentences", "annotation", "text", "fields"]
 
 
@@ -71,7 +72,8 @@ class Source:
         return Document(self.name, self.format, **parts)
 
     def grouped(self, sentences: Iterable[Sentence]) -> Iterator[Document]:
-        """For a format in which only a change of `doc_id` shows where a document starts."""
+        """Groups sentences into documents by `doc_id`, for formats that mark them in no other
+        way."""
         for doc_id, run in groupby(sentences, attrgetter("doc_id")):
             yield self.document(id=doc_id, sentences=run)
 

@@ -99,7 +99,8 @@ def _chosen(found: set[Path], need: Need) -> set[Path]:
 
 
 def _clashing_kinds(found: set[Path], *, apart: bool) -> str:
-    """The count of each format, if they may hold the same documents or metadata on each other."""
+    """The count of files in each format, if the formats may be copies of the same documents, or
+    metadata."""
     kinds = Counter(map(format_of, sorted(found)))
     named = {(file.with_name(file.name.partition(".")[0]), format_of(file)) for file in found}
     distinct = apart or len(named) == len(dict(named))
@@ -125,7 +126,8 @@ def _order(file: Path) -> list[str]:
 
 
 def walk(folder: str, without: StrPath | None, handle: Handler) -> Iterator[Path]:
-    """Hidden folders are not entered, and hidden files come only if they look like input."""
+    """Lists a folder tree. It skips hidden folders, and hidden files unless they look like
+    input."""
     # Links are followed, as treebank splits are often folders of links; `seen` ends their loops.
     seen = set() if without is None else {os.path.realpath(without)}
     entries = os.walk(folder, onerror=lambda error: handle(_unreadable(error)), followlinks=True)

@@ -5,9 +5,10 @@ import re
 
 
 class Ids:
-    """Hands out ids that are unique in one output. Only ids that were given take memory.
+    """Makes sentence ids that are unique in one output.
 
-    The prefix keeps made ids clear of the numbers that a later sentence may come with.
+    Only the ids that came with the input are remembered. Generated ids have a prefix, so that they
+    cannot clash with a later numeric id.
     """
 
     def __init__(self, prefix: str = "srcy-") -> None:

@@ -75,7 +75,8 @@ def _probability(value: float) -> float:
 
 
 def _restore_offsets(sentence: Sentence, tokens: list[Token]) -> None:
-    """Give a tokenizer's sentence its spans back. CoNLL-U's tokens follow from its rows."""
+    """Restore the offsets of a sentence that came from the tokenizer. CoNLL-U's come from its
+    rows."""
     text = sentence.text
     if text is None or tokens[0].start is None or (sentence.misc and tokens == sentence.tokens):
         return

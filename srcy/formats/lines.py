@@ -61,7 +61,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
 def split_lines(
     pieces: Iterable[str], source: str, handle: Handler, limit: int = MAX_LINE
 ) -> Iterator[str]:
-    """A line of over `limit` characters is blank if it is skipped."""
+    """Splits text into lines. One of over `limit` characters is an error, or blank if that is
+    skipped."""
     parts = (part for piece in pieces for part in io.StringIO(piece, newline=""))
     for number, line in enumerate(parts, 1):
         if line[-1] != "\n" or len(line) > limit:
@@ -89,7 +90,7 @@ def check_decoded(text: str, source: str, line: int) -> None:
 
 
 def decoded_lines(lines: Iterable[str], source: str, handle: Handler) -> Iterator[str]:
-    """A line with a bad byte is blank if it is skipped."""
+    """The lines. One with a bad byte is an error, or blank if that is skipped."""
     for number, line in enumerate(lines, 1):
         try:
             check_decoded(line, source, number)

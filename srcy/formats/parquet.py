@@ -20,7 +20,7 @@ _INTEGER = re.compile("0|-?[1-9][0-9]{0,17}")
 
 
 def read_parquet(path: str, name: str, source: Source) -> Iterator[Document]:
-    """Folders in `name` such as `year=2020` are fields too. Only the columns in need are read."""
+    """Folders in `name` such as `year=2020` are fields too. Only the needed columns are read."""
     arrow, parquet = require("pyarrow", "tables"), require("pyarrow.parquet", "tables")
     try:
         with ExitStack() as stack:

@@ -35,8 +35,8 @@ READ_ONLY = ("iob2",)  # and these, which srcy does not write
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 _FORMATS = {extension: name for name, group in EXTENSIONS.items() for extension in group}
 
-# Formats that srcy does not write, and reads only if they are above.
-# Naming a format overrules only the first kind.
+# Formats that srcy does not write, and reads only if they are listed above. `--from` or `--to`
+# overrules only the first kind.
 _FOREIGN = {
     "HTML, XML or YAML": ".html .htm .xhtml .xml .tei .svg .yaml .yml",
     "IOB2": ".iob2",

@@ -11,7 +11,7 @@ OnError = str | Handler
 
 
 class UnreadableError(InputError):
-    """A whole file or folder, or the rest of one, cannot be read."""
+    """A file or folder cannot be read, from its start or from some point on."""
 
 
 def error_handler(on_error: OnError) -> Handler:

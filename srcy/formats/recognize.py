@@ -18,7 +18,8 @@ _MOST = 1 << 16  # characters that are looked at
 
 
 def recognized(pieces: Iterable[str]) -> tuple[str, Iterator[str]]:
-    """The format that the text's opening shows, or else "text", and then all the pieces."""
+    """Returns the format that the first lines show (or else "text"), and an iterator over all the
+    pieces."""
     pieces, text = iter(pieces), ""
     for piece in pieces:
         text += piece

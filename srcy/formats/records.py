@@ -75,7 +75,7 @@ def _not_json(error: Exception) -> str:
 
 
 def _document(text: str, number: int, line: int, source: Source) -> Document:
-    """One of srcy's own sentences has no number, as it is no whole document."""
+    """The document for one JSON object. One of srcy's own sentences gets no number."""
     check_decoded(text, source.name, line)
     try:
         fields = json.loads(text)
@@ -112,7 +112,8 @@ def _document(text: str, number: int, line: int, source: Source) -> Document:
 
 
 def _gives_sentences(fields: dict[str, Any], source: Source) -> bool:
-    """Beside a text, only what srcy wrote counts. Other tools have `words` and `sentences` too."""
+    """Whether to read the object as sentences. If it has a text, only those that srcy wrote
+    count."""
     if source.need == "sentences" or source.reading.text_field:
         return source.need == "sentences"
     held = fields.get("sentences", fields.get("words"))

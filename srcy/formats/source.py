@@ -65,7 +65,7 @@ def documents(
     pieces = text(keep_cr=source.format in DELIMITERS)
     if source.format == "text" and not reading.source:
         source.format, pieces = recognized(pieces)
-        # A caller that cannot use text has nothing to confuse a treebank with.
+        # A caller that cannot use text needs no check for a treebank in a text file.
         if is_file and need != "sentences" and source.format != "text":
             raise source.unreadable(looks_like(source.format, "text"))
     if check and is_file:
@@ -101,7 +101,7 @@ def documents_in(pieces: Iterable[str], source: Source) -> Iterator[Document]:
     name, format, reading, handle = source.name, source.format, source.reading, source.handle
     if format not in paths.RECORDS:
         _check_no_fields(source)
-    # Elsewhere, what is left of an item that has lost a line could pass for a whole one.
+    # Only these formats can skip a long line. In others, the rest of its item could look complete.
     on_long_line = handle if format in ("lines", "tokens", "jsonl") else stop
     limit = MAX_LINE if format in ("lines", "tokens", "conllu", "iob2") else MAX_DOCUMENT_LINE
     lines = split_lines(pieces, name, on_long_line, limit)

@@ -18,7 +18,8 @@ _NOT_PLAIN_ASCII = re.compile(r"[\0- |\\\x7f-\uffff]")
 def with_spacing(
     segment: Callable[[Iterable[str]], Iterable[Sentence]], pieces: Iterable[str]
 ) -> Iterator[Sentence]:
-    """What `segment` makes of a text, with `SpacesBefore`, `SpacesAfter` and `SpacesInToken`."""
+    """The sentences that `segment` finds, with `SpacesBefore`, `SpacesAfter` and
+    `SpacesInToken`."""
     fresh: list[str] = []
 
     def kept() -> Iterator[str]:

@@ -37,7 +37,8 @@ def read_spreadsheet(lines: Iterator[str], source: Source) -> Iterator[Document]
             continue
         readings = ((_filled(next(csv.reader([line], delimiter=d))), d) for d in delimiters)
         cells, delimiter = max(readings, key=lambda reading: merit(reading[0]))
-        # Straight under a full row of its width, it is data that happens to be a field's name.
+        # Directly under a full row of the same width, this is a data row whose cell equals a
+        # field's name.
         if merit(cells)[0] and not sum(map(bool, above.get(number - 1, ()))) == len(cells) > 1:
             break
         if re.search(r"\w", line):
@@ -110,7 +111,8 @@ def _split(
 
 
 def _quotes_in(lines: list[str], width: int, source: Source) -> str:
-    """Spreadsheets quote a TSV cell as in CSV, and other programs never do."""
+    """Decides whether quotes enclose cells. Spreadsheets quote TSV as they do CSV, and other
+    programs never."""
     text = "".join(lines)
     # A program that quotes cells closes each, and quotes every one that holds a quote.
     if not _QUOTED_TSV.fullmatch(text) or (len(lines) < _SAMPLE_LINES and text.count('"') % 2):

@@ -108,7 +108,7 @@ def reader_has_left(error: OSError) -> bool:
 
 
 def check_writable(path: StrPath) -> None:
-    """Raise now what `atomic_file` would raise on opening `path`, and change nothing."""
+    """Raise the error that `atomic_file` would raise on opening `path`, but change nothing."""
     name = os.fspath(path)
     try:
         if not is_stream(name):
@@ -119,14 +119,16 @@ def check_writable(path: StrPath) -> None:
 
 
 def buffered(stream: BinaryIO) -> BinaryIO:
-    """Under `python -u` a standard stream is raw, and a write may take only part of its bytes."""
+    """Wraps a raw stream in a buffer. Under `python -u`, a raw write may take only part of its
+    bytes."""
     if isinstance(stream, io.RawIOBase):
         return open(stream.fileno(), "wb", closefd=False)
     return stream
 
 
 def is_stream(name: str) -> bool:
-    """Whether this output is added to and not replaced: a device, a pipe or the shell's file."""
+    """Whether this output is appended to and not replaced: a device, a pipe or a redirected
+    file."""
     if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
         return True
     try:
@@ -136,7 +138,7 @@ def is_stream(name: str) -> bool:
 
 
 def is_regular(stream: IO[Any]) -> bool:
-    """Whether it is no pipe or terminal. `seekable` will not do: on Windows, a pipe is."""
+    """Whether it is a regular file. `seekable` cannot tell: on Windows, it is true of a pipe."""
     try:
         return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     except OSError:

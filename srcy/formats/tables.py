@@ -49,14 +49,15 @@ def has_words(header: list[str], source: Source) -> bool:
 
 
 def places_of(name: str, header: list[str]) -> list[int]:
-    """Letter case and outer spaces count only between two names that are otherwise alike."""
+    """Finds columns by name. Letter case and outer spaces matter only if two names differ in
+    nothing else."""
     return [at for at, cell in enumerate(header) if cell == name] or [
         at for at, cell in enumerate(header) if cell.strip(' "').casefold() == name.casefold()
     ]
 
 
 def columns_in(header: list[str], source: Source, line: int | None) -> tuple[int, int | None]:
-    """Where the text is, and the id."""
+    """The indexes of the text's column and the id's."""
     text_name, id_name = source.text_field, source.reading.id_field or ID_FIELD
     texts, ids = places_of(text_name, header), places_of(id_name, header)
     for name, places, option in (text_name, texts, "--text-field"), (id_name, ids, "--id-field"):

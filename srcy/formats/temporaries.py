@@ -1,7 +1,5 @@
-"""The hidden files that outputs are written to. A lock tells one in use from one that was left.
-
-Windows needs no lock: an open file cannot be removed there.
-"""
+"""The hidden files that outputs are written to. A lock tells one in use from one that was
+abandoned. Windows needs no lock: an open file cannot be removed there."""
 
 import os
 import re
@@ -37,7 +35,7 @@ def held_temporary(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
 
 
 def remove_abandoned(targets: Iterable[Path]) -> None:
-    """Remove what killed processes left of these outputs."""
+    """Remove the temporary files that killed processes left for these outputs."""
     starts = {(target.parent, target.name[:_KEPT]) for target in targets}
     for folder in {folder for folder, _ in starts}:
         for path in folder.glob(".*.tmp"):

@@ -55,7 +55,8 @@ def table(sentences: Iterable[Sentence | list[Sentence]]) -> Any:
 
 
 def table_of(documents: Iterable[tuple[str | None, Iterable[Sentence]]], ids: Ids) -> Any:
-    """Each document comes with the id for those of its sentences that have none."""
+    """An Arrow table. Each document comes with a default `doc_id`, for its sentences that have
+    none."""
     arrow, chunks = require("pyarrow", "tables"), list[Any]()
     groups = RowGroups(lambda rows: chunks.append(_record_batch(rows)))
     for doc_id, sentences in documents:

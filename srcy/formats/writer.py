@@ -69,7 +69,8 @@ def write(
 
 
 def output_format(path: StrPath, format: str | None) -> str | None:
-    """`format`, or else the one that the extension names, if any. A name must not mislead."""
+    """`format`, or else the one that the extension names. An extension of another format is an
+    error."""
     paths.check_local(os.fspath(path))
     if foreign := paths.foreign_format(path, overruled=format is not None):
         endings = ".conllu, .mrg, .jsonl, .csv, .tsv or .parquet"

@@ -1,1 +1,2 @@
-"""Trees in the shapes that the transition systems can build, and the way back."""
+"""Labels, head rules, action types and projectivity: what the transition systems need of a
+grammar."""

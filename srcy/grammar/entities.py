@@ -54,7 +54,8 @@ def tag_set(labels: Iterable[str]) -> list[str]:
 
 
 def uncut(ranges: Iterable[tuple[int, int]], entities: Iterable[Entity]) -> list[tuple[int, int]]:
-    """Ranges of words in order, widened to whole entities, and joined where they then overlap."""
+    """Widens sorted ranges of words so that they cut no entity, and merges those that then
+    overlap."""
     around = {word: (start, end) for start, end, _ in entities for word in range(start, end)}
     result: list[tuple[int, int]] = []
     for start, end in ranges:

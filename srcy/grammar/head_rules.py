@@ -114,13 +114,14 @@ class HeadRules:
 
 
 def unless_english(text: str) -> str | None:
-    """What a model's trees must carry of its rules: nothing, if they are the default."""
+    """The text of a model's head rules for its trees to carry, or nothing if they are the
+    default."""
     return None if text in ("", _bundled("english").text) else text
 
 
 @lru_cache(16)
 def carried(text: str | None) -> HeadRules:
-    """The rules of a tree that carries this."""
+    """The head rules for a tree that carries this result of `unless_english`."""
     return _bundled("english") if text is None else HeadRules.parse(text, "the model's head rules")
 
 

@@ -1,4 +1,4 @@
-"""Non-projective (crossing) arcs: ordering them away and lifting them away.
+"""Non-projective (crossing) arcs: removing them by reordering the words, or by lifting the arcs.
 
 `heads` is as in CoNLL-U, from 1 and with 0 for the root, and must be one tree. Words are numbered
 from 1 here too. An arc is projective if its head dominates every word that it passes over.

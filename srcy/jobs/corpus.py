@@ -52,11 +52,11 @@ class ParsedFiles:
         also: Sequence[str] = (),
         optional: Sequence[str] = (),
     ) -> Iterator[Batch]:
-        """Every document's sentences, in order, with those of the `layers` that they lacked.
+        """Every document's sentences, in order, with any of the `layers` that they lacked added.
 
-        With `any_tree`, one of the kinds of tree is enough, in a sentence and in the model. Those
-        that are `optional` are left out where the language's model lacks them. A sentence with no
-        tree `also` gets those layers, if the model has them.
+        With `any_tree`, one kind of tree is enough, in a sentence and in the model. `optional`
+        layers are left out if the language's model lacks them. A sentence with no tree also gets
+        the layers in `also`, if the model has them.
         """
         required = tuple(layer for layer in layers if layer not in optional)
 
@@ -87,7 +87,7 @@ class ParsedFiles:
             return bool(set(lacking) & set(required)) if lacking else None
 
         def plan(batch: Batch, model: str | None) -> Callable[[], Batch]:
-            """Sentences of a treebank go to a parser for what each one lacks."""
+            """Sends each of a treebank's sentences to a parser for the layers that it lacks."""
             groups: dict[Parser, list[Sentence]] = {}
             graphs: dict[Parser, list[Sentence]] = {}  # to be made from the sentences' own trees
             for sentence in sentences_of(batch) if batch.objects and model is not None else ():
@@ -135,7 +135,8 @@ class ParsedFiles:
     def sentences(
         self, layers: Sequence[str], **options: Any
     ) -> Iterator[tuple[Document, Sentence]]:
-        """The same one by one. Once another document's comes, the last is known to be `whole`."""
+        """As `batches`, a sentence at a time. A document's `whole` is known once the next document
+        starts."""
         for batch in self.batches(layers, **options):
             sentences, start = sentences_of(batch), 0
             for document, end, _ in batch.runs:
@@ -144,7 +145,7 @@ class ParsedFiles:
 
 
 def _with_openings(items: Iterable[Item]) -> Iterator[tuple[list[Sentence], Iterable[Item]]]:
-    """Each file's first sentences, and all its items."""
+    """For each file: its first sentences, and an iterator over all its items."""
     for _, same in groupby(items, lambda item: item[0].source):
         opening = list(islice(same, BATCH_SIZE))
         items = chain(opening, same)  # noqa: B031 - it goes on where the opening ended
@@ -152,7 +153,8 @@ def _with_openings(items: Iterable[Item]) -> Iterator[tuple[list[Sentence], Iter
 
 
 def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> Iterator[Item]:
-    """A short tree may well have none, so a file lacks them only if all its first trees do."""
+    """Adds function tags to files that lack them. One short tree proves nothing, so a file's
+    first batch decides."""
     for opening, group in _with_openings(items):
         trees = (sentence.tree for sentence in opening if sentence.tree)
         lacking = not any(node.functions for tree in trees for node in tree.constituents())
@@ -163,7 +165,8 @@ def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> 
 
 
 def _with_no_entities(items: Iterable[Item], in_any_file: bool) -> Iterator[Item]:
-    """Beside CoNLL-U that has some, a parsed sentence that shows no entity has none."""
+    """If any CoNLL-U input has entities, a sentence without `NER=` counts as labelled, with
+    none."""
     for opening, group in _with_openings(items):
         has_layer = any(entity_tags(s) or (in_any_file and s.upos) for s in opening)
         for item in group:

@@ -60,7 +60,7 @@ def plan(
 
 
 def _output_names(inputs: Sequence[Path], extension: str) -> list[Path]:
-    """Each name with a new extension. Those that would then be alike keep the old one too."""
+    """Each name with a new extension. Names that would then collide keep the old extension too."""
 
     def renamed(path: Path, whole: bool) -> Path:
         compression = path.suffix if compression_of(path) else ""
@@ -86,7 +86,8 @@ def _output_names(inputs: Sequence[Path], extension: str) -> list[Path]:
 
 
 def _check_apart(tasks: Sequence[Task], folder: str, sources: Sequence[Path]) -> None:
-    """Beside an input, or under a folder of input, a file with an output's name may be gold."""
+    """Refuses output beside or among the inputs, where a file with an output's name could be gold
+    data."""
     taken = {_real(task.input.path).parent for task in tasks}
     taken.update(map(_real, {Path(task.input.path).parent for task in tasks}))
     for parent in {_real(task.output).parent for task in tasks}:

@@ -24,7 +24,7 @@ from srcy.sentence.fields import set_origin
 _REMEMBERED_IDS = 500_000
 _SHORT_LINE = 10_000  # characters, which cannot make a sentence that is past a limit
 
-# Gives the segmenter for a document, which opens with that text.
+# Returns the segmenter for a document, given the start of its text.
 Splitting = Callable[[Document, str], Segmenter]
 
 
@@ -76,7 +76,8 @@ def read_items(
 
 
 def _note_id(document: Document, seen: set[int]) -> None:
-    """Warn of the first id that comes again. Then `seen` gets -1, which is no string's hash."""
+    """Warns of the first repeated id. It then adds -1, which is no string's hash, to stop further
+    warnings."""
     if (key := hash(document.id)) in seen:
         message = (
             "%s: the id %s comes again: the documents stay apart, but a table cannot show that"
@@ -91,7 +92,8 @@ def _note_id(document: Document, seen: set[int]) -> None:
 def parts_of(
     document: Document, settings: Settings, segmenter: Splitting, handle: Handler
 ) -> Iterator[Sentence | str | tuple[int, str]]:
-    """Its own sentences, or its text. `segmenter` is called only if the text is split here."""
+    """A document's sentences, or else its text. `segmenter` is called only if the text is split
+    here."""
     text, is_lines = document.text, document.format == "lines"
     pieces: Iterable[str] = [text] if isinstance(text, str) else text
     parts: Iterable[Sentence | tuple[int, str]] = document.sentences
@@ -102,7 +104,7 @@ def parts_of(
         return sentence
 
     if text and settings.keep_spaces:
-        # More of a pipe's text may be long in coming.
+        # Text from a pipe may pause for long, so it is not waited for.
         is_live = document.source == source_name(STANDARD_STREAM) and not is_lines
         first, pieces = opening(pieces, str, 1 if is_live else OPENING)
         stream = segmenter(document, first).stream

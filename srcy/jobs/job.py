@@ -27,7 +27,7 @@ from srcy.parser.segmenter import Segmenter
 from srcy.sentence._from_batch import sentences_of
 from srcy.sentence.conllu_cells import encodable
 
-# Is given each batch that has been written.
+# A callback that gets each batch once it has been written.
 Progress = Callable[[Batch], object]
 
 
@@ -55,7 +55,7 @@ class Job:
         return self._others[model]
 
     def checksum(self, model: str | None = None) -> str:
-        """Of that model, or "" if it can no longer be loaded."""
+        """That model's checksum, or "" if it can no longer be loaded."""
         if model not in self._checksums:
             with suppress(SrcyError):
                 self._checksums[model] = checksum(model_of(self.parser_of(model)))
@@ -120,7 +120,7 @@ class Job:
 
 
 def _texts(items: Iterable[Item]) -> Iterator[bytes]:
-    """What the offsets count into. Each document's text ends with a blank line."""
+    """The text that offsets refer to. Each document's ends with a blank line."""
     ending = "\n\n"
     for document, part in items:
         if isinstance(part, str):

@@ -29,12 +29,13 @@ _ENGLISH_GAP = 120  # characters. English has one of those words in about every 
 _ADDRESS = re.compile(r"(?<![!-~])[!-~]*[@#/_=][!-~]*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LEAST_BYTES, _MOST_WORDS = 50, 250
-# A short text says little, so English and then the languages with a model start ahead, in nats.
+# Prior log-odds. A short text says little, so English and the languages with a model are favoured.
 _LEADS = dict.fromkeys(NAMES, 20) | {"en": 35}
 
 
 def language_of(text: str) -> str:
-    """Its code in ISO 639-1. A text that is too short to judge counts as English."""
+    """The text's language, as an ISO 639-1 code. A text that is too short to judge counts as
+    English."""
     if sum(map(_ENGLISH.__contains__, text.lower().split())) * _ENGLISH_GAP > len(text):
         return "en"
     words = _LETTERS.findall(_ADDRESS.sub(" ", normalize("NFC", text).lower()))
@@ -68,7 +69,8 @@ def described(language: str) -> str:
 def opening(
     parts: Iterable[_Part], text_of: Callable[[_Part], str | None], size: int = OPENING
 ) -> tuple[str, Iterator[_Part]]:
-    """About `size` characters of the first parts, up to any with no text, and all the parts."""
+    """Returns about `size` characters from the first parts that have text, and an iterator over all
+    parts."""
     rest, taken, texts = iter(parts), [], []
     try:
         for part in rest:
@@ -113,7 +115,8 @@ class ModelChoice:
         self._warned = set[str]() if warned is None else warned
 
     def judge(self, document: Document, text: str, needed: bool = True) -> str:
-        """A document with no model is `refused`, if it is `needed`. Otherwise it gets ""."""
+        """Chooses the document's model. With none, it is `refused` if one is `needed`, or else gets
+        ""."""
         if document.model is not None:
             return document.model
         document.model = self._named or DEFAULT_MODEL
@@ -141,10 +144,8 @@ class ModelChoice:
     def items(
         self, items: Iterable[Item], needs: Callable[[Item], bool | None] = lambda _: True
     ) -> Iterator[Item]:
-        """Those of the documents that are not refused.
-
-        An item `needs` a model, can do without one, or with None is no reason to choose one.
-        """
+        """The items of the documents that are not refused. `needs` says of an item whether it needs
+        a model, and returns None if the item is no reason to choose one."""
         for document, group in groupby(items, itemgetter(0)):
             for item in group:
                 if document.model is None and (needed := needs(item)) is not None:

@@ -61,7 +61,8 @@ def check_output(
 
 
 def without_skips(output: str) -> Handler:
-    """The handler for a run that rewrites its input, where a skipped item would be lost."""
+    """The error handler for a run that rewrites its input. It never skips, as that would erase the
+    item."""
 
     def refuse(error: InputError) -> None:
         raise SrcyError(f"{error}. Skipping it would erase it from {output}: write to another file")

@@ -26,7 +26,8 @@ def run_in_processes(job: Job, skip: bool, tasks: Sequence[Task]) -> Reports:
     with _without_ctrl_c():  # it starts a process that tracks its locks
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start)
     with tempfile.TemporaryDirectory() as folder, pool:
-        # As an argument, the model would hold up each process's start, or travel with each task.
+        # The job goes through a file. As an argument, its model would slow each process's start or
+        # each task.
         (path := Path(folder, "job")).write_bytes(pickle.dumps(job))
         try:
             with _without_ctrl_c():
@@ -73,7 +74,7 @@ def _job(path: Path) -> Job:
 def _run(path: Path, task: Task, skip: bool) -> Report:
     job = _job(path)
     try:
-        # It unwinds, so that the unfinished output is removed.
+        # SIGTERM raises KeyboardInterrupt, so that the unfinished output is removed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         report = reported(job, task, skip)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 
 def usable_processors(root: Path = Path("/")) -> int:
-    """Within its affinity mask, and the quotas of its control group and of those above it."""
+    """The processors that this process may use, by its affinity mask and its control groups'
+    quotas."""
     counts = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()]
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():

@@ -32,7 +32,8 @@ class FolderRecord:
                     self._versions[entry["output"]].append(dict(entry["written"]))
 
     def is_unedited(self, key: str, now: Entry | None) -> bool:
-        """Whether an output with this stamp is gone or is srcy's. 0.1.0 recorded no checksum."""
+        """Whether an output with this stamp is missing or is as srcy wrote it. 0.1.0 recorded no
+        checksum."""
         return now is None or any(
             old["sha256"] == now["sha256"] if "sha256" in old else old.items() <= now.items()
             for old in self._versions[key]
@@ -41,7 +42,7 @@ class FolderRecord:
 
 def add_entry(folder: str, entry: Entry, *, sync: bool) -> None:
     with Path(folder, RECORD).open("ab", buffering=0) as file:
-        # A line starts with its break, in case the one before was cut short.
+        # The line break comes first, in case the previous line was cut short.
         file.write(f"\n{json.dumps(entry)}".encode())
         if sync:
             os.fsync(file.fileno())

@@ -25,7 +25,7 @@ Reports = Generator[tuple[Task, Report], None, None]
 
 
 class _Warnings(logging.Handler):
-    """Keeps what this thread logs inside the block, for the client to show."""
+    """Collects what this thread logs inside the block, for the client to show."""
 
     def __enter__(self) -> list[str]:
         self._thread, self._lines = threading.get_ident(), list[str]()
@@ -56,7 +56,8 @@ def reported(job: Job, task: Task, skip: bool, check: Callable[[], object] = int
 
 
 def shared_out(tasks: Sequence[Task], run: Callable[[list[Task]], Reports]) -> Reports:
-    """With the largest first, no worker is left alone with a large file at the end."""
+    """Orders the tasks largest first, so that no worker is left alone with a large file at the
+    end."""
     sizes = {}
     for task in tasks:
         try:

@@ -1,4 +1,4 @@
-"""Doing what is left of a folder job, and saying what became of the rest."""
+"""Resumes a folder job: runs the unfinished files, and reports on the others."""
 
 import logging
 import os
@@ -64,7 +64,8 @@ def _origin(task: Task) -> Entry:
 def _unfinished(
     job: Job, tasks: Sequence[Task], record: FolderRecord, method: Entry, may_skip: bool
 ) -> tuple[list[Task], int]:
-    """Those that are left to do, and the number that an edited output stands in the way of."""
+    """Returns the tasks that are left to do, and the number that are blocked by an edited
+    output."""
     todo, blocked, finished, unchecked, edited, incomplete = [], 0, 0, [], [], []
     installed = cache(packages.installed)
     for task in tasks:
@@ -115,7 +116,8 @@ def _matches(entry: Entry, task: Task, method: Entry, may_skip: bool) -> bool:
 
 
 def _has_same_models(entry: Entry, job: Job, installed: Callable[[], list[str]]) -> bool:
-    """A model that was named may not be the one that the file's language chooses."""
+    """Whether the output's models are unchanged. With no `--model`, the language may choose
+    another."""
     others = entry.get("other_models", {})
     if job.settings.model:
         return not others

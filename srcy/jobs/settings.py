@@ -20,7 +20,7 @@ class Settings(Reading):
 
     model: str | None = None  # with none, each document gets one for its language
     precision: str | None = None
-    beam: int = 1
+    beam: int | None = None
     newlines: str = "auto"
     keep_tags: bool = False
     keep_spaces: bool = False

@@ -13,7 +13,7 @@ from srcy.jobs.settings import Settings
 
 class Input(NamedTuple):
     path: str
-    # Its path from the deepest folder that holds all the command's, or "" for standard input.
+    # The path relative to the inputs' common folder, or "" for standard input.
     name: str
     in_folder: bool = False
 
@@ -47,7 +47,7 @@ def find_inputs(
 
 
 def common_folder(folders: Sequence[PurePath]) -> PurePath | None:
-    """The deepest that holds them all. On Windows, those on two drives have none."""
+    """The deepest folder that holds all the paths. On Windows, paths on two drives have none."""
     candidates = [folders[0], *folders[0].parents] if folders else []
     distinct = set(folders)
     return next((top for top in candidates if all(f.is_relative_to(top) for f in distinct)), None)

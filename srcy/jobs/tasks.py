@@ -15,9 +15,9 @@ from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
 from srcy.jobs.sources import Input
 from srcy.parser.batching import in_order, stop_if_abandoned
 
-# Size and time can collide, and all of a corpus is too much to read.
+# The first MiB is hashed too: size and mtime can collide, and a whole corpus is too much to read.
 CHECKED_BYTES = 1 << 20
-# A file of fewer bytes has too few batches to share out.
+# A smaller file has too few batches to share between threads.
 _SMALL = 1 << 19
 EDITED = "was changed after srcy wrote it, so it is kept: move or delete it to have it made again"
 

@@ -30,7 +30,7 @@ class _Word(NamedTuple):
 
 
 class _Side:
-    """The sentences that one side has given to a passage so far."""
+    """The sentences of one side (gold or predicted) in the current passage."""
 
     def __init__(self) -> None:
         self.sentences: list[Sentence] = []
@@ -179,10 +179,11 @@ def _region_ends(
 
 
 def common_subsequence(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The index pairs of a longest common subsequence. At a tie, `first` gives way.
+    """The index pairs of a longest common subsequence.
 
-    Overlapping multiword tokens can chain into one long region, so each row of the usual table
-    is packed into an integer, and is made from the one before in a few operations.
+    At a tie, an item of `first` is skipped. Overlapping multiword tokens can chain into one long
+    region, so each row of the usual table is packed into an integer, and is made from the one
+    before in a few operations.
     """
     occurrences: dict[str, int] = {}
     for bit, item in enumerate(reversed(second)):

@@ -51,7 +51,8 @@ class AttachmentScorer:
         partners, breakdown = passage.partners, self._breakdown
         predicted = attached = labelled = 0
         for arc, partner in zip(found, partners, strict=True):
-            # Only a word that the gold does not have goes by its predicted tags.
+            # The gold tags decide what is punctuation. The predicted ones decide only for an
+            # unaligned word.
             gold_arc = None if partner == UNALIGNED else expected[partner]
             if not (gold_arc or arc).scored:
                 continue

@@ -131,7 +131,7 @@ def _interpolate(positions: list[int], place: float) -> float:
 def scored_brackets(
     phrases: list[tuple[str, int, int]], positions: Sequence[float]
 ) -> list[Bracket | None]:
-    """Each phrase as it is scored, or None if it is not."""
+    """The bracket that is scored for each phrase, or None for a phrase that is ignored."""
     brackets: list[Bracket | None] = []
     for label, start, end in phrases:
         label = base_label(label)

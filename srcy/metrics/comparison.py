@@ -82,7 +82,7 @@ def summary(systems: Sequence[System]) -> dict[str, Any]:
 
 
 def _confusions(named: dict[str, System], layer: str) -> list[dict[str, Any]]:
-    # A system that lacks the layer has no count, which is not a count of 0.
+    # A system that lacks the layer gets no count, which is different from a count of 0.
     score = {"constituents": "f1", "dependencies": "las"}.get(layer, layer)
     found = {key: s.confusions[layer] for key, s in named.items() if score in s.scores}
     total = sum(found.values(), Counter[tuple[str, str]]())

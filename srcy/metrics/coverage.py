@@ -7,10 +7,9 @@ from srcy.sentence.checks import error_in
 
 
 class Coverage:
-    """Tells a layer that was never predicted, which gets no score, from one with a gap in it.
-
-    A gap is an error, since leaving out the sentences that a parser failed on would flatter it.
-    """
+    """Checks that a layer is predicted for every sentence, or for none, in which case it has no
+    score. A gap is an error: leaving out the sentences that a parser failed on would inflate its
+    score."""
 
     def __init__(self, layer: str, description: str) -> None:
         self.scored = False

@@ -35,7 +35,8 @@ class EnhancedScorer:
 
 
 def _arcs(sentences: Sequence[Sentence]) -> list[list[tuple[int | None, str]]]:
-    """Into each word. A head is an index into the passage's words, or None for the root."""
+    """The arcs into each word. A head is an index into the passage's words, or None for the
+    root."""
     arcs: list[list[tuple[int | None, str]]] = []
     for sentence in sentences:
         before = len(arcs) - 1

@@ -84,6 +84,6 @@ def _check_words(gold: Sentence, predicted: Sentence, number: int) -> None:
 
 
 def _plain(word: str) -> str:
-    """One spelling for a word and for whatever a bracket file or CoNLL-U may have made of it."""
+    """A form that is equal for a word and for its escaped forms in brackets and CoNLL-U."""
     word = unicodedata.normalize("NFC", word)
     return _ESCAPED.sub(lambda match: _ESCAPES.get(match[0], "_"), word) or "_"

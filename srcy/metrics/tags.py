@@ -83,7 +83,7 @@ class TagScorer:
 
 
 def _is_untagged(sentence: Sentence) -> bool:
-    """Whether it is as brackets or IOB2 give it: then a missing layer is unknown, and not `_`."""
+    """Whether it comes from brackets or IOB2, where a missing layer means unknown and not `_`."""
     if sentence.upos is not None or sentence.heads is not None:
         return False
     return sentence.tree is not None or entity_tags(sentence) is not None

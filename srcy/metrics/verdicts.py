@@ -19,7 +19,7 @@ class Errors(NamedTuple):
 def arc_errors(
     gold: Sentence, predicted: Sentence, punctuation: bool = True, subtypes: bool = False
 ) -> Errors:
-    """A label is confused whether or not its head is right."""
+    """The wrong arcs. A wrong label counts as a confusion whether or not the head is right."""
     labelled = gold.deprels is not None and predicted.deprels is not None
     expected, found = (arcs_of([side], punctuation, subtypes) for side in (gold, predicted))
     wrong, confusions = [], []
@@ -33,7 +33,8 @@ def arc_errors(
 
 
 def bracket_errors(gold: Sentence, predicted: Sentence) -> Errors:
-    """Labels are confused where a missed bracket and a wrong one have the same span."""
+    """The wrong brackets. A missed bracket and a wrong one with the same span count as a
+    confusion."""
     expected, found = _brackets(gold, predicted)
     missed, wrong = _unmatched(expected, found), _unmatched(found, expected)
     labels: defaultdict[tuple[float, float], deque[str]] = defaultdict(deque)

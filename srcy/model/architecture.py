@@ -28,11 +28,12 @@ class Head:
 
 @dataclass(frozen=True)
 class Network:
-    """Slot rows, an activation or an LSTM, and output heads. Its weights' names start with its."""
+    """Slot rows, an activation or an LSTM, and output heads. `name` prefixes the names of its
+    weights."""
 
     name: str
     slots: Slots
-    own_words: bool  # reads the parsers' word embedding, not the shared token vectors
+    separate_words: bool  # reads the parsers' word embedding, not the shared token vectors
     scorer: str
     hidden: int
     labels: list[str]  # the values of a label feature
@@ -51,8 +52,8 @@ def networks(config: Architecture, vocabulary: Vocabulary) -> dict[str, Network]
 
     def parser(name: str, slots: Slots, labels: list[str], actions: Classes) -> Network:
         heads = (Head(f"{name}.actions", actions, config.output),) if actions else ()
-        own_words = config.word_width > 0
-        return Network(name, slots, own_words, config.scorer, config.hidden, labels, heads)
+        separate_words = config.word_width > 0
+        return Network(name, slots, separate_words, config.scorer, config.hidden, labels, heads)
 
     candidates = (
         word_classifier(
@@ -82,7 +83,8 @@ def networks(config: Architecture, vocabulary: Vocabulary) -> dict[str, Network]
 
 
 def shapes(config: Architecture, vocabulary: Vocabulary) -> Shapes:
-    """Training and loading both start here, so they hold a model to the same limits."""
+    """The shape of every weight. Training and loading both call this, so both enforce the same
+    limits."""
     vocabulary.check()
     n_words = len(vocabulary.words) + 1
     width = config.token_width
@@ -99,7 +101,7 @@ def shapes(config: Architecture, vocabulary: Vocabulary) -> Shapes:
         result["parsers.words"] = (n_words, config.word_width)
     parts = list(networks(config, vocabulary).values())
     for network in parts:
-        word_width = config.word_width if network.own_words else width
+        word_width = config.word_width if network.separate_words else width
         result |= _network_shapes(network, word_width, config.feature_width, len(vocabulary.tags))
     _check_memory(result, parts, len(vocabulary.tags))
     return result

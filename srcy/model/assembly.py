@@ -23,10 +23,10 @@ from srcy.model.int8_layers import Int8Layers
 from srcy.model.model import Model
 
 _NETWORK_OF_LAYER = {"tags": "tagger", "lemmas": "morphology", "entities": "morphology"}
-# The int8 tables' scales come from so many of the commonest words, read as sentences of 16.
+# The int8 tables' scales are set from this many of the commonest words, read as sentences of 16.
 _TYPICAL_WORDS = 1024
-# An encoder's row is so long that it costs as much to fetch as to compute if its form is rarer than
-# this, or if its token vector is no wider than this.
+# An encoder's table rows are long. For a rarer form, or for token vectors no wider than this,
+# fetching a row costs as much as computing it.
 _ENCODER_FORMS, _NARROW = 4096, 64
 
 
@@ -67,7 +67,7 @@ class Assembly:
         form_bytes = sum(
             self._make.row_bytes(network) * network.slots.words
             for network in networks
-            if network.own_words or not self._encoder
+            if network.separate_words or not self._encoder
         )
         if self._encoder:
             form_bytes += 2 * 4 * model.config.encoder_widths[0] * np.float32().itemsize
@@ -76,7 +76,7 @@ class Assembly:
         wide = model.config.token_width > _NARROW
         shared_forms = forms[: _ENCODER_FORMS * wide] if self._encoder else forms
         shared = separate = self._words("tokens", shared_forms, self._encoder)
-        if any(network.own_words for network in networks):
+        if any(network.separate_words for network in networks):
             separate = self._words("parsers", forms, None)
         self._closed_tags = model.restrictions.closed_tags(model.vocabulary)
         rules = {
@@ -87,7 +87,7 @@ class Assembly:
         self._embedder = shared.embedder
         self._parser_embedder = None if separate is shared else separate.embedder
         self._scorers = {
-            network.name: self._scorer(network, separate if network.own_words else shared)
+            network.name: self._scorer(network, separate if network.separate_words else shared)
             for network in networks
         }
         self._outputs = {

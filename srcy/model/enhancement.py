@@ -37,7 +37,7 @@ class Enhancement:
         return list(self.arrays["keys"].view(np.uint64).tolist())
 
     def enhancer(self) -> Enhancer:
-        """For one thread."""
+        """A new `Enhancer`. Each thread needs one."""
         return Enhancer(self.arrays["weights"], self.keys, self.labels)
 
 

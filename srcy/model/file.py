@@ -55,7 +55,7 @@ def to_bytes(model: Model) -> bytes:
 
 
 def checksum(model: Model) -> str:
-    """Stands for all that a model's results depend on."""
+    """A hash of everything that a model's results depend on."""
     return hashlib.sha256(to_bytes(model) + b"%d" % model.beam).hexdigest()
 
 
@@ -64,7 +64,8 @@ def from_bytes(data: bytes) -> Model:
 
 
 def locate(name_or_path: str | os.PathLike[str]) -> Path:
-    """A bundled model, or else a file, or else a package's model. A folder hides no package."""
+    """The path of a bundled model, or else of a file, or else of a package's model. Folders are
+    ignored."""
     if name_or_path in BUNDLED:
         return _BUNDLED_FOLDER / f"{name_or_path}.srcy"
     path = Path(name_or_path)
@@ -135,6 +136,7 @@ def _model(contents: container.Contents, source: str) -> Model:
         scores=recorded,
         functions=functions,
         enhancement=enhancement,
+        beam=config.beam,
     )
 
 

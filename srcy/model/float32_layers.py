@@ -79,9 +79,9 @@ class Float32Layers:
         return self._int16_rows and network.scorer == "relu"
 
     def _vector_length(self, network: Network) -> float | None:
-        if self._encoded and not network.own_words:
+        if self._encoded and not network.separate_words:
             return None
-        name = "parsers" if network.own_words else "tokens"
+        name = "parsers" if network.separate_words else "tokens"
         if name not in self._lengths:
             words, affixes = self._weights[f"{name}.words"], self._weights.get(f"{name}.affixes")
             self._lengths[name] = longest_vector(words, affixes)
@@ -89,7 +89,8 @@ class Float32Layers:
 
 
 def longest_vector(words: Floats, affixes: Floats | None) -> float:
-    """The length that no token vector can pass: it is one word's row and seven hashed ones."""
+    """An upper bound on a token vector's norm. It is the sum of one word's row and seven hashed
+    ones."""
 
     def longest(rows: Floats) -> float:
         return math.sqrt(np.einsum("ij,ij->i", rows, rows).max())
@@ -123,6 +124,6 @@ def int16_scales(
 
 
 def _largest_rows(weights: Floats, embeddings: Floats) -> Array:
-    """[slots, width]"""
+    """Returns [slots, width]."""
     rows = [np.abs(embeddings @ slot).max(axis=0, initial=0) for slot in weights]
     return np.reshape(rows, (len(weights), weights.shape[2]))

@@ -22,7 +22,7 @@ class Contraction(TypedDict):
 
 @dataclass(frozen=True)
 class LemmaLexicon:
-    # By UPOS, `packed`. One text loads far quicker than a list of its lines.
+    # By UPOS, as `packed` text. One string loads far quicker than a list of its lines.
     lemmas: dict[str, str]  # a lemma a line
     irregular: dict[str, str]  # a form, a tab and its lemma
     # By tag_key. An ending is a lemma rule's change, in lower case, and the commonest comes first.
@@ -50,8 +50,8 @@ class LemmaLexicon:
 
 
 def packed(lines: Iterable[str]) -> str:
-    """The lines in order, front-coded: each opens with a digit, for so many ASCII characters
-    that it shares with the one before."""
+    """The lines, sorted and front-coded: each starts with a digit for the number of ASCII
+    characters that it shares with the line before."""
     coded, previous = [], ""
     for line in sorted(lines):
         shared = 0

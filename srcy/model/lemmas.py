@@ -19,12 +19,14 @@ _EDITS = "*"
 UNCHANGED = "keep\t\t"
 _LONGEST = 50  # characters in a word, and in a piece of an edit, whose bytes one byte then counts
 _KEPT = re.compile(r"\*|[1-4]?[0-9]")
-# From here on a character is a syllable or a word, so that one in common is no accident.
+# From this code point on, a character is a syllable or a word, so even one shared one is
+# meaningful.
 _SYLLABIC = "\u3040"
 
 
 def find_rule(word: str, lemma: str, edits: bool = False) -> str:
-    """The rule that adds the least. On a tie, `cats` shares its rule with `Cats`."""
+    """The rule from form to lemma that adds the fewest characters. `cats` and `Cats` get the same
+    rule."""
     changes: dict[str, str] = {}
     for name, case in _CASES.items():
         changes.setdefault(recased(word, case), name)
@@ -34,7 +36,8 @@ def find_rule(word: str, lemma: str, edits: bool = False) -> str:
 
 
 def find_change(word: str, lemma: str, edits: bool) -> Change:
-    """With `edits`, it keeps what the two share after their first difference, too."""
+    """The change from form to lemma. With `edits`, shared parts after the first difference are kept
+    too."""
     stem = len(os.path.commonprefix([word, lemma]))  # noqa: RUF071  (of characters)
     old, new = word[stem:], lemma[stem:]
     if not (edits and set(old) & set(new) and max(len(word), len(lemma)) < _LONGEST):
@@ -58,7 +61,7 @@ def find_change(word: str, lemma: str, edits: bool) -> Change:
 
 
 def split_rule(rule: str) -> tuple[Case, Change]:
-    """Raises ValueError or KeyError if it is none."""
+    """A rule's parts. Raises ValueError or KeyError if it is not a valid rule."""
     name, _, rest = rule.partition("\t")
     change = tuple(rest.split("\t", -1 if name.endswith(_EDITS) else 1))
     if not is_change(change):

@@ -54,7 +54,7 @@ def with_lemma_exceptions(model: Model, exceptions: Mapping[str, str] | None) ->
 
 
 def _straight(change: Change) -> Change:
-    """Words meet it with plain apostrophes."""
+    """Normalises the rule's apostrophes, as those of input words are."""
     old = range(1, len(change), 3) if len(change) > 2 else [0]
     return tuple(straightened(part) if i in old else part for i, part in enumerate(change))
 

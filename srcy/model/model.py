@@ -19,12 +19,12 @@ from srcy.model.functions import FunctionModel
 from srcy.model.parameters import Parameters
 from srcy.model.restrictions import Restrictions
 from srcy.model.scores import Scores
+from srcy.model.settings import MAX_BEAM
 from srcy.model.tokenizer import TokenizerModel
 from srcy.model.vocabulary import Vocabulary
 
 OPTIONAL_LAYERS = tuple(name for name, layer in LAYERS.items() if not layer.by_default)
 PRECISIONS = ("int8", "float32")
-MAX_BEAM = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Model:
     scores: Scores = field(default_factory=dict)
     functions: FunctionModel | None = None
     enhancement: Enhancement | None = None
-    beam: int = 1  # chosen at each load, and not saved
+    beam: int = 1  # `config.beam`, unless the caller chose another at load, which is not saved
 
     @cached_property
     def networks(self) -> dict[str, Network]:
@@ -77,7 +77,7 @@ class Model:
 
     @property
     def scored_layers(self) -> tuple[str, ...]:
-        """All that a treebank can judge."""
+        """All the layers that can be scored against a treebank."""
         return (*self.layers, *(layer for layer in self.optional_layers if layer != "confidence"))
 
     def system(self, parser: str) -> TransitionSystem:
@@ -96,7 +96,9 @@ def unmet_needs(layer: str, layers: Collection[str]) -> list[str]:
     return [need for need in LAYERS[layer].needs if set(need.split(" or ")).isdisjoint(layers)]
 
 
-def with_beam(model: Model, width: int) -> Model:
+def with_beam(model: Model, width: int | None) -> Model:
+    if width is None:
+        return model
     if not 1 <= operator.index(width) <= MAX_BEAM:
         raise SettingError(f"beam must be from 1 to {MAX_BEAM:,}, not {width}")
     return model if width == model.beam else replace(model, beam=operator.index(width))

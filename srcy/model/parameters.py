@@ -11,11 +11,9 @@ from srcy.model.arrays import Array, Floats
 class Parameters(Mapping[str, Floats]):
     """Named arrays that are read-only except inside `update`.
 
-    Each update raises `version`, and whatever is computed from the weights checks that before
-    use. So a table cannot go stale: there is no other way to write.
-
-    An array that has `scales` holds whole multiples of them, from -127 to 127. It is given as
-    those int8 multiples, and is widened only when somebody first asks for its floats.
+    Each update increments `version`, and whatever is computed from the weights checks it before
+    use, so a table cannot go stale. An array that has `scales` is stored as int8 multiples of them,
+    from -127 to 127, and is converted to floats on first use.
     """
 
     def __init__(

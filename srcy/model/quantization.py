@@ -17,7 +17,7 @@ _MOST_IN_A_GROUP = 32767 // 127
 
 
 def with_precision(model: Model, precision: str | None) -> Model:
-    """The model as it runs in that precision, or as it is."""
+    """The model converted to that precision. With none, it is returned unchanged."""
     if precision is None:
         return model
     if precision not in PRECISIONS:
@@ -41,7 +41,8 @@ def as_saved(model: Model) -> Model:
 
 
 def halved(array: Array, vectors: bool = False) -> Array:
-    """A matrix of floats as float16, or with `vectors` any floats, and anything else as it is."""
+    """Converts a float matrix to float16, and with `vectors` a float vector too. Others are
+    unchanged."""
     if not in_range(array):
         raise SrcyError("training diverged: lower learning_rate, or set clip")
     is_halved = array.dtype == np.float32 and (vectors or array.ndim > 1)

@@ -7,7 +7,7 @@ Scores = dict[str, dict[str, float]]
 
 
 def from_json(data: Any) -> Scores:
-    """Raises ValueError or TypeError for anything else."""
+    """Validates stored scores. Raises ValueError or TypeError if they are malformed."""
     for scores in dict.values(data):
         if not all(type(value) is float and 0 <= value <= 100 for value in dict.values(scores)):
             raise ValueError("its scores should be percentages")

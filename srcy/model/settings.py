@@ -9,6 +9,8 @@ from dataclasses import KW_ONLY, dataclass
 from math import inf
 from typing import Annotated, Literal
 
+MAX_BEAM = 10_000
+
 _Width = Annotated[int, 1, 4096]
 _Rows = Annotated[int, 1, 1 << 22]
 _Count = Annotated[int, 1, inf]
@@ -75,6 +77,7 @@ class Contents:
     vocabulary: _Rows = 30000
     pretrained_words: Annotated[int, 0, 1 << 21] = 0
     table_megabytes: Annotated[int, 0, 1024] = 64
+    beam: Annotated[int, 1, MAX_BEAM] = 1
 
     word_vectors: str = ""
     lexicon: str = ""

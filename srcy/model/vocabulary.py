@@ -35,7 +35,7 @@ NEEDED_ARC_TYPES = (
     ArcStandard.ROOT,
 )
 NEEDED_TREE_TYPES = (ShiftReduce.SHIFT, ShiftReduce.LEFT, ShiftReduce.RIGHT, ShiftReduce.FINISH)
-# Every word needs a label, and only the root may be called so.
+# Labels that an action type may not have: every word needs one, and only the root's is `root`.
 _BARRED_LABELS: dict[int, tuple[str, ...]] = {
     ArcStandard.LEFT_ARC: ("", "_", "root"),
     ArcStandard.RIGHT_ARC: ("", "_", "root"),
@@ -100,7 +100,8 @@ class Vocabulary:
 
     @cached_property
     def constituent_labels(self) -> list[str]:
-        """The same for nodes. A bare word has a label, and a temporary node has its own."""
+        """The label ids of constituent nodes. Bare words and temporary nodes have labels of their
+        own."""
         return sorted({"", *map(_node_label, self.constituents.pairs)})
 
     @cached_property

@@ -15,7 +15,7 @@ from srcy.sentence._to_batch cimport add_sentence
 
 cdef enum:
     BLOCK = 1 << 16
-    # Bytes that take less time to split than it takes to get the GIL back from a busy thread.
+    # Shorter text is split with the GIL held: getting it back from a busy thread would take longer.
     SHORT_TEXT = 1024
 
 
@@ -38,9 +38,10 @@ cdef class Batcher(Filler):
         free(self.pending.data)
 
     def batches(self, items):
-        """Yields all that the items finish, also if they fail. A later call can go on with a text.
+        """Yields every batch that the items complete, even if reading them fails.
 
-        They are as `formats.document.Item`, but the document may be None.
+        A later call can continue a text. Items are as `formats.document.Item`, but the document may
+        be None.
         """
         failure = None
         try:
@@ -63,7 +64,8 @@ cdef class Batcher(Filler):
             self.document = document
         if isinstance(item, str):
             add_str(&self.pending, item)
-            # Each try reads the unfinished text again, so wait until it can be worth it.
+            # Each attempt reads the unfinished text again, so wait until it has doubled, to stay
+            # linear.
             if self.pending.size - self.unfinished >= max(<Py_ssize_t> BLOCK, self.unfinished):
                 self.tokenize(MORE_TO_COME)
         elif type(item) is tuple:

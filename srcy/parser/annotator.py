@@ -32,7 +32,7 @@ _CONSTRAINED_BEAM = 16
 
 
 class Annotator:
-    """Reads the model's buffers in place, so it follows a trainer. Threads can share it."""
+    """Runs a model on batches. It sees a trainer's updates to the weights. Threads can share it."""
 
     def __init__(self, model: Model, layers: Collection[str], *, tables: bool = True) -> None:
         self._model = model
@@ -84,7 +84,7 @@ class Annotator:
         return workspace
 
     def surprisals(self, sentences: Sequence[Sentence], layer: str) -> Array:
-        """Annotate them, and return what the confidence in that parser's items is made from."""
+        """Annotates the sentences, and returns the surprisals behind that layer's confidence."""
         worker, batch = self.worker(), batch_of(sentences)
         with self._blas_limit:
             worker.parse(self.engine(), (batch,), (None, None), True)
@@ -137,7 +137,8 @@ class Annotator:
 
     @cached_property
     def _searching_engine(self) -> Engine:
-        """A constraint often calls for an action before the words that it is about are in sight."""
+        """An engine with a beam, as a constraint can need an action before its words are in the
+        features."""
         self.engine()
         assert self._built is not None
         return self._built[1].engine(self._layers, _CONSTRAINED_BEAM)

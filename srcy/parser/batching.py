@@ -20,7 +20,7 @@ _worker = threading.local()
 
 
 class AbandonedError(Exception):
-    """Nobody waits for this thread's work any more."""
+    """Raised in a worker thread whose result is no longer wanted."""
 
 
 def sized_batches(items: Iterable[_Item], n_words: Callable[[_Item], int]) -> Iterator[list[_Item]]:
@@ -37,7 +37,8 @@ def sized_batches(items: Iterable[_Item], n_words: Callable[[_Item], int]) -> It
 
 
 def one_by_one(done: Iterable[list[_Item]]) -> Iterator[_Item]:
-    """The items of each batch. A batch lets go of each, so that it dies when its reader is done."""
+    """The items of each batch. Each is removed from its batch, so it is freed when the caller is
+    done."""
     for batch in done:
         batch.reverse()
         while batch:

@@ -1,4 +1,4 @@
-"""Hands given spans and arcs to the decoders, and puts on the labels that they could not."""
+"""Passes given spans and arcs to the decoders, and afterwards applies the labels that they lack."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ _UNKNOWN_PHRASE = "X"
 def compiled(
     batch: Sequence[Given], vocabulary: Vocabulary, layers: Collection[str]
 ) -> tuple[Constraints | None, Constraints | None]:
-    """For the dependency parser, and for the constituent parser."""
+    """The constraints for the dependency parser and for the constituency parser."""
     if not batch:
         return None, None
     if "dependencies" not in layers:
@@ -103,7 +103,8 @@ def add_labels(sentence: Sentence, given: Given, layers: Collection[str]) -> Non
 
 
 def _add_phrases(parent: Tree, span: GivenSpan, confidence: float | None) -> None:
-    """The tree has a node over the span, though it may be a word, or TOP."""
+    """Adds labels over a span. The tree has a node there already, though it may be a word, or
+    TOP."""
     bounds = span.start, span.end
     while True:
         node = next(child for child in parent.children if child.end > span.start)

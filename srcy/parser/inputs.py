@@ -50,8 +50,8 @@ def within_limit(
             yield sentence
 
 
-def own_sentence(words: Sequence[str] | Sentence) -> Sentence:
-    """A sentence within the limits that shares no list with the caller."""
+def copied_sentence(words: Sequence[str] | Sentence) -> Sentence:
+    """A copy of the sentence that shares no list with the caller. Raises if it is past a limit."""
     if (copy := plain_copy(words, MAX_TOKEN_BYTES // 4)) is not None and len(copy) <= MAX_WORDS:
         return unchecked(copy)
     sentence = _converted(words)
@@ -67,7 +67,7 @@ def _converted(words: Sequence[str] | Sentence) -> Sentence:
         )
     if not isinstance(words, Sentence):
         return Sentence(words)
-    # Its owner may have put anything in its attributes.
+    # Check the copy, as the caller may have put anything in the attributes.
     sentence = shallow_copy(words)
     for name, convert in {"words": as_string, "comments": as_string, **_LAYERS}.items():
         if (values := getattr(sentence, name)) is not None:
@@ -82,13 +82,13 @@ def _converted(words: Sequence[str] | Sentence) -> Sentence:
     return sentence
 
 
-def own_sentences(
+def copied_sentences(
     items: Iterable[Sequence[str] | Sentence], handle: Callable[[InputError], object]
 ) -> Iterator[Sentence]:
-    """`own_sentence` of each item that is a sentence within the limits."""
+    """`copied_sentence` of each item that is a sentence within the limits."""
     for number, item in enumerate(items, 1):
         try:
-            sentence = own_sentence(item)
+            sentence = copied_sentence(item)
         except InputError as error:
             handle(error)
         except TypeError as error:

@@ -6,10 +6,11 @@ from srcy._core.pipeline.beam import MAX_BEAM_WORDS
 from srcy._core.transitions.unbinarize import Phrases
 from srcy._core.workspace import Workspace
 from srcy.grammar.head_rules import unless_english
-from srcy.model.model import MAX_BEAM, Model
+from srcy.model.model import Model
+from srcy.model.settings import MAX_BEAM
 from srcy.model.vocabulary import Vocabulary
 from srcy.parser.annotator import Annotator
-from srcy.parser.inputs import own_sentence
+from srcy.parser.inputs import copied_sentence
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
 
@@ -53,7 +54,7 @@ def _distinct(
         tags = tuple(node.label for node in parsed.tree.walk() if node.word is not None)
     found: dict[Hashable, tuple[Sentence, float]] = {}
     for index in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
-        sentence = own_sentence(parsed)
+        sentence = copied_sentence(parsed)
         key: Hashable
         if layer == "constituents":
             tree = phrases.tree(index, vocabulary.phrase_labels, tuple(parsed.words), tags)

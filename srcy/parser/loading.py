@@ -16,7 +16,7 @@ def load(
     *,
     layers: Iterable[str] | None = None,
     precision: str | None = None,
-    beam: int = 1,
+    beam: int | None = None,
     newlines: str = "auto",
     token_exceptions: Mapping[str, Sequence[str]] | None = None,
     lemma_exceptions: Mapping[str, str] | None = None,
@@ -31,7 +31,8 @@ def load(
             that the model has but the last three.
         precision: "int8", which is quicker and gives the same result on every machine, or
             "float32", on BLAS. By default, the one that the model was saved with.
-        beam: How many derivations of each tree to follow at once. 1 is greedy decoding.
+        beam: How many derivations of each tree to follow at once. 1 is greedy decoding. By
+            default it is the model's setting, which is 1 in the bundled models.
         newlines: When one line break ends a sentence: "auto", at list items and Markdown
             headings; "space", never; or "sentence", always.
         token_exceptions: Tokens, each with its words, such as `{"gimme": ["gim", "me"]}`. One in

@@ -11,13 +11,14 @@ from srcy._core.batch.layers import LAYERS
 from srcy.errors import InputError, SettingError, SrcyError
 from srcy.formats.policy import OnError, error_handler
 from srcy.model import container, file
-from srcy.model.model import MAX_BEAM, OPTIONAL_LAYERS, Model, unmet_needs, with_beam
+from srcy.model.model import OPTIONAL_LAYERS, Model, unmet_needs, with_beam
+from srcy.model.settings import MAX_BEAM
 from srcy.model.vocabulary import NO_TAG
 from srcy.parser._batcher import Batcher
 from srcy.parser.annotator import Annotator
 from srcy.parser.batching import BATCH_SIZE, in_order, one_by_one
 from srcy.parser.given import Arcs, Given, Spans
-from srcy.parser.inputs import own_sentence, own_sentences
+from srcy.parser.inputs import copied_sentence, copied_sentences
 from srcy.parser.k_best import k_best
 from srcy.parser.segmenter import Segmenter, pieces_of
 from srcy.sentence import Sentence
@@ -185,7 +186,7 @@ class Parser:
             >>> parser.parse(["Dogs", "bark"], arcs={1: (1, "dep")}).deprels
             ['root', 'dep']
         """
-        sentence = own_sentence(words)
+        sentence = copied_sentence(words)
         constraints = []
         if spans is not None or arcs is not None:
             constraints = [Given(sentence.words, spans, arcs)]
@@ -227,7 +228,7 @@ class Parser:
             )
         if not 1 <= operator.index(k) <= MAX_BEAM:
             raise SettingError(f"k must be from 1 to {MAX_BEAM:,}, not {k}")
-        return k_best(self._annotator, self._model, own_sentence(words), k, layer)
+        return k_best(self._annotator, self._model, copied_sentence(words), k, layer)
 
     def parse_many(
         self,
@@ -263,7 +264,9 @@ class Parser:
                 "or parser(text) for running text"
             )
 
-        items = ((None, sentence) for sentence in own_sentences(sentences, error_handler(on_error)))
+        items = (
+            (None, sentence) for sentence in copied_sentences(sentences, error_handler(on_error))
+        )
         batches = Batcher(None, batch_size).batches(items)
         return one_by_one(map(sentences_of, self._parsed(batches, keep_tags, threads, batch_size)))
 
@@ -357,7 +360,7 @@ def _texts(pairs: Iterable[Any], contexts: deque[Any]) -> Iterator[str]:
 
 
 def _filled(tags: list[str] | None, old: list[str] | None) -> list[str] | None:
-    """A tag that was neither given nor computed passes through."""
+    """Given tags pass through unless they were recomputed."""
     if tags is None or old is None:
         return tags or old
     return [was if tag == NO_TAG else tag for tag, was in zip(tags, old, strict=True)]

@@ -28,7 +28,7 @@ sample = Tree("label", (None,), word="word")
 cdef Slots slots = Slots(
     slot_of(sample, sample.label), slot_of(sample, sample.word), slot_of(sample, sample.children)
 )
-# The outer node's label. It has two names, TOP and ROOT, and a word spelled so has only one.
+# The outer node's label. It matches both TOP and ROOT, unlike a word with one of those forms.
 OUTER = "\0outer"
 cdef str outer = OUTER
 cdef dict layers = {column.name: column.layer for column in COLUMNS}
@@ -44,7 +44,7 @@ cdef int32_t following(const Node* nodes, int32_t node, int32_t top, int32_t* de
 
 
 cdef bint featureless(sentence) except -1:
-    """A reader gives None for a column of blanks, which a treebank's "Thanks!" may well have."""
+    """Whether FEATS is None only because every cell was blank, as in a treebank's "Thanks!"."""
     return origin(sentence) is not None and sentence.lemmas is not None
 
 
@@ -303,7 +303,8 @@ cdef class Graph:
 
     @cython.boundscheck(True)
     cdef int load_arcs(self, list deps, heads, deprels) except -1:
-        """Returns whether each head is a word. One that has only empty nodes has its basic arc."""
+        """Returns whether every head is valid. A word whose heads are all empty nodes gets its
+        basic arc."""
         cdef int32_t word, arc
         for word in range(self.n_words):
             self.nodes[word].previous = self.size
@@ -317,7 +318,7 @@ cdef class Graph:
         return True
 
     cdef int load_heads(self, list heads) except -1:
-        """Returns whether they make trees."""
+        """Returns whether the heads form one or more trees."""
         cdef int32_t word, node, depth = 0
         cdef Py_ssize_t head, reached = 0, size = self.size
         if len(heads) != size:

@@ -23,7 +23,7 @@ cdef class Labels:
     cdef int32_t* results    # [id, test]
     cdef dict ids
     cdef list strings, held
-    # Readers and parsers give equal labels as one object, so its address spares most look-ups.
+    # A cache by address: readers and parsers intern their labels, so this avoids most look-ups.
     cdef Recent recent[N_RECENT]
 
     cdef int trim(self) except -1

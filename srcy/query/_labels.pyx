@@ -19,7 +19,8 @@ cdef class Labels:
         free(self.results)
 
     cdef int trim(self) except -1:
-        """A corpus has no end of distinct words, so between sentences too many are forgotten."""
+        """Forgets the labels, between sentences, once there are too many. A corpus has endless new
+        words."""
         if len(self.strings) > MOST_LABELS:
             memset(self.recent, 0, sizeof(self.recent))
             self.ids, self.strings = {}, []

@@ -89,7 +89,7 @@ cdef class Matcher:
         return self.count_nodes()
 
     def counts(self, Batch batch not None):
-        """The same for each row, or None where it takes the sentence as an object."""
+        """`count` for each row, or None for a row that must be matched as a `Sentence`."""
         cdef Py_ssize_t i
         return [
             self.count_nodes()

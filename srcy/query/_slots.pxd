@@ -33,7 +33,7 @@ cdef inline PyObject* in_slot(PyObject* tree, Py_ssize_t slot) noexcept:
 
 
 cdef inline void prefetch_tree(tree, type kind, Slots slots) noexcept:
-    # Breadth first, so that many nodes are on their way at once.
+    # Prefetches breadth first, so that many nodes' cache misses overlap.
     cdef PyObject* queue[512]
     cdef PyObject* item
     cdef Py_ssize_t done = 0, size = 1, i

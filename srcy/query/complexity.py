@@ -58,12 +58,12 @@ RATIOS = {
     },
     "tree_depth": ("phrase levels", "S"),
 }
-# What is counted on the way has a space in its name, which no user's column can have.
+# An intermediate count has a space in its name, so that it cannot clash with a user's column.
 DEPENDENCY_RATIOS = {
     "MDD": ("arc lengths", "arcs measured"),
     "dependency_depth": ("arc levels", "dependency trees"),
 }
-# With those that its revised guidelines and CRAFT add. A tag of punctuation starts with no letter.
+# The Penn Treebank's labels, with those of its revised guidelines and of CRAFT.
 _PENN = (
     "ADJP|ADVP|CONJP|FRAG|INTJ|LST|NAC|NML|NP|NX|PP|PRN|PRT|QP|RRC|S|SBAR|SBARQ|SINV|SQ|UCP|VP|X|"
     "WH(ADJP|ADVP|NP|PP)|CAPTION|CIT|CODE|EDITED|HEADING|META|TITLE|TOP|ROOT|ADD|AFX|CC|CD|DT|EX|FW|"
@@ -76,7 +76,7 @@ _OF_PHRASES = {*STRUCTURES, *RATIOS} - {"W", "S", "MLS"}
 
 
 class Measures:
-    """Those for the `kinds` of tree, and then a count for each of the user's `patterns`."""
+    """The measures for the `kinds` of tree, and then a count for each of the user's `patterns`."""
 
     def __init__(self, kinds: Collection[str], patterns: Mapping[str, Pattern]) -> None:
         phrases, arcs = "constituents" in kinds, "dependencies" in kinds

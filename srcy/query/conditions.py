@@ -29,7 +29,8 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """The node is the one of that name. If there is none yet, `declares` lets it become so."""
+    """The node must be the one with that name. With `declares`, it takes the name if that is
+    unbound."""
 
     name: str
     declares: bool = True
@@ -37,7 +38,7 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """`label` reads the same value from the node as from the one of that name."""
+    """The node must give the same value under `label` as the node with that name."""
 
     name: str
     label: Label
@@ -90,7 +91,7 @@ CHAIN = (1, FAR)
 
 
 def every(*parts: Condition) -> And:
-    """A conjunction with none inside it, so that the compiler sees which part comes first."""
+    """A flattened conjunction, so that the compiler sees which part comes first."""
     return And(tuple(p for part in parts for p in (part.parts if type(part) is And else [part])))
 
 

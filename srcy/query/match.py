@@ -112,7 +112,8 @@ def is_variable(name: str) -> bool:
 
 
 def places_in(match: Match) -> tuple[tuple[Any, ...], ...]:
-    """The first node and each name, as the fields of a `Place`, a variable's text, or nothing."""
+    """The matched node and each name's value: the fields of a `Place`, a variable's text, or
+    nothing."""
     return match._row
 
 
@@ -121,6 +122,6 @@ def first_place(match: Match) -> Place:
 
 
 def place_of(match: Match, name: str) -> Place | str | None:
-    """What `match[name]` is made from, with no need to build the tree."""
+    """The `Place` behind `match[name]`, without building the tree."""
     cell = match._row[match._searched.names[name]]
     return Place._make(cell) if len(cell) > 1 else str(cell[0]) if cell else None

@@ -168,7 +168,7 @@ class Pattern:
 
 
 def counts_in(pattern: Pattern, batch: Batch) -> list[int | None]:
-    """`Pattern.count` of each row, or None where it takes the sentence as an object."""
+    """`Pattern.count` for each row, or None for a row that must be matched as a `Sentence`."""
     matcher = pattern._matcher(pattern._counting)
     counts = matcher.counts(batch)
     pattern._idle[pattern._counting].append(matcher)

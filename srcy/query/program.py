@@ -160,7 +160,8 @@ def _binds(condition: Condition) -> bool:
 
 
 def _may_be_a_word(condition: Condition) -> bool:
-    """A word has no child or sister. Words are the labels that are costly to test, being many."""
+    """Whether a word could match. Words have no children or sisters, and are the costly labels to
+    test."""
     match condition:
         case And(parts):
             return all(map(_may_be_a_word, parts))

@@ -10,7 +10,7 @@ from srcy.errors import SettingError, excerpt
 
 SECONDS = 1.0  # for one label
 
-# What `regex` reads otherwise than Java, and the brackets of classes.
+# The syntax that `regex` reads differently from Java, and the brackets of character classes.
 _PIECE = re.compile(
     r"\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\k<(?P<group>\w+)>|\(\?(?P<flags>[a-zA-Z-]+[:)])|\[:\w+:]"
     r"|(?P<ascii>\\[wdsWDS]|\\[pP]\{(?:Lower|Upper|Alpha|X?Digit|Alnum|Punct|Graph|Print|Blank|Space)})"
@@ -65,5 +65,5 @@ class Regex:
 
 
 def initial(source: str) -> str:
-    """The letter or digit with which every match starts, or "" if that is not plain to see."""
+    """The letter or digit that every match must start with, or "" if that cannot easily be told."""
     return source[0] if re.fullmatch(r"[^\W_](?![?*{\\])[^|]*", source) else ""

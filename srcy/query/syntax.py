@@ -150,7 +150,7 @@ class Reader:
 
 
 def bounded(digits: str) -> int:
-    """No tree tells apart numbers past FAR, and the matcher's integers are narrow."""
+    """Clamps a number to FAR. No tree is that large, and the matcher's integers have 32 bits."""
     return int(digits) if len(digits) < 9 else -FAR if digits[0] == "-" else FAR
 
 

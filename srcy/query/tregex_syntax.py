@@ -40,7 +40,7 @@ def _step(move: Move, times: tuple[int, int] = (1, 1), nth: int = 0) -> Step:
     return Step(move, ANYTHING, times, nth=nth)
 
 
-# Each key holds a relation's spellings.
+# Each key lists the ways to write one relation.
 _STEPS = {
     "<": _step(Move.CHILD),
     ">": _step(Move.PARENT),

@@ -230,7 +230,7 @@ cdef class Conllu(Serializer):
         return add_str(&self.out, cells.with_note(notes, "SpaceAfter", "No") if joined else notes)
 
     cdef int add_own_comments(self, Py_ssize_t number, Text* fields) except -1 with gil:
-        # The fields that they hold are brought up to date there, and taken out of `fields`.
+        # Updates the id, text and tree in the sentence's comments, and removes those from `fields`.
         cdef int i
         sentence, names = self.batch.objects[number], ("sent_id", "text", "constituency")
         comments, opens = sentence.comments, self.batch.row(number).opens_document

@@ -19,7 +19,8 @@ cdef void replace_surrogates(Vector* text, Py_ssize_t start) noexcept nogil:
 
 
 cdef bint is_formula(Text text) noexcept nogil:
-    # What a spreadsheet would run, after any apostrophes: one more can then be taken off again.
+    # Whether a spreadsheet would run the cell as a formula. Leading apostrophes are skipped, so
+    # that the one that is added can always be removed again.
     cdef Py_ssize_t at = 0
     cdef uint32_t code = c" "
     while at < text.size and text.data[at] == c"'":

@@ -30,10 +30,8 @@ from .building import unchecked
 
 
 def sentences_of(Batch batch not None):
-    """A sentence for each row. One that came as an object gets the layers that were computed.
-
-    From then on the objects count, and not the batch's columns.
-    """
+    """A `Sentence` for each row. One that was given as an object gets the computed layers. After
+    this, the objects hold the data, and the batch's columns are ignored."""
     cdef list sentences = []
     for document, end, _ in batch.runs:
         while len(sentences) < end:
@@ -112,7 +110,7 @@ cdef bint has_own_strings(Batch batch, const Row* row, int column) noexcept:
 
 
 cdef list lemmas_in(Batch batch, const Row* row, list words):
-    # Most are their word's own object.
+    # Most lemmas equal their word, and share its string.
     cdef list values = PyList_New(len(words))
     cdef const int32_t* ids = batch.columns[<int> LEMMA] + row.words.start
     cdef const int32_t* forms = batch.columns[<int> FORM] + row.words.start

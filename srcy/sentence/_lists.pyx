@@ -40,7 +40,7 @@ cdef list unpacked(Packed packed, int column):
 
 @cython.final
 cdef class Attribute:
-    """One column's place in a sentence's `_lists`."""
+    """A descriptor for one column in a sentence's `_lists`."""
 
     cdef int column
 
@@ -61,7 +61,7 @@ cdef class Attribute:
 
 
 def same_items(values, list copy not None):
-    """Compares addresses, which the copy keeps from being used again."""
+    """Compares items by identity. The copy keeps its items alive, so no address can be reused."""
     if type(values) is not list or len(<list> values) != len(copy):
         return False
     return not copy or srcy_same_items(values, copy, len(copy)) != 0

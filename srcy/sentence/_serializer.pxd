@@ -3,7 +3,7 @@ from srcy._runtime.vector cimport Text, Vector
 
 
 cdef class Serializer:
-    # Makes bytes of one batch: in this class a tree a line, and in each subclass another format.
+    # Serialises one batch: this class as a tree a line, and each subclass in another format.
     cdef Batch batch
     cdef Vector out, tree
     cdef Text root
@@ -13,6 +13,6 @@ cdef class Serializer:
     # Writes rows from `first` until `write_row` gives 1, and returns the next row's number.
     cdef Py_ssize_t write_rows(self, Py_ssize_t first) except -1
     cdef Py_ssize_t loop(self, Py_ssize_t first) except -1 nogil
-    # They have no data if the row has no tree, and are valid until the next call.
+    # The row's tree in brackets, valid until the next call. `data` is NULL if the row has no tree.
     cdef int brackets(self, const Row* row, Text* brackets) except -1 nogil
     cdef int refuse(self, Py_ssize_t number) except -1 with gil

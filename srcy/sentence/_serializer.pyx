@@ -36,7 +36,8 @@ cdef class Serializer:
 
     cdef Py_ssize_t write_rows(self, Py_ssize_t first) except -1:
         cdef Batch batch = self.batch
-        # Python formats what only an object has, and floats, too often to take the GIL each time.
+        # Floats and object-only fields are formatted by Python. Hold the GIL throughout if there
+        # are any.
         cdef bint has_floats = batch.reals.size or (
             batch.phrases.size and not isnan(batch.phrase(0).confidence)
         )

@@ -151,7 +151,8 @@ cdef class Rows(Serializer):
         return self.is_full
 
     cdef int add_places(self, const Row* row) except -1 nogil:
-        # Words that spell their token have a part of it each. Those of French "du" have it all.
+        # If the words add up to their token, each has a part of it. Those of French "du" each have
+        # all.
         cdef Py_ssize_t word = row.words.start, number, start, end, last, i
         cdef const Token* token
         cdef bint spelled

@@ -45,7 +45,7 @@ def batch_of(sentences, document=None):
 
 
 def batch_with_trees(sentences):
-    """With their dependency trees, lemmas and tags too."""
+    """A batch with the sentences' words, tags, lemmas and dependency trees."""
     cdef Batch batch = batch_of(sentences)
     cdef int column
     for number, sentence in batch.objects.items():
@@ -55,7 +55,7 @@ def batch_with_trees(sentences):
 
 
 def add_tags(Batch batch not None):
-    """The engine keeps those that it finds in a batch."""
+    """Copies the sentences' tags into the batch, so that the engine keeps them."""
     for number, sentence in batch.objects.items():
         batch.fill(batch.row(number), UPOS, sentence.upos or None)
         batch.fill(batch.row(number), XPOS, sentence.xpos or None)

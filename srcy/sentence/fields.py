@@ -40,19 +40,19 @@ class Fields:
     _origin: tuple[str, int] | None
     # Multiword tokens and empty nodes, as they were read.
     _extra_rows: tuple[ExtraRow, ...]
-    # The tree of a `# constituency` comment in our spelling. While `tree` still matches it, the
-    # comment is written as it came, with its traces and its own outer bracket.
+    # The tree of a `# constituency` comment, as srcy would write it. While `tree` still matches it,
+    # the comment is written as it came, with its traces and its own outer bracket.
     _tree_as_read: str | None
     # For a tokenizer's sentence: the slice of the input that it was cut from, where that starts,
     # and for each token its start and end in the slice and its number of words.
     _surface: tuple[str, int, list[int]] | None
-    # By their numbers, the tokens that a line's end or an escape sequence lay in or after: the text
-    # of a multiword one without that, and whether a space follows.
+    # By token number, for tokens with a line break or an escape sequence in or after them: a
+    # multiword token's text without it, and whether a space follows.
     _mended: dict[int, tuple[str | None, bool]] | None
     # For a tokenizer's sentence: whether a space follows it, and whether it opens a paragraph.
     _space_after: bool
     _new_paragraph: bool
-    # By position, how a bracket file spelled the words that srcy would spell otherwise.
+    # By position, the words that a bracket file escaped differently from srcy, as it wrote them.
     _spellings: dict[int, str] | None
     # The columns that CoNLL-U Plus adds: for each name, the cell in the row with each ID.
     _extra_columns: dict[str, dict[str, str]] | None
@@ -128,7 +128,7 @@ def set_spellings(sentence: Fields, spellings: dict[int, str]) -> None:
 
 
 def brackets_of(sentence: Fields, root_label: str) -> str:
-    """The sentence must have a tree."""
+    """The sentence's tree in brackets. It must have one."""
     assert sentence._tree is not None
     brackets = sentence._tree.to_brackets()
     if sentence._spellings:
@@ -145,7 +145,8 @@ def set_extra_columns(sentence: Fields, columns: dict[str, dict[str, str]]) -> N
 
 
 def flat_tree(sentence: Fields) -> FlatTree:
-    """The sentence's tree, which from now on it keeps in this form. It must have one."""
+    """Converts the sentence's tree to a `FlatTree`, stores that and returns it. It must have a
+    tree."""
     assert sentence._tree is not None
     if isinstance(sentence._tree, Tree):
         sentence._tree = flattened(sentence._tree)

@@ -11,7 +11,7 @@ _SHARED = 7  # characters of the words that a parser makes only once
 
 
 def bytes_held(sentence: Fields) -> int:
-    """Without the strings that sentences share. It unpacks no list."""
+    """The sentence's size in bytes, without shared strings. It builds no lazy list."""
     words, lemmas = sentence.words, sentence.lemmas or ()
     lists = [words, sentence.comments, sentence._lists, *sentence._lists]
     size = getsizeof(sentence) + getsizeof(sentence.text) + _PACKED * len(words)

@@ -106,7 +106,7 @@ def _aligned(sentence: Fields) -> tuple[str, int | None, list[Token]]:
 
 
 def places_of_words(token: Token) -> Iterable[tuple[int, int]]:
-    """Where each word starts and ends: all over the token, unless the words spell it."""
+    """Each word's start and end. Unless the words add up to the token, each covers all of it."""
     assert token.start is not None and token.end is not None
     if len(token.words) > 1 and "".join(token.words) == token.text:
         return pairwise(accumulate(map(len, token.words), initial=token.start))

@@ -15,7 +15,7 @@ _PORT = re.compile(r":\d*$")
 
 @dataclass(frozen=True)
 class Access:
-    """`local_name` is what a server on loopback was told to listen on, and None for any other."""
+    """Who may call. `local_name` is the host that a loopback server listens on, or else None."""
 
     local_name: str | None = "localhost"
     token: str | None = None
@@ -52,8 +52,8 @@ class Gate:
         return None
 
 
-def _is_local(name: str, own_name: str) -> bool:
-    if name in ("127.0.0.1", "localhost", own_name.lower()):
+def _is_local(name: str, listening_name: str) -> bool:
+    if name in ("127.0.0.1", "localhost", listening_name.lower()):
         return True
     try:
         return ip_address(name.removeprefix("[").removesuffix("]")).is_loopback

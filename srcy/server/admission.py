@@ -1,4 +1,4 @@
-"""The limits on what is in hand, and the path of a request through the scheduler."""
+"""Limits on the requests in progress, and the path of a request through the scheduler."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +13,7 @@ from srcy.server.refusal import NO_SNIFFING, refuse
 from srcy.server.scheduler import Scheduler
 from srcy.server.work import Reply, Request, Work
 
-# A reply is many times the size of its request, so few of the largest may be in hand at once.
+# A reply is many times the size of its request, so only a few of the largest may be in progress.
 _LARGEST_IN_HAND = 8
 _BUFFERED = 1 << 16  # bytes that a connection takes without waiting
 
@@ -28,7 +28,8 @@ class Queue:
     size: int = 0
 
     def refusal(self, size: int) -> tuple[int, str] | None:
-        """For a request that is counted already, and whose body has at least that size."""
+        """Why to refuse a request that is already counted and whose body has at least that size, or
+        None."""
         if size > self.max_body:
             return 413, f"the body is over {self.max_body:,} bytes: split it, or raise --max-body"
         # Small requests still get in when large ones have taken all the bytes.
@@ -71,7 +72,7 @@ class Endpoint:
 
     async def _answer(self, request: Request, client: requests.Request, send: Send) -> None:
         future = self.scheduler.submit(self.work(request), len(request.query) + len(request.body))
-        # With the body read, all that can still come is word that the client has left.
+        # Once the body has been read, the only message that can come is that the client has left.
         watcher = asyncio.ensure_future(client.receive())
         watcher.add_done_callback(lambda _: future.cancel())
         try:

@@ -11,7 +11,7 @@ from srcy.formats.policy import stop
 from srcy.formats.writer import Writer
 from srcy.jobs.settings import Settings
 from srcy.parser import Parser
-from srcy.parser.inputs import own_sentences
+from srcy.parser.inputs import copied_sentences
 from srcy.sentence._json_writer import json_text
 from srcy.sentence.conllu_cells import encodable
 from srcy.server.models import Models
@@ -93,7 +93,7 @@ def _holds_strings(value: object, depth: int) -> bool:
 def _items(kind: str, given: Any, parser: Parser, target: str) -> Iterator[Item]:
     documents: Iterable[Document]
     if kind == "tokens":
-        documents = [Document(kind, kind, sentences=own_sentences(given, stop))]
+        documents = [Document(kind, kind, sentences=copied_sentences(given, stop))]
     elif kind == "text" and target != "jsonl":
         documents = [Document(kind, kind, text=as_in_a_file(encodable(given)).read())]
     else:

@@ -17,7 +17,7 @@ from srcy.server.work import slices
 
 
 def as_in_a_file(text: str) -> io.StringIO:
-    """Any kind of line ending is a line feed, and a BOM is dropped."""
+    """Normalises text as reading a file does: line endings become LF, and a BOM is dropped."""
     return io.StringIO(text.removeprefix("\ufeff"), newline=None)
 
 

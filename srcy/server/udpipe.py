@@ -58,7 +58,7 @@ def process(models: Models, request: Request) -> Work:
     pieces = [json.dumps(opening)[:-2].encode()]
     writer = Writer(stream := io.BytesIO(), "conllu")
     for batch in slices(((None, sentence) for sentence in sentences), parser):
-        # With no tagger, the parser goes by the input's own tags.
+        # With no `tagger` parameter, the parser uses the input's tags.
         yield Step(parser, "tagger" not in asked and "tokenizer" not in asked, batch)
         writer.write_batch(batch)
         text = drained(stream).decode()

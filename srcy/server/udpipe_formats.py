@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from srcy.formats.policy import stop
 from srcy.formats.spacing import restored_text
-from srcy.parser.inputs import own_sentences
+from srcy.parser.inputs import copied_sentences
 from srcy.sentence import Sentence
 from srcy.sentence.conllu_cells import encodable, with_note
 from srcy.sentence.fields import fitting_surface, origin, set_layout, set_surface
@@ -32,7 +32,7 @@ def given_words(data: str, format: str) -> Iterator[Sentence]:
         for cell in (line.partition("\t")[0].rstrip("\n") for line in as_in_a_file(data)):
             rows[-1].append(cell) if cell.strip() else rows.append([])
     opens = (not before for before, row in pairwise([[""], *rows]) if row)
-    for sentence, is_new in zip(own_sentences(filter(None, rows), stop), opens, strict=True):
+    for sentence, is_new in zip(copied_sentences(filter(None, rows), stop), opens, strict=True):
         set_layout(sentence, new_paragraph=is_new)
         yield sentence
 

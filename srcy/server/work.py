@@ -36,7 +36,7 @@ Work = Generator[Step, None, Reply]
 
 
 def drained(stream: io.BytesIO) -> bytes:
-    """What has been written to it since the last call."""
+    """Returns and clears what has been written since the last call."""
     data = stream.getvalue()
     stream.seek(0)
     stream.truncate()

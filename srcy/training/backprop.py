@@ -144,7 +144,7 @@ class _Pass:
         return vectors.values, vectors.of_token[tokens], self.tag_of_token[tokens]
 
     def _vectors(self, network: Network) -> Vectors:
-        name = "parsers" if network.own_words else "tokens"
+        name = "parsers" if network.separate_words else "tokens"
         if name not in self.vectors:
             self.vectors[name] = Vectors(self.tape, self.batcher, self.batch, name)
         return self.vectors[name]

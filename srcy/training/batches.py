@@ -127,7 +127,8 @@ class Batcher:
 
 
 def _agree(gold: str, tag: str) -> bool:
-    """A plain "O" is the starting model's own, and so is outside any entity at all."""
+    """Whether a corpus's entity tag allows a model's. A plain "O" means outside any entity of any
+    label."""
     outside, *labels = gold.split()
     return gold == tag or (outside == OUTSIDE and bool(labels) and tag[2:] not in labels)
 

@@ -30,8 +30,8 @@ class OtherRunError(SrcyError):
 
 
 def fingerprint(config: Config, *data: str) -> str:
-    """Stands for a run. Only settings that differ from their defaults count, so that a later
-    release can add a setting and still resume."""
+    """A hash that identifies a run. Only settings that differ from their defaults count, so that a
+    later release can add a setting and still resume."""
     changed = {
         field.name: value
         for field in dataclasses.fields(config)
@@ -67,7 +67,7 @@ def saved_words(path: Path) -> list[str] | None:
 def save(
     path: Path, run: str, header: Mapping[str, Any], groups: Mapping[str, Mapping[str, Array]]
 ) -> bool:
-    """Whether it was written. A failure only warns, as the run can finish without it."""
+    """Returns whether it was written. A failure only warns, as the run can finish without it."""
     arrays = {
         f"{group}/{name}": a for group, members in groups.items() for name, a in members.items()
     }
@@ -131,7 +131,7 @@ def load_tagger(
         groups["weights"] = {}  # another release may have chosen other words
     sizes = {str(fold): size for fold, size in enumerate(fold_sizes)}
     for fold, tags in groups["folds"].items():
-        # Compiled loops take these for row numbers.
+        # Compiled loops use the tags as row numbers.
         _require(path, fold in sizes and _are_ids(tags, np.int32, sizes[fold], n_tags))
     return groups
 
@@ -172,5 +172,5 @@ def _are_ids(array: Array, dtype: type, size: int, end: int) -> bool:
 
 
 def lineage(parent: Model | None) -> str:
-    """Stands for the model that a run starts from."""
+    """The checksum of the parent model's weights, or "" if there is no parent."""
     return container.checksum(parent.parameters) if parent else ""

@@ -61,7 +61,7 @@ def _examples(
     """The features, lemma and weight of each word that has one of these tags and lemmas."""
     spellings, tags, gold = corpus.forms.in_order, corpus.tags.in_order, corpus.lemmas.in_order
     numbers = {pair: number for number, pair in enumerate(vocabulary.tag_pairs, 1)}
-    own_tags = np.array([numbers.get(pair, 0) for pair in tags], np.int32)
+    model_tags = np.array([numbers.get(pair, 0) for pair in tags], np.int32)
     wanted = np.array([tag_key(*pair) in keys for pair in tags])
     contexts = Contexts(vocabulary.tag_pairs)
     found = []
@@ -75,7 +75,7 @@ def _examples(
                 lemma = "" if form in forms else known.get(form, "")
             if lemma in lemmas:
                 words = [spellings[number] for number in example.forms.tolist()]
-                features = contexts.features(words, own_tags[example.tags], place)
+                features = contexts.features(words, model_tags[example.tags], place)
                 before = words[place - 1].lower() if place else ""
                 found.append((features, lemmas.index(lemma), form in forms, before))
     hosts = {before for _, _, contracted, before in found if contracted}

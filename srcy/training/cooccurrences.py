@@ -13,9 +13,10 @@ from srcy.model.restrictions import KINDS, Pairs, Restrictions
 from srcy.model.vocabulary import NO_TAG, Vocabulary
 from srcy.sentence import Sentence
 
-# All were chosen on dev data.
+# These thresholds were chosen on dev data.
 _LEAST_EXPECTED = 0.5
-# A tag or a label is functional, or closed, if at most so many of its uses were a lemma's only one.
+# A tag or a label is functional, or closed, if at most this share of its uses have a lemma seen
+# once.
 _FUNCTIONAL, _CLOSED = 0.04, 0.0002
 # Between open classes, such as amod and NOUN, a new pair is as often the tagger's fault as the
 # parser's. So a pair is barred only if one of these places in it is functional.
@@ -33,7 +34,7 @@ class Cooccurrences:
         self._families: Counter[tuple[str, str, bool, tuple[str, ...]]] = Counter()
 
     def add(self, sentence: Sentence) -> None:
-        """It must have a dependency tree."""
+        """Counts a sentence, which must have a dependency tree."""
         heads, labels = sentence.heads or [], sentence.deprels or []
         upos = sentence.upos or [NO_TAG] * len(heads)
         self._feats.update(zip(upos, sentence.feats or (), strict=False))
@@ -45,7 +46,7 @@ class Cooccurrences:
         self._families.update(zip(labels, upos, left, map(tuple, below[1:]), strict=True))
 
     def pairs(self) -> dict[str, Counter[tuple[str, str]]]:
-        """How often each pair of each kind has come."""
+        """How often each pair of each kind has occurred."""
         pairs: dict[str, Counter[tuple[str, str]]] = {kind: Counter() for kind in KINDS}
         for (upos, feats), count in self._feats.items():
             for feature in feats.split("|"):
@@ -67,7 +68,8 @@ class Cooccurrences:
     def restrictions(
         self, inherited: Restrictions | None = None, lexicon: LemmaLexicon | None = None
     ) -> Restrictions:
-        """A fine-tuned model keeps those of its parent that the new sentences do not break."""
+        """With `inherited`, for fine-tuning: the parent's restrictions that the new sentences do
+        not break."""
         seen = self.pairs()
         if inherited is not None:
             return Restrictions(
@@ -107,7 +109,8 @@ class Cooccurrences:
         closed = {}
         for name, uses in sorted(self._lemmas(column).items()):
             if uses.keys() == {NO_TAG} and any(key[2] != NO_TAG for key in self._words):
-                # It goes only with words that have no lemma, and a parser gives every word one.
+                # It occurs only on words with no lemma. A parser gives every word a lemma, so no
+                # word may have it.
                 closed[name] = list[str]()
             elif name != NO_TAG and _novelty(uses) <= _CLOSED and not _are_marks(uses):
                 closed[name] = sorted(set[str]().union(*(forms[lemma] for lemma in uses)))

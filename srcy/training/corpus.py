@@ -1,4 +1,4 @@
-"""Training sentences as compact examples. Sentences are let go as they are read."""
+"""Training sentences as compact examples. The `Sentence` objects are dropped as they are read."""
 
 import json
 import logging
@@ -61,7 +61,8 @@ class Numbering(dict[_Key, int]):
 
 @dataclass(slots=True)
 class Example:
-    """Ids of the corpus's numberings: one a word, or for a parser one an action."""
+    """A sentence as arrays of the corpus's ids: one for each word, or for a parser one for each
+    action."""
 
     forms: Ids
     tags: Ids
@@ -130,7 +131,8 @@ class Corpus:
             has_tokens = example.entities is None or sentence.upos or sentence.heads
             if not (self.config.tokenizer and sentence.text and has_tokens):
                 continue
-            # As a rule the tokens spell the text, which is quicker to see than their places in it.
+            # Comparing with the text that the tokens make is quicker than aligning them, and
+            # usually enough.
             if spelled_text(sentence) == sentence.text or has_text(sentence):
                 self.text_sample.add(sentence)
                 n_several += holds_several(sentence)
@@ -292,7 +294,7 @@ class Corpus:
         partner = partners.popleft()
         partner.weight = max(partner.weight, example.weight)
         arcs, tree = (example, partner) if has_arcs else (partner, example)
-        # CoNLL-U has the fuller tags, but where it has no XPOS, the tree's preterminals are.
+        # Prefer CoNLL-U's tags, but take XPOS from the tree's preterminals if CoNLL-U has none.
         tags, names = arcs.tags, self.tags.in_order
         if all(names[tag][1] == NO_TAG for tag in tags):
             both = zip(tags, tree.tags, strict=True)
@@ -304,12 +306,12 @@ class Corpus:
 
 
 def _tag_columns(pairs: Iterable[tuple[str, str]]) -> set[int]:
-    """0 if any pair has a UPOS, and 1 if any has an XPOS."""
+    """The tag columns that any pair has: 0 for UPOS, and 1 for XPOS."""
     return {column for pair in pairs for column in (0, 1) if pair[column] != NO_TAG}
 
 
 def _of_parts(sentence: Sentence) -> list[str]:
-    """The lemmas, with its own spelling for the first part of a word that was typed in pieces.
+    """The lemmas, but the first part of a word that was typed in pieces is its own lemma.
 
     UD gives that part the lemma of the whole, and the others `goeswith`, which restrictions bar.
     """

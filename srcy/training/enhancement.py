@@ -24,7 +24,8 @@ _NO_WEIGHTS = np.zeros(N_WEIGHTS, np.int8)
 
 
 class Lessons:
-    """What some sentences teach. The `Enhancer` calls `accepts` and `see_markers`."""
+    """Collects training examples from sentences. The `Enhancer` calls `accepts` and
+    `see_markers`."""
 
     def __init__(self) -> None:
         self.features, self.answers = array("I"), array("b")
@@ -70,7 +71,7 @@ class Lessons:
 
 
 class Graphs:
-    """The lessons of the gold sentences with DEPS, and of those without."""
+    """Examples from the gold sentences that have DEPS, and from those that do not."""
 
     def __init__(self) -> None:
         self.given, self.derived = Lessons(), Lessons()
@@ -83,7 +84,7 @@ class Graphs:
                 self.derived.add(sentence)
 
     def enhancement(self, parent: Enhancement | None, seed: int) -> Enhancement | None:
-        """It goes on from a starting model's."""
+        """Trains the classifier, starting from the `parent`'s weights if there is one."""
         lessons = self.given if self.given.n_sentences or parent else self.derived
         if not lessons.n_sentences:
             return parent

@@ -16,7 +16,8 @@ Record = dict[str, Any]
 
 
 class EpochLog:
-    """A file is replaced whole after each epoch, so a reader never finds half a line."""
+    """Writes a JSON line an epoch. The file is replaced whole, so a reader never finds half a
+    line."""
 
     def __init__(self, path: StrPath, resume: bool) -> None:
         check_writable(path)

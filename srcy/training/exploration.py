@@ -27,7 +27,8 @@ def explore(
     vector_of_token: Ids,
     tag_of_token: Ids,
 ) -> Transitions:
-    """The states to train on in place of `gold`. The last three are as for `first_layer`."""
+    """Returns the states to train on in place of `gold`. The last three arguments are as in
+    `first_layer`."""
     model, classes = batcher.model, network.heads[0].classes
     explored = tape.random.random(len(gold.n_words)) < model.config.exploration
     # The highest score plus Gumbel noise is a sample from the softmax. No derivation has over

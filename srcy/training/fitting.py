@@ -29,13 +29,13 @@ from srcy.training.tokenizer.word_list import read_word_list
 from srcy.training.treebanks import Treebank
 from srcy.training.word_vectors import assign_vectors, pretrained
 
-# Their share of the learning rate in fine-tuning, while a parser that reads them is not learning.
+# Shares of the learning rate in fine-tuning, while a parser that reads these vectors is frozen.
 _SHARED_VECTORS = {"tokens": 0.2, "encoder": 0.2}
 _log = logging.getLogger("srcy")
 
 
 def identity(corpus: Corpus, dev: list[Treebank], parent: Model | None = None) -> str:
-    """Stands for everything that decides a run's outcome."""
+    """A hash of everything that decides a run's outcome."""
     dev_words = json.dumps(
         [[sentence.words for sentence in treebank.sentences] for treebank in dev]
     )
@@ -70,7 +70,8 @@ def fit(
     development = Development(model, dev) if dev else None
     loop = Loop(Batcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
     if kept := [layer for layer in supplied if layer in PARSERS]:
-        # A parser would only overfit to its own trees. They are there to hold the shared vectors.
+        # A parser would only overfit to its own trees. They serve to keep the shared vectors from
+        # drifting.
         loop.optimizer.shares = dict.fromkeys(kept, 0.0) | _SHARED_VECTORS
     if checkpoint:
         loop.keep_checkpoint(checkpoint, identity(corpus, dev, parent), preset or config, resume)
@@ -85,7 +86,9 @@ def fit(
     loop.run()
     enhancement = corpus.graphs.enhancement(parent.enhancement if parent else None, config.seed)
     model = as_saved(without_pointing(model))
-    model = dataclasses.replace(model, functions=functions, enhancement=enhancement)
+    model = dataclasses.replace(
+        model, functions=functions, enhancement=enhancement, beam=config.beam
+    )
     if config.restrictions:
         inherited = parent.restrictions if parent and parent.config.restrictions else None
         learned = corpus.cooccurrences.restrictions(inherited, model.vocabulary.lexicon)

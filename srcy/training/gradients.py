@@ -20,7 +20,7 @@ def batch_gradients(
     workers: Workers,
     progress: float = 1.0,
 ) -> tuple[float, dict[str, Gradient]]:
-    """The loss a word, and the gradients."""
+    """Returns the mean loss for each word, and the gradients."""
     config, weights = batcher.model.config, batcher.model.parameters
     n_words = sum(len(example.forms) for example in examples)
     scale = 1 / n_words if config.loss == "mean" else 1.0

@@ -106,21 +106,22 @@ def fine_tuning_preset(parent: Config, preset: str | None, fields: Mapping[str, 
 
 def inherit(model: Model, parent: Model) -> None:
     """Copy the parent's weights, row by row where the vocabulary has grown."""
-    own_rows, old_rows = _row_names(model), _row_names(parent)
+    new_rows, old_rows = _row_names(model), _row_names(parent)
     with model.parameters.update():
         for name in model.parameters.keys() & parent.parameters.keys():
             array, old = model.parameters[name], parent.parameters[name]
-            if name not in own_rows:
+            if name not in new_rows:
                 array[...] = old
                 continue
-            # Until it is trained, a new word acts as the unknown word did, and a new class loses.
+            # Until it is trained, a new word acts as the unknown word did, and a new class is never
+            # chosen.
             if name.endswith(".words"):
                 array[...] = old[0]
             elif name.endswith(".weights"):
                 array[...] = old.mean(axis=0)
             elif name.endswith(".bias"):
                 array[...] = old.min()
-            index = {key: row for row, key in enumerate(own_rows[name])}
+            index = {key: row for row, key in enumerate(new_rows[name])}
             array[[index[key] for key in old_rows[name]]] = old
 
 

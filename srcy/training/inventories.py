@@ -34,7 +34,7 @@ _EMPTY = Vocabulary([], [], [], _NONE, _NONE, _NONE, _NONE, _NONE)
 def build_vocabulary(
     corpus: Corpus, base: Vocabulary | None = None, encoding: str = "utf-8"
 ) -> Vocabulary:
-    """With `base`, keeps all of that and adds what is new."""
+    """The corpus's vocabulary. With `base`, all of that is kept and only what is new is added."""
     base = base or _EMPTY
     forms = counts(corpus, "forms")
     tag_pairs = _tag_pairs(counts(corpus, "tags"), base.tag_pairs)
@@ -127,8 +127,8 @@ def _tag_pairs(seen: Counter[tuple[str, str]], old: list[tuple[str, str]]) -> se
             any(pair[side] == tag for pair in pairs) for side, tag in enumerate((upos, xpos))
         ):
             pairs.add((upos, xpos))
-    # No sentence shows what the rest go with, so training picks among all the combinations.
-    # A rare one is not worth that many classes, and takes a stand-in.
+    # No sentence shows which tags of the other kind these go with, so all combinations become
+    # classes. A rare tag is not worth that many, and is paired with one placeholder.
     known = [{pair[side] for pair in (*pairs, *seen)} - {NO_TAG} for side in (0, 1)]
     covered = [{pair[side] for pair in pairs} for side in (0, 1)]
     stand_ins = "X" if known[0] else NO_TAG, NO_TAG
@@ -168,7 +168,8 @@ def has_lemma(form: str, lemma: str) -> bool:
 def _completed(
     actions: set[Action], joins: Sequence[int], default: str, whole: bool
 ) -> set[Action]:
-    """A joining type that was never seen, or with `whole` each one, gets all the joins' labels."""
+    """Adds actions: a reduce type that was never seen (with `whole`, every one) gets every reduce
+    label."""
     labels = {label for kind, label in actions if kind in joins} or {default}
     seen = {kind for kind, _ in actions}
     lacking = [kind for kind in joins if actions and (whole or kind not in seen)]

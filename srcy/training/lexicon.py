@@ -91,7 +91,8 @@ def _entries(lexicon: LemmaLexicon | None) -> Iterator[Entry]:
 
 
 def _is_slip(lemma: str, listed: set[str] | None, endings: list[list[str]]) -> bool:
-    """Whether a treebank's lemma is by the lexicon an inflected form, as `dogs` would be."""
+    """Whether a treebank's lemma is an annotation error: the lexicon has it as an inflected
+    form."""
     if not listed or lemma in listed:
         return False
     pairs = (change for change in endings if len(change) == 2)
@@ -123,8 +124,8 @@ def _endings(
         usual[key] = Counter({change: n for change, n in changes.items() if n >= least})
         if 2 * changes.total() > len(pairs):
             inflected.append(key)
-    # A word that is no lemma, under a tag that says it is one, may have the wrong tag. A name may
-    # not: `Williams` is no plural.
+    # A base-form tag on an inflected word may be the tagger's error, so it gets these endings too.
+    # Names do not: `Williams` is not a plural.
     for key in usual.keys() - set(inflected):
         upos = key.partition("\t")[0]
         for other in inflected if upos != NAME_UPOS else ():

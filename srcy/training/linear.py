@@ -23,7 +23,7 @@ def worth_asking(
 ) -> NDArray[np.uint8]:
     """Return 0 for the boundary types so rarely positive that the classifier is skipped."""
     seen = np.bincount(classes, minlength=size)
-    # The extra yes keeps a class open until there is enough evidence against it.
+    # Adding one positive keeps a class open until there is enough evidence against it.
     return (np.bincount(classes[answers], minlength=size) + 1 > share * seen).astype(np.uint8)
 
 

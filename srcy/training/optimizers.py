@@ -57,7 +57,8 @@ class Optimizer:
             self.workers.split(update, list(gradients), lambda name: gradients[name].cost)
 
     def check_weights(self) -> None:
-        """The gradient shows an overflow only in the rows that a later step reads."""
+        """Raises if any weight has overflowed. The gradient shows that only for rows that a later
+        step reads."""
         if not all(np.isfinite(array).all() for array in self.parameters.values()):
             raise SrcyError(_DIVERGED)
 

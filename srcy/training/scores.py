@@ -29,7 +29,7 @@ def measure(model: Model, treebanks: list[Treebank], *, raw: bool = False) -> Sc
 
 
 def _short_names(treebanks: list[Treebank]) -> list[str]:
-    """A model is passed on, so it names no more of the folders than tells its treebanks apart."""
+    """Names for the treebanks, with only as many folders as tell them apart. Models get shared."""
     paths = [Path(treebank.name).parts for treebank in treebanks]
     count = 1
     while len({parts[-count:] for parts in paths}) < len(set(paths)):

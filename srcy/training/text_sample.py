@@ -10,7 +10,7 @@ _STOPS = frozenset(".!?")
 
 
 def holds_several(sentence: Sentence) -> bool:
-    """Whether a stop inside it comes before a capital."""
+    """Whether the "sentence" holds several: it has a stop followed by a capital."""
     words = sentence.words
     return not _STOPS.isdisjoint(words[1:-1]) and any(
         stop in _STOPS and word[:1].isupper() for stop, word in pairwise(words[1:])
@@ -39,7 +39,7 @@ class TextSample:
             self._keep({n: s for n, s in self._kept.items() if n // _RUN % self._stride == 0})
 
     def drop_several(self, first: int) -> None:
-        """Drop those from that number on that hold several sentences."""
+        """Drop the sentences, from that number on, that hold several."""
         self._keep({n: s for n, s in self._kept.items() if n < first or not holds_several(s)})
 
     def _keep(self, kept: dict[int, Sentence]) -> None:

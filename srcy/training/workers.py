@@ -31,7 +31,8 @@ class Workers:
         items: Sequence[_Item],
         cost: Callable[[_Item], int],
     ) -> list[_Result]:
-        """Each worker's result, from its number and its share of the items."""
+        """Calls the function on each worker's number and share of the items. Returns the results in
+        order."""
 
         def run(number: int, share: Sequence[_Item]) -> _Result:
             # An overflow is reported once, as divergence.

@@ -34,8 +34,8 @@ cdef struct Walk:
 cdef FlatTree tree_in(Batch batch, const Row* row, tuple words)
 # The row gets the tree's phrases, and its tags if they are as many as its words.
 cdef int put_tree(Batch batch, Row* row, FlatTree tree) except -1
-# The brackets that open and close at a word, which go in order from 0. Without `leaf` they are as
-# in CoNLL-2012: "(S(NP*" or "*))".
+# Writes the brackets that open and close at a word. Call it for each word in order, from 0. Without
+# `leaf` they are as in CoNLL-2012: "(S(NP*" or "*))".
 cdef int add_share(
     Vector* out, Batch batch, const Row* row, Walk* walk, int32_t word, bint leaf
 ) except -1 nogil

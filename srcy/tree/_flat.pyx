@@ -86,7 +86,7 @@ cdef int add_share(
     cdef const Constituent* phrases = batch.phrase(row.phrases.start)
     cdef Py_ssize_t count = length(row.phrases)
     if word == 0:
-        # A root that only holds several trees is the outer bracket.
+        # A TOP root over several trees is itself the outer bracket.
         walk.opened = count > 0 and equal(batch.text(PHRASE, phrases.label), top)
         walk.innermost = walk.opened - 1
         put(out, b"(")

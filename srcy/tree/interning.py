@@ -1,4 +1,4 @@
-"""A treebank repeats its words and labels, so one string for each saves most of its memory."""
+"""Interns words and labels. A treebank repeats them, so that saves most of its memory."""
 
 import sys
 from collections.abc import Callable

@@ -258,10 +258,8 @@ class Tree:
 
 
 class _RuledPreterminal(Tree):
-    """From a model with head rules of its own, which then hold for every node above.
-
-    So English trees cost no more, and a phrase that is put over a parser's nodes follows them too.
-    """
+    """A preterminal that carries its model's head rules, which then apply to every node above it.
+    English trees use plain nodes, and so cost no more memory."""
 
     __slots__ = ("rules",)
     rules: str

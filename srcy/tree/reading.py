@@ -1,4 +1,4 @@
-"""From brackets to trees. Callers pass the class of node, which `Tree.from_brackets` must too."""
+"""From brackets to trees. Callers pass the node class, as `node.py` imports this module."""
 
 import re
 from collections.abc import Callable

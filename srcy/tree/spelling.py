@@ -35,7 +35,7 @@ def unescape(match: re.Match[str]) -> str:
 
 
 def respelled(brackets: str, spellings: dict[int, str]) -> str:
-    """Spell leaves as their treebank did, where they are still the same words."""
+    """Write leaves with their treebank's own escapes, where they are still the same words."""
     positions = count()
 
     def leaf(match: re.Match[str]) -> str:
@@ -53,7 +53,7 @@ def checked_root_label(label: str) -> str:
 
 
 def escape(text: str) -> str:
-    """Spell a word or label so that any bracket reader takes it as one item."""
+    """Escape a word or label so that any bracket reader takes it as one item."""
     if text.isalnum():
         return text
     text = _UNSAFE.sub(_escape_character, text) or "_"

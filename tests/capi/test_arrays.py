@@ -27,8 +27,10 @@ class Array(ctypes.Structure):
 
 
 def arrays(by_role):
-    own = (Array * len(by_role))(*(Array(role, ids.ctypes.data) for role, ids in by_role.items()))
-    return own, len(own)
+    c_arrays = (Array * len(by_role))(
+        *(Array(role, ids.ctypes.data) for role, ids in by_role.items())
+    )
+    return c_arrays, len(c_arrays)
 
 
 def ids(owner, inventory, names):

@@ -284,14 +284,14 @@ def test_another_version_of_srcy_on_the_cluster_is_an_error(cli, cluster, model,
 def test_a_scheduler_that_dies_ends_the_run_with_a_message(cli, model, tmp_path):
     make_corpus(1, 1)
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
-        own = Cluster(tmp_path, stack)
-        command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", own.address)
+        doomed = Cluster(tmp_path, stack)
+        command = ("parse", "in", "--model", model(), "-o", "out/", "--cluster", doomed.address)
         result = pool.submit(cli, *command)
-        until(own.count_tasks)
-        own.client.close()
-        own.scheduler.kill()
+        until(doomed.count_tasks)
+        doomed.client.close()
+        doomed.scheduler.kill()
     assert (result.result().code, contents("out")) == (1, {})
-    assert f"the cluster {own.address} was lost" in result.result().err
+    assert f"the cluster {doomed.address} was lost" in result.result().err
 
 
 def test_an_address_where_nothing_listens_is_an_error(cli, model, monkeypatch):

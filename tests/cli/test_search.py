@@ -136,7 +136,9 @@ def test_matching_sentences_make_a_smaller_treebank(cli):
 )
 def test_only_the_layers_that_the_pattern_needs_are_parsed(cli, monkeypatch, arguments, layers):
     asked = set()
-    monkeypatch.setattr(corpus, "Parser", lambda m, own: asked.update(own) or srcy.Parser(m, own))
+    monkeypatch.setattr(
+        corpus, "Parser", lambda m, names: asked.update(names) or srcy.Parser(m, names)
+    )
     assert cli("search", *arguments, "--model", "en-fast").code == 0
     assert asked == layers
 

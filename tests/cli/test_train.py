@@ -115,9 +115,9 @@ def test_the_log_has_each_epoch_once_even_after_resuming(cli, tmp_path, monkeypa
     first, last = map(json.loads, log.read_text().splitlines())
     assert (first["epoch"], last["epoch"]) == (1, 2)
     assert f"epoch 2 of 2: loss {last['loss']:.3f}, dev {last['dev']:.2f}" in said
-    scored = [(own["treebank"], own["metric"]) for own in last["scores"]]
+    scored = [(entry["treebank"], entry["metric"]) for entry in last["scores"]]
     assert scored == [(str(CONLLU), "las"), (str(BRACKETS), "f1")]
-    assert last["dev"] == pytest.approx(sum(own["score"] for own in last["scores"]) / 2)
+    assert last["dev"] == pytest.approx(sum(entry["score"] for entry in last["scores"]) / 2)
 
 
 def interrupt():

@@ -32,7 +32,9 @@ def documents(parse, *arguments):
     result = parse(*arguments, "--to", "jsonl")
     assert result.code == 0, result.err
     lines = map(json.loads, result.out.splitlines())
-    return [[(s["doc_id"], s["text"], s["tokens"]) for s in own["sentences"]] for own in lines]
+    return [
+        [(s["doc_id"], s["text"], s["tokens"]) for s in record["sentences"]] for record in lines
+    ]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def documents(parse, *arguments):
     ids=range(8),
 )
 def test_a_spreadsheet_reads_as_the_same_records_in_json(parse_here, name, text):
-    make({name: text, "b.json": json.dumps([{"id": id, "text": own} for id, own in DOCUMENTS])})
+    make({name: text, "b.json": json.dumps([{"id": id, "text": body} for id, body in DOCUMENTS])})
     assert documents(parse_here, name) == documents(parse_here, "b.json")
 
 

@@ -116,9 +116,9 @@ def _change_array(arrays: dict[str, Any], choices: Choices) -> None:
             case 0 | 1:
                 array.reshape(-1)[choices.byte() :: choices.byte() + 1] = weight
             case 2:
-                for own in arrays.values():
-                    if own.dtype.kind == "f":
-                        own[...] = np.sign(own) * weight
+                for values in arrays.values():
+                    if values.dtype.kind == "f":
+                        values[...] = np.sign(values) * weight
             case 3:
                 arrays[name] = array.astype(choices.of(_TYPES))
             case 4:

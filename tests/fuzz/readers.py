@@ -145,7 +145,7 @@ def _written(sentences: list[srcy.Sentence], format: str) -> bytes:
 def _records(folder: Path) -> tuple[bytes, ...]:
     (sentence,) = _read(_WITH_EVERYTHING.encode(), "conllu", folder)
     (spanned,) = _read(_RECORD.encode(), "jsonl", folder)
-    return tuple(_written([own], "jsonl") for own in (sentence, spanned))
+    return tuple(_written([version], "jsonl") for version in (sentence, spanned))
 
 
 def _check_reader(data: bytes, format: str, folder: Path) -> None:

@@ -23,8 +23,10 @@ CHUNKS = ["Barack\nObama", "Angela Merkel", "the old town", "She", "him", "John'
 
 
 def pipeline(language="en", tokenizer=None, **config):
-    own = {"nlp": {"tokenizer": {"@tokenizers": "srcy.Tokenizer.v1", "model": str(tokenizer)}}}
-    nlp = spacy.blank(language, config=own if tokenizer else {})
+    with_tokenizer = {
+        "nlp": {"tokenizer": {"@tokenizers": "srcy.Tokenizer.v1", "model": str(tokenizer)}}
+    }
+    nlp = spacy.blank(language, config=with_tokenizer if tokenizer else {})
     nlp.add_pipe("srcy", config={"model": "en-fast", **config})
     return nlp
 
@@ -164,8 +166,8 @@ def test_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
     nlp.to_disk(tmp_path)
     (expected,) = srcy.load(path)("我们喜欢北京。")
     assert len(expected.words) < 7
-    for own in nlp, spacy.load(tmp_path):
-        assert texts(own(expected.text)) == expected.words
+    for pipeline in nlp, spacy.load(tmp_path):
+        assert texts(pipeline(expected.text)) == expected.words
     (sourced := spacy.blank("zh")).add_pipe("srcy", source=nlp)
     with pytest.raises(srcy.SrcyError, match="needs srcy's tokenizer"):
         sourced(expected.text)

@@ -28,8 +28,8 @@ def test_only_what_is_lacking_is_computed(model, tmp_path, caplog):
     gold = srcy.Sentence(["Dogs", "bark"], upos=["X", "X"], heads=[0, 1], deprels=["root", "odd"])
     srcy.write([gold] * 2, tmp_path / "a.conllu")
     (tmp_path / "b.txt").write_text("Dogs bark.")
-    own, _, parsed = sentences([tmp_path / "a.conllu", tmp_path / "b.txt"], BOTH, model())
-    assert (own.upos, own.deprels, own.tree.words) == (gold.upos, gold.deprels, gold.words)
+    given, _, parsed = sentences([tmp_path / "a.conllu", tmp_path / "b.txt"], BOTH, model())
+    assert (given.upos, given.deprels, given.tree.words) == (gold.upos, gold.deprels, gold.words)
     assert (parsed.heads, parsed.tree.label, parsed.lemmas) == ([2, 0, 2], "S", None)
     assert caplog.text.count("the input lacks constituents") == 1
 

@@ -43,7 +43,7 @@ def test_colour_codes_leave_no_trace_in_conllu():
 
 def test_writing_opens_a_document_wherever_the_id_changes(tmp_path):
     ids = [None, "a", "a", "b\nc", None, "a"]
-    srcy.write([srcy.Sentence(["Run"], doc_id=own) for own in ids], tmp_path / "a.conllu")
+    srcy.write([srcy.Sentence(["Run"], doc_id=doc_id) for doc_id in ids], tmp_path / "a.conllu")
     back = list(srcy.read(tmp_path / "a.conllu"))
     assert [s.doc_id for s in back] == [None, "a", "a", "b c", None, "a"]
     back[1].doc_id = "new"
@@ -58,7 +58,7 @@ def test_a_json_array_reads_as_its_lines_do(parse_here, name, indent):
     objects += [{"n": "pad", "body": "", "x": "\\" * 100_000}, *objects]
     make({name: json.dumps(objects, indent=indent), "b.jsonl": records(*objects)})
     options = ("--text-field", "body", "--id-field", "n", "--to", "jsonl")
-    found, expected = (parse_here(own, *options).out.splitlines() for own in (name, "b.jsonl"))
+    found, expected = (parse_here(path, *options).out.splitlines() for path in (name, "b.jsonl"))
     assert list(map(json.loads, found)) == list(map(json.loads, expected))
     assert json.loads(found[1])["sentences"][0]["doc_id"] == "40"
 

@@ -50,11 +50,11 @@ def damaged(sentences, rng, resegment):
         for position, token in enumerate(sentence.tokens):
             if resegment and position and rng.random() < 0.01:
                 groups.append([])
-            text, own = token.text, list(islice(rows, len(token.words)))
-            if resegment and rng.random() < (0.1 if len(own) == 1 else 0.5):
-                retokenize(groups[-1], text, own, rng)
+            text, word_rows = token.text, list(islice(rows, len(token.words)))
+            if resegment and rng.random() < (0.1 if len(word_rows) == 1 else 0.5):
+                retokenize(groups[-1], text, word_rows, rng)
             else:
-                groups[-1].append((text, own))
+                groups[-1].append((text, word_rows))
     return [assemble(tokens, rng) for tokens in groups]
 
 
@@ -78,11 +78,11 @@ def retokenize(tokens, text, rows, rng):
 
 def assemble(tokens, rng):
     words, rows, multiword = [], [], []
-    for text, own in tokens:
-        if len(own) > 1:
-            multiword.append((text, len(words), len(words) + len(own)))
-        words += [row[2] for row in own] if len(own) > 1 else [text]
-        rows += own
+    for text, word_rows in tokens:
+        if len(word_rows) > 1:
+            multiword.append((text, len(words), len(words) + len(word_rows)))
+        words += [row[2] for row in word_rows] if len(word_rows) > 1 else [text]
+        rows += word_rows
     numbers = {row[0]: number for number, row in enumerate(rows, 1)}
     heads = [numbers.get(row[1], 0) for row in rows]
     root = heads.index(0) + 1

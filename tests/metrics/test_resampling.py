@@ -23,8 +23,8 @@ def test_intervals_agree_with_scipy(counts):
 
     a, b, words = counts
     expected = stats.bootstrap(counts, statistic, paired=True, method="percentile", random_state=2)
-    own, other = resampling.bootstrap(system(a, words), system(b, words))
-    found = [resampling.interval(own), resampling.interval(other - own)]
+    first, other = resampling.bootstrap(system(a, words), system(b, words))
+    found = [resampling.interval(first), resampling.interval(other - first)]
     assert found == pytest.approx(np.transpose(expected.confidence_interval), abs=0.06)
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import srcy
 from srcy.model import container, file
 from srcy.model.presets import PRESETS
-from tests.small import FIXTURES, SIZES
+from tests.small import CONLLU, FIXTURES, SIZES, mixed
 
 
 @pytest.fixture(scope="module")
@@ -165,3 +165,18 @@ def test_a_model_trained_on_any_words_loads_again():
 def test_a_missing_model_names_the_bundled_ones(tmp_path):
     with pytest.raises(srcy.SrcyError, match="en-fast, en-accurate"):
         srcy.load(tmp_path / "nothing")
+
+
+def test_a_models_own_beam_is_saved_and_a_caller_can_overrule_it(cli, tmp_path):
+    trained = srcy.train("fast", CONLLU, epochs=1, beam=8, **SIZES)
+    trained.save(path := tmp_path / "m.srcy")
+    sentences = mixed(40)
+    default, wide, greedy = (
+        [s.heads for s in srcy.load(path, **chosen).parse_many(sentences)]
+        for chosen in ({}, {"beam": 8}, {"beam": 1})
+    )
+    assert [s.heads for s in trained.parse_many(sentences)] == default == wide != greedy
+    parse, tokens = ("parse", "--model", path, "--from", "tokens"), map(" ".join, sentences)
+    text = "\n".join(tokens)
+    plain, eight, one = (cli(*parse, *b, stdin=text).out for b in ([], ["--beam=8"], ["--beam=1"]))
+    assert plain == eight != one

@@ -80,8 +80,8 @@ SPELLINGS = PIECES.map("".join).filter(bool)
 
 @given(SPELLINGS, SPELLINGS, SPELLINGS)
 def test_any_rule_gives_its_own_lemma_and_another_word_some_lemma(small, word, lemma, other):
-    own, another = by_rule(small, find_rule(word, lemma, edits=True), [word, other])
-    assert own == lemma and another
+    found, another = by_rule(small, find_rule(word, lemma, edits=True), [word, other])
+    assert found == lemma and another
 
 
 def test_without_edits_a_rule_is_as_older_models_have_it():
@@ -114,7 +114,7 @@ def test_a_file_with_a_malformed_rule_is_refused(small, edits):
 )
 def test_a_trained_and_saved_model_edits_a_new_word(upos, xpos, seen, word, lemma):
     tags = {"upos": [upos], "xpos": [xpos], "heads": [0], "deprels": ["root"]}
-    data = [srcy.Sentence([form], lemmas=[own], **tags) for form, own in seen.items()]
+    data = [srcy.Sentence([form], lemmas=[base], **tags) for form, base in seen.items()]
     sentence = pickle.loads(pickle.dumps(memorize("fast", [data], epochs=2))).parse([word])
     assert (sentence.lemmas, sentence.xpos) == ([lemma], [xpos])
 
@@ -167,11 +167,11 @@ def lemma_of(small):
         none = Classes((), 0)
         tags = Classes([(upos.index(name), xpos) for name, xpos in pairs], len(upos))
         old = small.vocabulary
-        own = Vocabulary(
+        vocabulary = Vocabulary(
             old.forms, old.words, upos, tags, none, none, old.dependencies, none, lemmas
         )
-        model = dataclasses.replace(small, vocabulary=own)
-        model = with_rules(model, [rule], lexicon=build_lexicon(own, ENTRIES, []))
+        model = dataclasses.replace(small, vocabulary=vocabulary)
+        model = with_rules(model, [rule], lexicon=build_lexicon(vocabulary, ENTRIES, []))
         words = [*before, word]
         upos, xpos = ([name] * len(words) for name in tag)
         return srcy.Parser(model, ["lemmas"]).parse(words, upos=upos, xpos=xpos).lemmas[-1]
@@ -253,9 +253,9 @@ def test_exceptions_come_first_and_stay_with_the_model(trained):
     exceptions = {"cat": "felis", "Chased": "Chase", "o’er": "over", "cafe\u0301s": "cafés"}
     parser = srcy.Parser(with_lemma_exceptions(plain._model, exceptions))
     words = ["CAT", "cat", "Chased", "o´er", "CAFÉS", "chased"]
-    for own in (parser, pickle.loads(pickle.dumps(parser))):
-        assert own.parse(words).lemmas[:5] == ["felis", "felis", "Chase", "over", "cafés"]
-        assert own.parse(words).lemmas[5] == plain.parse(words).lemmas[5]
+    for variant in (parser, pickle.loads(pickle.dumps(parser))):
+        assert variant.parse(words).lemmas[:5] == ["felis", "felis", "Chase", "over", "cafés"]
+        assert variant.parse(words).lemmas[5] == plain.parse(words).lemmas[5]
     assert plain.parse(["The", "cat"]).lemmas[1] == "cat"
 
 

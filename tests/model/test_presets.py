@@ -26,7 +26,9 @@ def features_after(compiled, system, kinds, words, script):
     slots = compiled.slots
     columns = np.split(features[-1], [slots.words, slots.words + slots.tags])
     names = f"-{words}", f"-{words}", labels
-    return [" ".join(own[i] for i in ids) for own, ids in zip(names, columns, strict=True)]
+    return [
+        " ".join(inventory[i] for i in ids) for inventory, ids in zip(names, columns, strict=True)
+    ]
 
 
 def subtree(words):

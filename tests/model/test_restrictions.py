@@ -77,7 +77,7 @@ def test_a_closed_class_takes_only_its_own_words_in_any_case(column, field):
 
     (name, word), _ = uses(parsed(Restrictions())).most_common(1)[0]
     after = uses(parsed(Restrictions(**{field: {name: [word.upper()]}})))
-    assert {own for x, own in after if x == name} == {word}
+    assert {form for x, form in after if x == name} == {word}
 
 
 @pytest.mark.parametrize("beam", [1, 4])

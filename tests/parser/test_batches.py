@@ -20,7 +20,7 @@ def made(monkeypatch):
     """The first word of each sentence that has been made."""
     words, reset = [], Fields._reset
     monkeypatch.setattr(
-        Fields, "_reset", lambda self, own: words.append(own[0]) or reset(self, own)
+        Fields, "_reset", lambda self, forms: words.append(forms[0]) or reset(self, forms)
     )
     return words
 

@@ -81,10 +81,13 @@ def test_any_tree_and_weights_give_a_sorted_connected_graph(least):
     enhancement = Enhancement({"weights": weights, "keys": np.empty(0, np.int64)}, [])
     for deps in graphs_of(enhancement, sentences):
         heads = [[head for head, _ in enhanced_arcs(cell)] for cell in deps]
-        assert all(own == sorted(set(own)) and word not in own for word, own in enumerate(heads, 1))
+        assert all(
+            parents == sorted(set(parents)) and word not in parents
+            for word, parents in enumerate(heads, 1)
+        )
         reached = {0}
         for _ in heads:
-            reached |= {word for word, own in enumerate(heads, 1) if reached & set(own)}
+            reached |= {word for word, parents in enumerate(heads, 1) if reached & set(parents)}
         assert len(reached) == len(deps) + 1
 
 

@@ -50,7 +50,7 @@ def test_every_format_keeps_them(model, cli, tmp_path, name):
     assert named(sentence) == FOUND
     for other in "b.conllu", "b.jsonl", "b.tsv":
         srcy.write([sentence], tmp_path / other)
-        assert [named(own) for own in srcy.read(tmp_path / other)] == [FOUND]
+        assert [named(reread) for reread in srcy.read(tmp_path / other)] == [FOUND]
 
 
 def test_how_each_format_spells_them(model, cli):
@@ -134,8 +134,8 @@ def test_the_decoder_finds_the_best_well_formed_tags():
     weights["morphology.entities.weights"] = 0 * weights["morphology.entities.weights"]
     paths = [p for p in product(names, repeat=3) if list(p) == bio_tags(entities_in(p), 3)]
     for bias in np.random.default_rng(0).normal(0, 1, (12, len(names))).astype(np.float32):
-        own = replace(model, parameters=Parameters(weights | {"morphology.entities.bias": bias}))
-        found = entity_tags(srcy.Parser(own, ["entities"]).parse(["a", "b", "c"]))
+        biased = replace(model, parameters=Parameters(weights | {"morphology.entities.bias": bias}))
+        found = entity_tags(srcy.Parser(biased, ["entities"]).parse(["a", "b", "c"]))
         scores = dict(zip(names, bias.tolist(), strict=True))
         best = max(sum(map(scores.get, path)) for path in paths)
         assert sum(map(scores.get, found)) == pytest.approx(best)
@@ -144,7 +144,7 @@ def test_the_decoder_finds_the_best_well_formed_tags():
 def test_a_treebank_that_lacks_a_label_or_the_layer_does_not_teach_against_it():
     people = entities.treebank()
     for sentence in people:
-        sentence.entities = [own for own in sentence.entities or () if own.label == "PER"]
+        sentence.entities = [entity for entity in sentence.entities or () if entity.label == "PER"]
     plain = [entities.sentence(rows, tagged=False) for rows in entities.ROWS]
     parser = memorize("fast", [entities.treebank(), (people, 3), (plain, 3)], epochs=12)
     assert named(parser.parse(TEXT.split())) == FOUND
@@ -167,8 +167,8 @@ def test_a_model_with_misplaced_tags_is_refused(model):
 
 
 def test_scores_count_whole_entities_with_the_golds_labels():
-    def side(*own):
-        return [Sentence(["a", "b", "c"], entities=found) for found in own]
+    def side(*spans):
+        return [Sentence(["a", "b", "c"], entities=found) for found in spans]
 
     gold = side([(0, 2, "PER"), (2, 3, "LOC")], None)
     found = side([(0, 1, "PER"), (1, 2, "DATE"), (2, 3, "LOC")], [(0, 1, "PER")])

@@ -82,7 +82,9 @@ def test_a_given_label_gains_tags_unless_it_has_some(path):
 
 @pytest.mark.parametrize("words", [["Thanks"], ["\ud800", "é" * 500, "("], ["in"] * 5000])
 def test_any_words_keep_their_brackets(path, parser, words):
-    tagged, bare = (own.parse(words).tree.constituents() for own in (parser, srcy.load(path)))
+    tagged, bare = (
+        variant.parse(words).tree.constituents() for variant in (parser, srcy.load(path))
+    )
     assert [(n.label.split("-")[0], n.start, n.end) for n in tagged] == [
         (n.label, n.start, n.end) for n in bare
     ]

@@ -24,4 +24,4 @@ def texts(conllu):
 
 
 def records(*objects):
-    return "".join(json.dumps(own) + "\n" for own in objects)
+    return "".join(json.dumps(record) + "\n" for record in objects)

@@ -62,8 +62,10 @@ def test_blas_is_held_and_put_back_whichever_threads_come_first_and_leave_last()
 
 
 def test_a_limit_that_each_thread_has_is_lowered_and_put_back_on_each(monkeypatch):
-    own = threading.local()
-    limit = _Limit(lambda: getattr(own, "count", 8), lambda count: setattr(own, "count", count))
+    per_thread = threading.local()
+    limit = _Limit(
+        lambda: getattr(per_thread, "count", 8), lambda count: setattr(per_thread, "count", count)
+    )
     monkeypatch.setattr(
         "srcy._core.linalg.threads._limits", lambda per_thread: [limit] * per_thread
     )

@@ -22,8 +22,8 @@ def test_elsewhere_any_host_is_answered(models):
 
 
 def test_other_origins_are_refused_by_default(server):
-    own = server.ask("/parse", BODY, {"Origin": f"http://127.0.0.1:{server.port}"})
-    assert own.status == 200 and "access-control-allow-origin" not in own.headers
+    same_origin = server.ask("/parse", BODY, {"Origin": f"http://127.0.0.1:{server.port}"})
+    assert same_origin.status == 200 and "access-control-allow-origin" not in same_origin.headers
     for origin in ("https://example.org", "http://127.0.0.1:1", "null"):
         reply = server.ask("/process?data=", headers={"Origin": origin})
         assert reply.status == 403 and "--allow-origin" in reply.text

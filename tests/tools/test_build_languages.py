@@ -99,10 +99,10 @@ def test_labelled_words_get_the_lemmas_that_the_treebank_the_list_or_the_text_vo
 
 
 def test_a_language_gets_the_pieces_of_its_script():
-    own = subwords.of_language(ENCODER, list(srcy.read(CONLLU)), 100, spaces=True)
-    assert set(PIECES) - set(own.pieces) == {"▁собака", "中"}
+    kept = subwords.of_language(ENCODER, list(srcy.read(CONLLU)), 100, spaces=True)
+    assert set(PIECES) - set(kept.pieces) == {"▁собака", "中"}
     fewer = subwords.of_language(ENCODER, list(srcy.read(CONLLU)), 28, spaces=True)
-    assert set(own.pieces) - set(fewer.pieces) == {"▁zebra"}
+    assert set(kept.pieces) - set(fewer.pieces) == {"▁zebra"}
 
 
 def sentence(text):
@@ -159,8 +159,8 @@ def test_a_conversion_changes_only_what_the_guidelines_rule_out(convert, before,
 )
 def test_a_french_copy_addresses_tu_where_it_can_agree(before, after):
     copies = list(second_person_copies(srcy.load(ROOT / "models/fr/fr.srcy")(before)))
-    assert [own.text for own in copies] == ([after] if after else [])
-    assert all("toi" in own.lemmas and "Person=1" not in "".join(own.feats) for own in copies)
+    assert [copy.text for copy in copies] == ([after] if after else [])
+    assert all("toi" in copy.lemmas and "Person=1" not in "".join(copy.feats) for copy in copies)
 
 
 def test_russian_loses_the_xpos_on_which_its_treebanks_differ():

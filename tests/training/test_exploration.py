@@ -175,7 +175,9 @@ def test_the_phrase_oracle_does_not_teach_leaving_out_a_wrong_phrases_bracket():
 @pytest.mark.parametrize("name", ["dependencies", "constituents"])
 def test_without_noise_a_rollout_takes_the_networks_best_actions(name):
     rollouts = Rollouts(name, [])
-    example = next(own for own in rollouts.examples if getattr(own, name) is not None)
+    example = next(
+        candidate for candidate in rollouts.examples if getattr(candidate, name) is not None
+    )
     features, _, _, taken, _ = rollouts.run(example)
     system, extractor = rollouts.batcher.systems[name], rollouts.model.extractor(name)
     replayed, legal = extractor.replay(system, States([len(example.forms)]), taken)

@@ -36,11 +36,11 @@ def test_a_record_names_only_the_folders_that_tell_its_files_apart(tmp_path):
     assert list(scores) == ["a/dev.conllu, from gold words", "b/dev.conllu, from gold words"]
 
 
-@pytest.mark.parametrize("own", ["", "Mine"])
-def test_fine_tuning_keeps_the_language_licence_and_credits_but_no_scores(parser, own):
-    tuned = model_of(srcy.train(None, CONLLU, init=parser, epochs=1, **{"credits": own}))
+@pytest.mark.parametrize("credit", ["", "Mine"])
+def test_fine_tuning_keeps_the_language_licence_and_credits_but_no_scores(parser, credit):
+    tuned = model_of(srcy.train(None, CONLLU, init=parser, epochs=1, **{"credits": credit}))
     assert (tuned.config.language, tuned.config.licence, tuned.scores) == ("en", "CC0-1.0", {})
-    assert tuned.config.credits == f"{own}\n{ABOUT['credits']}".strip()
+    assert tuned.config.credits == f"{credit}\n{ABOUT['credits']}".strip()
 
 
 def test_the_tool_adds_test_scores_and_info_prints_them_safely(parser, cli, tmp_path, monkeypatch):

@@ -147,8 +147,8 @@ def test_a_language_that_is_not_given_is_guessed(marked, code):
 )
 def test_a_languages_patterns_name_lists_that_exist(file):
     recipes = load_recipes(file.stem)
-    own = tomllib.loads(file.read_text(encoding="utf-8"))
-    slots = set(re.findall(r"\{\^?([a-z]\w*)\}", str(own)))
+    patterns = tomllib.loads(file.read_text(encoding="utf-8"))
+    slots = set(re.findall(r"\{\^?([a-z]\w*)\}", str(patterns)))
     given = {"statement", "question", "opening", "usual_opening"}
     assert slots - given - set(recipes.words) <= (
         {"title", "numbered", "et_cetera", "spaced"} if file.stem == "common" else set()

@@ -62,9 +62,9 @@ def test_a_word_list_parts_words_that_the_treebank_lacks(tmp_path):
     words = ["".join(itertools.islice(letters, size)) for size in random.integers(1, 4, 630)]
     with (tmp_path / "train.conllu").open("w", encoding="utf-8") as file:
         for start in range(0, 600, 6):
-            own = [*words[start : start + 6], "。"]
-            print("# text =", "".join(own), file=file)
-            for i, word in enumerate(own, 1):
+            forms = [*words[start : start + 6], "。"]
+            print("# text =", "".join(forms), file=file)
+            for i, word in enumerate(forms, 1):
                 arc = "1\tdep" if i > 1 else "0\troot"
                 print(f"{i}\t{word}\t_\tX\t_\t_\t{arc}\t_\tSpaceAfter=No", file=file)
             print(file=file)

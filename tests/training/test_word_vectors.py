@@ -89,7 +89,9 @@ def test_the_decoder_sums_the_same_rows_as_training(with_subwords):
 
 def test_fine_tuning_keeps_the_subwords(with_subwords):
     tuned = srcy.train(None, CONLLU, init=with_subwords, epochs=1)
-    before, after = (model_of(own).lexicon.ids(["yaks"])[0, 8:] for own in (with_subwords, tuned))
+    before, after = (
+        model_of(variant).lexicon.ids(["yaks"])[0, 8:] for variant in (with_subwords, tuned)
+    )
     assert before.all() and (before == after).all()
 
 

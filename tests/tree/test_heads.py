@@ -59,7 +59,7 @@ def test_the_rules_are_no_part_of_equality_or_of_brackets(parser):
 
 def test_tregex_follows_each_sentences_own_rules(parser, trained):
     early = srcy.tregex("!ROOT <# (__ $+ __)")
-    own, built, english = parser.parse(WORDS), parser.parse(WORDS), trained("fast").parse(WORDS)
+    ruled, built, english = parser.parse(WORDS), parser.parse(WORDS), trained("fast").parse(WORDS)
     assert built.tree == trained("fast").parse(WORDS).tree
-    assert early.count([own, built]) == 0
-    assert early.count([own, english, built]) == early.count([english]) > 0
+    assert early.count([ruled, built]) == 0
+    assert early.count([ruled, english, built]) == early.count([english]) > 0

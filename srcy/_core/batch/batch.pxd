@@ -6,8 +6,8 @@ from libc.stdint cimport int32_t, uint32_t
 
 from srcy._runtime.vector cimport Text, Vector
 
-# A cell of HEAD is the head, and one of CONFIDENCE is a place in `reals`. Any other is an id: from
-# 0 up that of one of the model's names, and under 0 that of one of the batch's own strings.
+# A HEAD cell holds the head itself, and a CONFIDENCE cell an index into `reals`. Any other cell
+# holds an id: 0 and up for the model's names, and negative for strings that the batch stores.
 cpdef enum Column:
     FORM
     LEMMA
@@ -37,13 +37,13 @@ cdef struct Token:
     Slice bytes         # in the batch's
     Slice characters    # in the input, or both -1
     int32_t n_words
-    # What the offsets may not show, in a row that `is_mended`: the text of a multiword token
-    # without its layout, or NOTHING; and whether a space follows the token in its sentence.
+    # Only in a row that `is_mended`, where offsets are not enough: a multiword token's text without
+    # line breaks and escapes (or NOTHING), and whether a space follows the token in its sentence.
     int32_t form
     bint is_spaced
 
 
-# A sentence's are in pre-order, and count its words and phrases from 0.
+# A sentence's constituents are in pre-order, and number its words and phrases from 0.
 cdef struct Constituent:
     int32_t label, function, start, end, parent
     double confidence    # or NaN
@@ -58,14 +58,15 @@ cdef struct Row:
     Py_ssize_t item           # its line, or for the Cython interface the number of its text
     bint space_after, new_paragraph, is_mended
 
-    # Only for writers. `before` is written first, as it is. `brackets` overrules the phrases.
+    # Only for writers. `before` is raw text to write first. `brackets`, if set, replaces the
+    # phrases.
     int32_t doc_id, sent_id, text, before, brackets, remarks
     bint opens_document
 
 
 @cython.final
 cdef class Names:
-    # A model's, by column. They never change.
+    # A model's label strings, by column. They never change.
     cdef list strings
     cdef const Text* texts[<int> N_COLUMNS]      # with terminators
     cdef const int32_t* ids[<int> N_COLUMNS]     # by the engine's number
@@ -84,9 +85,11 @@ cdef class Batch:
     cdef Vector rows, tokens, phrases, reals, strings, bytes
     cdef Names names
     cdef uint32_t computed    # the columns that the engine has filled
-    # By row, the sentences that came as objects. Of those the batch starts with only the words.
+    # The `Sentence` objects that were given as input, by row. At first only their words are copied
+    # in.
     cdef readonly dict objects
-    # Each document that has a part here, the row after its last, and whether it ends there.
+    # For each document in this batch: the document, the row after its last, and whether it ends
+    # here.
     cdef readonly list runs
 
     cdef void clear(self) noexcept nogil
@@ -114,7 +117,7 @@ cdef class Batch:
     cdef inline Slice place(self, int32_t id) noexcept nogil:
         return (<Slice*> self.strings.data)[~id]
 
-    # These three are valid until the batch gets another string. NOTHING has no data.
+    # The results of these three are valid until a string is added. For NOTHING, `data` is NULL.
     cdef inline Text part(self, Slice part) noexcept nogil:
         return Text(self.bytes.data + part.start, part.end - part.start)
 

@@ -18,8 +18,8 @@ cdef enum:
     KEY_BYTES = 7
     CACHE_BITS = 13
 
-# Sharing an object costs far less than making and freeing one. The last short string to land in
-# each slot is kept, under its bytes and their number. The GIL guards the cache.
+# A cache of short Python strings, as sharing one costs far less than making and freeing it. Each
+# slot keeps its latest string, keyed by its bytes and length. The GIL guards the cache.
 cdef uint64_t cached_keys[1 << CACHE_BITS]
 cdef list cached_strings = [None] * (1 << CACHE_BITS)
 cdef uint64_t key_masks[KEY_BYTES + 1]
@@ -30,8 +30,10 @@ for _size in range(KEY_BYTES + 1):
 @cython.final
 cdef class Names:
     def __cinit__(self, dict by_number not None, str rules):
-        """`by_number` has each column's name for each of the engine's numbers, or None for one
-        that is never output. Ids follow the names' order, but lemmas keep their numbers.
+        """`by_number` maps the engine's class numbers to names, for each column.
+
+        None marks a class that is never output. Ids follow the sorted names, but lemmas keep the
+        engine's numbers.
         """
         cdef int column
         cdef Py_ssize_t i, start
@@ -82,7 +84,7 @@ cdef class Batch:
         return self.values(checked_row(self, number), FORM)
 
     def head(self, Py_ssize_t number, sent_id, before, bint opens_document=False):
-        """Gives a row what only the writer of the whole output knows."""
+        """Sets the row's fields that depend on the whole output, such as its sentence id."""
         cdef Row* row = checked_row(self, number)
         row.sent_id, row.before = self.add_value(sent_id), self.add_value(before or None)
         row.opens_document = opens_document

@@ -14,13 +14,13 @@ from .graph cimport Arc, Graph, Kind
 
 cdef enum:
     N_FEATURES = 20
-    # Of each kind of arc. The first two are for a rule's own no and yes.
+    # The weights for each kind of arc. The first two are biases, for when the rule says no and yes.
     KIND_WEIGHTS = 8192
 
 
 @cython.final
 cdef class Enhancer:
-    # One thread's.
+    # Not thread-safe: each thread needs an instance.
     cdef const int8_t[::1] weights    # [kinds * KIND_WEIGHTS]
     cdef HashTable keys               # of a relation with its markers' lemmas
     cdef Vector labels                # Text, for each of those keys

@@ -77,7 +77,7 @@ cdef inline int add_arc(Graph* graph, Arc arc) except -1 nogil:
 
 
 cdef inline int add_deps(Vector* out, Graph* graph, int32_t word) except -1 nogil:
-    # The word's cell of DEPS. Its list of arcs is turned round for good.
+    # Writes the word's DEPS cell. This reverses its list of arcs in place.
     cdef int32_t rest = graph.nodes[word].first_in, number = NO_ARC
     cdef Arc* arc
     while rest != NO_ARC:

@@ -15,6 +15,7 @@ cdef class Classifier:
     cdef const int16_t[:, ::1] weights    # [classes, hidden]; class 0 is no tag
     cdef const int32_t[:, ::1] biases     # [labels + 1, classes]
 
-    # Adds n_labels times its class to each phrase's label. `room` is for the tree's nodes.
+    # Encodes each phrase's class in its label, as label + n_labels * class. `room` is scratch
+    # memory.
     cdef void tag(self, Node* room, Sentence* sentence) noexcept nogil
     cdef int32_t choose(self, const uint32_t* keys, const int32_t* biases) noexcept nogil

@@ -28,7 +28,8 @@ cdef class Classifier:
         self.rows, self.weights, self.biases = rows, weights.astype(np.int16), biases
 
     def relabel(self, list trees not None, tagged):
-        """`tagged` takes a tree's `labels`, and gives all of them once for each class."""
+        """`tagged` maps a tree's `labels` to the same labels with each class of function tags in
+        turn."""
         cdef Forest forest = self.features.load(trees)
         cdef Py_ssize_t i
         cdef FlatTree tree
@@ -65,7 +66,7 @@ cdef class Classifier:
         cdef int32_t best = 0, highest = INT32_MIN, score
         cdef const int8_t* row
         cdef const int16_t* weights
-        # In a loop of their own, the lookups wait for memory together.
+        # The look-ups have a loop to themselves, so that their cache misses overlap.
         for i in range(self.features.count):
             found[i] = self.table.find(keys[i])
         memset(hidden, 0, width * sizeof(int16_t))

@@ -16,7 +16,7 @@ VALUES = (
 
 
 def word_key(str text not None):
-    """The upper half of a word's value. Spellings share it if only case or digits differ."""
+    """The upper half of a word's feature value. It ignores case and the values of digits."""
     cdef Node nodes[2]
     cdef Word word
     cdef list keep = []
@@ -88,7 +88,7 @@ cdef inline void adopt(Node* nodes, int32_t parent, int32_t child) noexcept nogi
 cdef void finish(
     Node* nodes, Node* phrase, int32_t first_phrase, const int32_t* ranks
 ) noexcept nogil:
-    # Its children are finished.
+    # The phrase's children must be finished already.
     cdef int32_t* links = phrase.links
     cdef int32_t child = links[<int> FIRST], head = child, best = INT32_MAX, rank, length
     cdef int32_t place = 0, head_place = 0, same = 0

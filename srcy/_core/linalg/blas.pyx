@@ -1,8 +1,9 @@
-"""A row-major matrix is its own transpose to column-major BLAS, so each call swaps its operands."""
+"""BLAS is column-major, so it reads a row-major matrix as its transpose: each call swaps
+operands."""
 
 from scipy.linalg.cython_blas cimport sgemm, sgemv
 
-# sgemm first copies both operands, which a product this thin does not repay. It goes to sgemv.
+# sgemm copies both operands first, which does not pay for so few rows. These use sgemv.
 cdef enum:
     FEW_ROWS = 12
     FEW_SCORED = 5

@@ -14,7 +14,7 @@ cdef extern from "kernel_types.h" nogil:
         void (*sum_rows)(float* out, const float** rows, int count, int width) noexcept nogil
         void (*add_row)(float* out, const float* row, int width) noexcept nogil
         # Quantises a row to int16: the nearest integer to row * per_scale, within +-limits. Sums
-        # of such rows wrap around, so only the whole of one has to fit.
+        # wrap around, so a partial sum may overflow as long as the total fits.
         void (*quantize)(
             uint16_t* out, const float* row, const float* per_scale, const float* limits, int width
         ) noexcept nogil

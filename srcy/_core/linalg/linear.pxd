@@ -25,7 +25,7 @@ cdef inline void quantize(Form form, const float* x, int rows, int width, char* 
     int8.quantize(x, rows, width, SIGNED_ZERO if form == SIGNED else 0, out, row_size(form, width))
 
 
-# An empty array that starts on a cache line, and where any array's data start.
+# An empty array that is aligned to a cache line, and the address of any array's data.
 cdef object aligned(shape, dtype)
 cdef char* address(array) except NULL
 

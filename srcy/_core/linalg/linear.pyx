@@ -8,7 +8,7 @@ import numpy as np
 
 from . import linked_blas
 
-# Those of blas.pxd. A cimport would load SciPy for a model in int8 too.
+# The signatures in blas.pxd. They are not cimported, as that would load SciPy for int8 models too.
 ctypedef void (*Strided)(
     const float*, int, const float*, float*, int, int, int, int, bint
 ) noexcept nogil
@@ -34,7 +34,7 @@ cdef object aligned(shape, dtype):
 
 
 def input_rows(Form form, values):
-    """Floats [rows, width] in that form, as bytes [rows, row_size]."""
+    """Converts floats [rows, width] to input rows of that form, as bytes [rows, row_size]."""
     values = np.ascontiguousarray(values, np.float32)
     if form == FLOAT32:
         return values.view(np.uint8)
@@ -56,7 +56,7 @@ cdef class Linear:
         pass
 
     def __call__(self, rows):
-        """The products [rows, width] of what `input_rows` gave."""
+        """Multiplies the result of `input_rows` by the weights. Returns [rows, width]."""
         rows = np.ascontiguousarray(rows, np.uint8).reshape(len(rows), self.input_size)
         out = np.empty((len(rows), self.stride), np.float32)
         self.multiply(
@@ -67,7 +67,7 @@ cdef class Linear:
 
 @cython.final
 cdef class BlasLinear(Linear):
-    """Reads the weights in place, so it follows a trainer."""
+    """Reads the weights in place, so it sees a trainer's updates."""
 
     def __init__(self, weights, bias=None):
         global multiply_rows, multiply_transposed, score_columns

@@ -26,7 +26,7 @@ _Lowered = list[tuple[_Limit, int]]
 
 @functools.cache
 def controller() -> Any:
-    """Finding the libraries takes far longer than steering them, so it is done once."""
+    """Cached, as finding the BLAS libraries takes far longer than setting their limits."""
     linked_blas()
     return threadpoolctl.ThreadpoolController().select(user_api="blas")
 
@@ -68,8 +68,11 @@ class _ThisThread(threading.local):
 
 
 class _OneThread:
-    """A `with` block is one call's use. `hold` and `release` are for an object's whole life, which
-    may pass between threads, so they steer only the process-wide limits."""
+    """A `with` block holds the limit for one call.
+
+    `hold` and `release` hold it for an object's lifetime. That object may pass between threads, so
+    they set only the process-wide limits.
+    """
 
     def __init__(self) -> None:
         # The collector can finalise a holder while this thread has the lock.

@@ -63,7 +63,8 @@ cdef class Embedder:
         cdef Word word
         while n_seen < <size_t> work.n_tokens:
             n_seen *= 2
-        # For each hash, the last token that needed a vector. Forgetting one only costs time.
+        # A hash table of the tokens that already have a vector. A collision only costs a repeated
+        # row.
         cdef int32_t* seen = work.integers(SEEN, n_seen)
         cdef int32_t* earlier
         memset(seen, 0, n_seen * sizeof(int32_t))

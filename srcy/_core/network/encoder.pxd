@@ -20,10 +20,10 @@ cdef class Lstm:
     cdef int width
     cdef const float[:, ::1] table    # [the embedder's n_tabled, inputs.stride] input products
 
-    # For each row, its spelling's input products: from the table, or made once a batch.
+    # For each row, a pointer to its form's input products: in the table, or computed once a batch.
     cdef const float** products(self, Workspace work, Packing packing) except NULL nogil
 
-    # Writes its half of each row of out[tokens], which are `size` bytes long.
+    # Runs this direction, and writes its half of each row of out[tokens]. A row has `size` bytes.
     cdef int sweep(
         self, Workspace work, Packing packing, bint backwards, char* out, size_t size
     ) except -1 nogil

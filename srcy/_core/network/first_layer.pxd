@@ -14,9 +14,9 @@ cdef class FirstLayer:
     cdef RowType row_type
     cdef int n_slots, width
     cdef const float[::1] bias, scales
-    # The row that every sum starts from, unless rows are bytes. Where rows are quantised, it or
-    # the bias includes every tag and label slot's row for "nothing there". Those slots' tables
-    # hold only the difference from it, so that an empty slot can be skipped.
+    # The row that every sum starts from, unless rows are bytes. With quantised rows, it or the bias
+    # includes the empty-slot row of every tag and label slot. Their tables hold only the difference
+    # from that row, so an empty slot can be skipped.
     cdef object base
     cdef const char* base_row
 

@@ -13,7 +13,7 @@ from .slots cimport BYTE_ROWS, FLOAT_ROWS, INT16_ROWS
 
 import numpy as np
 
-# In float32, a batch whose own rows would take more bytes than this is multiplied out step by step.
+# In float32, if the rows for a batch's words would need more bytes, each step multiplies by W1.
 cdef size_t MOST_ROW_BYTES = 256 << 20
 
 cdef enum:
@@ -88,7 +88,7 @@ cdef class FirstLayer:
         cdef int lane
         rows[0] = self.base_row
         for lane in range(count):
-            # Words' rows are the ones that the cache is least likely to have.
+            # Prefetch the words' rows, which are the least likely to be cached.
             if lane + LOOK_AHEAD < count:
                 for slot in range(n_words):
                     for line in range(lines):

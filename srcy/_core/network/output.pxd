@@ -9,7 +9,7 @@ from srcy._core.linalg.linear cimport Linear, Linears
 from srcy._core.workspace cimport Workspace
 
 
-# A class, with minus the log of the probability of its type among the legal ones, and of its label
+# A class with two negative log-probabilities: of its type among the legal types, and of its label
 # within that type.
 cdef struct Candidate:
     int32_t choice, kind
@@ -35,7 +35,8 @@ cdef class Output:
         int32_t* chosen,
     ) noexcept nogil
     # Lists one row's classes of the wanted types, in order, and returns their number. It may leave
-    # out those whose whole surprisal is over `most`. Up to 32 types, the bits are as for choose.
+    # out those whose total surprisal is over `most`. With up to 32 types, the masks are as for
+    # choose.
     cdef int candidates(
         self, Workspace work, const char* hidden, uint32_t legal, uint32_t wanted, float most,
         Candidate* out,
@@ -52,6 +53,6 @@ cdef class Output:
 
 @cython.final
 cdef class Hierarchical(Output):
-    # Its choose takes legal == NULL to allow every type, and then any number of types.
+    # In this class, choose takes legal == NULL to allow every type, and there may then be over 32.
     cdef Linear types
     cdef const float[::1] type_bias

@@ -36,7 +36,7 @@ cdef inline float share(float x) noexcept nogil:
 
 
 cdef float log_normaliser(const float* scores, const float* bias, int count) noexcept nogil:
-    # Four running results, as each step of one waits for the last.
+    # Four independent accumulators, because a single one would be a chain of dependent operations.
     cdef float block[64]
     cdef float tops[4]
     cdef float totals[4]

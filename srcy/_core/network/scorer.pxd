@@ -21,7 +21,7 @@ cdef class Scorer:
     # A recurrent scorer's memory: clear a lane for a new sentence, or move it to another lane.
     cdef void clear(self, Workspace work, int lane) noexcept nogil
     cdef void move(self, Workspace work, int source, int target) noexcept nogil
-    # Or keep it elsewhere between calls, in memory_size bytes that start as zeros.
+    # Or save and restore it between calls, in memory_size bytes that start as zeros.
     cdef size_t memory_size
     cdef void save(self, Workspace work, int lane, char* memory) noexcept nogil
     cdef void restore(self, Workspace work, int lane, const char* memory) noexcept nogil

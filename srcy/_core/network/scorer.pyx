@@ -6,7 +6,7 @@ from srcy._core.linalg.kernels cimport OVERRUN, Kernels, kernels
 from srcy._core.linalg.linear cimport FLOAT32, Linear, quantize, row_size
 from srcy._core.workspace cimport CELLS, GATES, HIDDEN, LANES, SUMS, Scratch
 
-# So many rows of floats stay in the first cache until they are quantised.
+# This many rows of floats fit in the L1 cache until they are quantised.
 cdef enum:
     BLOCK = 32
 

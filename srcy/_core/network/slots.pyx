@@ -9,7 +9,7 @@ from srcy._core.workspace cimport LANES, PRODUCTS, PROJECTED
 
 import numpy as np
 
-# The int8 kernels need few rows to reach their peak, and so the products stay in the first cache.
+# The int8 kernels reach their peak with few rows, whose products then stay in the L1 cache.
 cdef enum:
     INT8_ROWS = 36
 

@@ -36,7 +36,7 @@ cdef enum:
 
 MAX_BEAM_WORDS = LONGEST
 
-# What an action meets. A step goes down a level only if no way on meets the one above.
+# How many requirements an action meets. A step falls back a level only if no action meets more.
 cdef enum:
     GIVEN_SHAPE     # the caller's constraints on the shape of the tree
     GIVEN_LABELS    # and on its labels
@@ -73,7 +73,7 @@ cdef class BeamDecoder(Decoder):
         super().__init__(*arguments)
         self.width = width
         self.k_best = k_best
-        # On dev, this loses no accuracy.
+        # The pruning margin. On dev it loses no accuracy.
         self.margin = INFINITY if k_best else 2 + log2(width)
 
     cdef int decode(self, Workspace work, States states, Constraints given) except -1 nogil:
@@ -93,7 +93,7 @@ cdef class BeamDecoder(Decoder):
     cdef Beam* open(
         self, Workspace work, States states, Py_ssize_t first, Py_ssize_t count, int width
     ) except NULL nogil:
-        # Beams for so many sentences of work.order, each with its initial state.
+        # Makes a beam, with its initial state, for each of `count` sentences of work.order.
         cdef Beam* beams = <Beam*> work.room(BEAMS, count * sizeof(Beam))
         cdef Item* items = <Item*> work.room(ITEMS, 3 * count * width * sizeof(Item))
         cdef size_t memory = self.scorer.memory_size
@@ -160,7 +160,7 @@ cdef class BeamDecoder(Decoder):
     cdef int expand(
         self, Workspace work, Constraints given, const Row* rows, int count, const int32_t* features
     ) except -1 nogil:
-        # Offers each row's ways on to its beam.
+        # Offers each row's candidate actions to its beam.
         cdef Candidate* found = <Candidate*> work.scratch[<int> CANDIDATES].data
         cdef const char* hidden
         cdef const Item* item
@@ -180,7 +180,8 @@ cdef class BeamDecoder(Decoder):
                 work, hidden + lane * self.output.classes.input_size,
                 rows[lane].legal, rows[lane].wanted, item.score - floor, found,
             )
-            # With the likeliest first, fewer of the others get in only to be pushed out.
+            # Offer the likeliest first, so that fewer candidates enter the beam only to be pushed
+            # out.
             for likely in range(1, -1, -1):
                 for i in range(n_found):
                     if (found[i].type_surprisal + found[i].label_surprisal < 8) == likely:
@@ -223,10 +224,10 @@ cdef class BeamDecoder(Decoder):
         return GIVEN_LABELS
 
     cdef void move_on(self, Workspace work, Beam* beam) noexcept nogil:
-        # The best way on from a state is applied in place. The others take unused slots.
+        # Each state's best action is applied in place. Its other actions copy it to unused slots.
         cdef int32_t count = beam.next.count, free = 0, parent, i
         cdef Item* ways = beam.next.items
-        # Until the new items are written, the old ones' place holds a flag for each slot.
+        # The old items' memory is reused for a flag for each slot, until the new items are written.
         cdef char* taken = <char*> beam.items
         qsort(ways, count, sizeof(Item), best_first)
         while count > 1 and ways[count - 1].score < beam.least:

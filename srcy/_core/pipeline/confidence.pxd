@@ -10,7 +10,7 @@ cpdef enum:
 
 @cython.final
 cdef class Confidence:
-    # One thread's confidence in the arcs, or else the phrases, of a batch, in their order.
+    # Computes the confidence of a batch's arcs, or else of its phrases. Each thread needs its own.
     cdef bint of_arcs
     cdef const double[::1] weights    # empty if the model was not calibrated
     cdef Py_ssize_t count

@@ -14,12 +14,12 @@ from srcy._runtime.memory cimport release, reserve
 import numpy as np
 
 
-cdef inline void own_surprisals(const Surprisals* node, float* row) noexcept nogil:
+cdef inline void node_surprisals(const Surprisals* node, float* row) noexcept nogil:
     row[0], row[1], row[2], row[3] = node.type, node.label, node.on_top, node.under
 
 
 cdef void gather_arcs(Workspace work, float* row) noexcept nogil:
-    # The dependent's own surprisals, then those of its head's place in the tree.
+    # The surprisals of the dependent, and then those of its head's place in the tree.
     cdef Py_ssize_t i
     cdef int32_t word
     cdef const State* state
@@ -27,7 +27,7 @@ cdef void gather_arcs(Workspace work, float* row) noexcept nogil:
     for i in range(work.n_sentences):
         state = &work.dependencies.states[i]
         for word in range(1, state.n_words + 1):
-            own_surprisals(&state.surprisals[word], row)
+            node_surprisals(&state.surprisals[word], row)
             row[4] = state.surprisals[word].in_front
             head = &state.surprisals[state.nodes[word].link[<int> HEAD]]
             row[5], row[6], row[7] = head.type, head.on_top, head.under
@@ -45,7 +45,7 @@ cdef void gather_phrases(Workspace work, float* row) noexcept nogil:
         state = &work.constituents.states[i]
         for item in range(work.phrases.starts[i], work.phrases.starts[i + 1]):
             node = &state.nodes[work.phrases.nodes[item]]
-            own_surprisals(&state.surprisals[work.phrases.nodes[item]], row)
+            node_surprisals(&state.surprisals[work.phrases.nodes[item]], row)
             end = work.phrases.items[item].end
             row[4] = state.surprisals[work.phrases.items[item].start + 1].in_front
             row[5] = state.surprisals[end + 1].in_front if end < state.n_words else 0
@@ -62,7 +62,8 @@ cdef inline double bounded(float surprisal) noexcept nogil:
 
 
 cdef inline void describe(const float* surprisals, double* inputs) noexcept nogil:
-    # Each surprisal, the sum of the action's two and the sum of all, on two scales. Then 1.
+    # The inputs: each surprisal, the sum of the action's two and the sum of all, each as it is and
+    # as a probability. The last input is 1, for the bias.
     cdef double* chances = inputs + <int> N_SURPRISALS + 2
     cdef double value, total = 0, product = 1
     cdef int i
@@ -129,7 +130,7 @@ def features(const float[:, ::1] surprisals not None):
 
 
 def probabilities(const float[:, ::1] surprisals not None, list weights):
-    """What a `Confidence` with these weights makes of the surprisals."""
+    """The probabilities that a `Confidence` with these weights gives for the surprisals."""
     cdef Confidence confidence = Confidence(True, weights)
     cdef const double* given = &confidence.weights[0] if weights else NULL
     cdef Py_ssize_t i

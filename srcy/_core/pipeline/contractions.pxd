@@ -13,7 +13,7 @@ cdef class Contexts:
     cdef uint64_t[::1] tag_keys, upos_keys
     cdef uint8_t[::1] roles
 
-    # Of the word at `place` among a sentence's `count`.
+    # Writes the features of the word at `place`, in a sentence of `count` words.
     cdef void describe(
         self, const Word* words, const int32_t* tags, Py_ssize_t count, Py_ssize_t place,
         uint32_t* features,
@@ -23,7 +23,7 @@ cdef class Contexts:
 @cython.final
 cdef class Contractions:
     cdef Contexts contexts
-    # The lemmas are numbered through all contractions: c has those from firsts[c].
+    # Lemmas are numbered across all contractions. Those of contraction c start at firsts[c].
     cdef int32_t[::1] firsts
     cdef HashTable table    # of a lemma's number joined with a feature
     cdef int32_t[::1] weights

@@ -87,7 +87,8 @@ cdef class Contexts:
 @cython.final
 cdef class Contractions:
     def __init__(self, Contexts contexts not None, list choices not None):
-        """Each choice has, for each of its lemmas, a list of features and their weights in turn."""
+        """`choices` has, for each contraction and each of its lemmas, alternating features and
+        weights."""
         cdef list keys = [], weights = [], firsts = [0]
         cdef uint64_t number = 0
         for choice in choices:

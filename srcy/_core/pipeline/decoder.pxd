@@ -24,12 +24,12 @@ cdef class Decoder:
     # constraints: here `given` is None.
     cdef int decode(self, Workspace work, States states, Constraints given) except -1 nogil
     cdef int start(self, Workspace work, States states) except -1 nogil
-    # Parses the first so many sentences of work.order.
+    # Parses the first `count` sentences of work.order.
     cdef int greedily(self, Workspace work, States states, Py_ssize_t count) except -1 nogil
     # Applies forced actions, and returns the types then legal, or 0 if the state has finished.
     cdef uint32_t advance(self, State* state) noexcept nogil
     cdef bint permits(self, Workspace work, const State* state, int32_t action) noexcept nogil
-    # The action with its surprisals or, if it is not permitted and others are, the best of those.
+    # Returns the action with its surprisals. If it is barred, returns the best that is not, if any.
     cdef Candidate reconsider(
         self, Workspace work, const State* state, const char* hidden, uint32_t legal,
         int32_t action, bint permitted,

@@ -13,8 +13,8 @@ cdef enum:
 
 cdef struct Ending:
     Word old, new
-    # If not empty, these take their place. Each is a byte for how many characters it keeps, then
-    # the old piece and the new, each after a byte for its size.
+    # If not empty, these edits replace the two endings. Each is a byte for how many characters to
+    # keep, then the old piece and the new, each after a byte for its size.
     Word edits
     Py_ssize_t fixed    # characters that the edits keep or replace, apart from the ANY_NUMBER
 
@@ -36,7 +36,7 @@ cdef inline bint same(Word a, Word b) noexcept nogil:
 
 
 cdef inline Ending ending_of(change, list keep) except *:
-    # From a change for which `srcy.model.lemmas.is_change` holds.
+    # Parses a change, which must pass `srcy.model.lemmas.is_change`.
     cdef Word nothing = Word(<const uint8_t*> b"", 0)
     if len(change) == 2:
         return Ending(spelled(change[0], keep), spelled(change[1], keep), nothing, 0)
@@ -54,7 +54,7 @@ cdef inline Ending ending_of(change, list keep) except *:
 
 
 cdef inline Py_ssize_t growth(Ending ending) noexcept nogil:
-    # It adds no more bytes than this.
+    # The most bytes that applying the ending can add.
     return ending.new.size + ending.edits.size
 
 
@@ -88,7 +88,7 @@ cdef inline Word edited(Word word, Ending ending, uint8_t* room) noexcept nogil:
 
 
 cdef inline Word replaced(Word word, Ending ending, uint8_t* room) noexcept nogil:
-    # Empty if the word lacks what is to be replaced.
+    # Applies the ending. The result is empty if the word lacks the part to be replaced.
     if ending.edits.size:
         return edited(word, ending, room)
     cdef Py_ssize_t stem = word.size - ending.old.size

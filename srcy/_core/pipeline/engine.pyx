@@ -75,7 +75,7 @@ cdef class Engine:
         return work.report(PARSED, 0)
 
     def parse(self, Workspace work not None, list sentences not None):
-        """Parses lists of words, and leaves the engine's own numbers in the workspace."""
+        """Parses lists of words, and leaves the results in the workspace as class numbers."""
         load(work, sentences)
         with nogil:
             self.run(work)

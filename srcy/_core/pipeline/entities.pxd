@@ -9,8 +9,9 @@ from libc.stdint cimport int32_t, uint8_t
 cdef inline int32_t advance(
     float* totals, uint8_t* continues, const float* scores, const float* bias, int n, bint is_first
 ) noexcept nogil:
-    # One word. `totals` has the best score of a path to each tag, less the best of all, and
-    # `continues` gets whether that to tag n + k came from the same tag. Returns the best tag.
+    # One Viterbi step. `totals` has the best score of a path to each tag, minus the overall best.
+    # `continues[k]` gets whether the path to tag n + k came from that same tag. Returns the best
+    # tag.
     cdef int k, best = 2 * n
     cdef float top = scores[best] + bias[best], before
     for k in range(n):
@@ -28,7 +29,7 @@ cdef inline int32_t advance(
 cdef inline void trace_back(
     int32_t* tags, const uint8_t* continues, int n, int32_t n_words
 ) noexcept nogil:
-    # From what `advance` returned for each word of a sentence to the best path's tags.
+    # Backtracks through the results of `advance`, and replaces them by the best path's tags.
     cdef int32_t word, tag
     for word in range(n_words - 1, -1, -1):
         tag = tags[word]

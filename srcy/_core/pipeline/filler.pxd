@@ -13,12 +13,12 @@ cdef class Filler:
     cdef Segments found    # in the window in hand
     cdef Buffer buffer
 
-    # A batch ends with the item that reaches either limit. Scores in float32 move a little with a
-    # batch's shape, so every caller gets the same cuts.
+    # A batch ends with the item that reaches either limit. Scores in float32 depend slightly on a
+    # batch's shape, so every caller must cut batches in the same places.
     cdef Py_ssize_t most_items, most_words, n_items, n_words
     cdef bint has_cut      # since a text last ended with a batch
 
-    # Of the text in hand.
+    # The position in the current text, and that text's number.
     cdef Py_ssize_t offset, byte_offset, item
     cdef bint in_paragraph, has_sentences
 
@@ -26,12 +26,13 @@ cdef class Filler:
     # next call starts with the rest. After the last part, call `end_text`.
     cdef Py_ssize_t read(self, Text text, Mode mode) except -1 nogil
     cdef void start_text(self, Py_ssize_t item) noexcept nogil
-    # A text that has filled a batch also ends one, so that its result waits for no other.
+    # Ends the batch too if this text has filled one, so that its result does not wait for later
+    # texts.
     cdef int end_text(self) except -1 nogil
     # Adds some items that are already in the batch to its count, and ends it if it is then full.
     cdef int count(self, Py_ssize_t n_items, Py_ssize_t n_words) except -1 nogil
     cdef int cut(self) except -1 nogil
-    # A subclass does something with the batch, and leaves an empty one.
+    # A subclass consumes the batch here, and replaces it by an empty one.
     cdef int hand_over(self) except -1 nogil
 
     cdef int segment(self, Text text, Mode mode) except -1 nogil

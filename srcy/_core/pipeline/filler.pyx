@@ -125,7 +125,7 @@ cdef class Filler:
         cdef Row* row
         cdef Token* added
         for number in range(self.found.sentence_count):
-            # A full batch waits until here, so that the end of its last text can go with it.
+            # A full batch is handed over only now, so that it can include the end of its last text.
             self.count(0, 0)
             sentence = self.found.sentences + number
             n_tokens = self.found.tokens + sentence.token_end - tokens

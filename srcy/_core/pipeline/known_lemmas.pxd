@@ -21,8 +21,9 @@ cdef struct Entry:
 
 @cython.final
 cdef class LemmaTable:
-    # Lemmas by UPOS and a key in lower case, which is the lemma itself or an irregular form.
-    # Open addressing, at most half full. Filling a HashTable would take several times as long.
+    # A hash table of lemmas by UPOS and a lower-case key: the lemma itself, or an irregular form.
+    # It uses open addressing, at most half full. Filling a HashTable would take several times as
+    # long.
     cdef int32_t* slots    # an entry's number, from 1, or 0
     cdef size_t mask
     cdef Entry* entries
@@ -53,6 +54,6 @@ cdef class KnownLemmas:
     cdef Word known(
         self, Word word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
     ) noexcept nogil
-    # The best lemma, known or not. `room` has SEARCH_ROOM bytes, in both.
+    # The best lemma, known or not. Here and in `known`, `room` must have SEARCH_ROOM bytes.
     cdef Word best(self, Word word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil
     cdef bint is_usual(self, Ending ending, int32_t tag) noexcept nogil

@@ -7,13 +7,14 @@ from srcy._runtime.memory cimport release, reserve
 from .endings cimport ending_of, growth, replaced, same
 
 cdef enum:
-    # Bytes. Shorter lemmas of another UPOS, or at the end of a longer word, are met by chance.
+    # In bytes. A shorter lemma, of another UPOS or at the end of a word, often matches by chance.
     SHORTEST_CONVERSION = 3
     SHORTEST_HEAD = 4
 
 
 cpdef bytes expanded(str packed):
-    """The UTF-8 of the lines of `srcy.model.lemma_lexicon.packed`, each with its line break."""
+    """Decodes the result of `srcy.model.lemma_lexicon.packed` to UTF-8 lines, with their line
+    breaks."""
     cdef bytes source = packed.encode("utf-8", "surrogatepass") + b"\n"
     cdef bytearray result = bytearray(len(source) + 9 * source.count(b"\n"))
     cdef const char* at = source

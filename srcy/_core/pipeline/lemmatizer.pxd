@@ -26,8 +26,8 @@ cdef struct Rule:
 cdef class Lemmatizer:
     # It never changes, so threads share it.
     cdef readonly list stored       # the lemmas that need no making, as str
-    # Of a form joined with its tag, from 1, or with 0 for a user's exception. The source MADE is
-    # the form, and those under NOT_FOUND count down through the contractions.
+    # Maps a form joined with its tag (from 1, or 0 for a user's exception) to a source. MADE means
+    # the form itself, and sources below NOT_FOUND number the contractions downwards.
     cdef HashTable dictionary
     cdef int32_t[::1] sources
     cdef bint has_exceptions

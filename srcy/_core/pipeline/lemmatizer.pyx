@@ -34,8 +34,8 @@ cdef Word by_rule(Word word, Rule rule, uint8_t* room, size_t part) noexcept nog
 
 
 cdef bint is_address(Word word) noexcept nogil:
-    # Of a web page, a mailbox, an account or a hashtag. With another ending or case, it would lead
-    # somewhere else.
+    # Whether it is a URL, an e-mail address, an @name or a hashtag. These are their own lemmas, as
+    # another ending or case would change what they point to.
     cdef Py_ssize_t at
     cdef bint has_at_sign = False
     if word.size > 1 and word.text[0] in (c"@", c"#"):
@@ -50,7 +50,7 @@ cdef bint is_address(Word word) noexcept nogil:
 
 
 cdef Word changed_alike(Word word, Word low, Word lemma, uint8_t* room) noexcept nogil:
-    # The word with the change of ending that takes its lower case to the lemma.
+    # Gives the word the lemma's ending, but keeps the case of the stem that the two share.
     cdef Py_ssize_t shared = 0, stem = word.size, at
     while shared < min(low.size, lemma.size) and low.text[shared] == lemma.text[shared]:
         shared += 1
@@ -155,7 +155,7 @@ cdef class Lemmatizer:
         cdef bint name = upos == self.name_upos, upper = cases == HAS_UPPER
         cdef bint mixed = cases == HAS_LOWER | HAS_UPPER
         cdef Word low = recase(word, LOWER, room), capital = word
-        # A name's capitals are its own, unless the whole sentence has them.
+        # A name keeps its capitals, unless the whole sentence is in capitals.
         if name and (mixed or (upper and not shouted and word.size <= ACRONYM)):
             rule.case, upper, mixed = KEEP, False, True
         if upper:
@@ -188,7 +188,8 @@ cdef class Lemmatizer:
         return MADE
 
     cdef Word as_common_word(self, Word word, Word capital, Word low, uint8_t* room) noexcept nogil:
-        # In a sentence of capitals the tagger takes many words for names. Empty if this is one.
+        # In an all-capitals sentence the tagger takes many words for names. Returns the lemma as a
+        # common word, or an empty one if this really is a name.
         cdef Word lemma = Word(room, 0)
         cdef Ending nothing = Ending(lemma, lemma, lemma, 0)
         cdef uint32_t as_name = min(self.rank(word), self.rank(capital)), as_common = self.rank(low)
@@ -206,5 +207,5 @@ cdef class Lemmatizer:
         return lemma
 
     cdef uint32_t rank(self, Word word) noexcept nogil:
-        # By frequency in training. What was not seen wraps round to the last place.
+        # The form's rank by frequency in training. An unseen form wraps round to the last rank.
         return <uint32_t> self.forms.find_form(hash_bytes(word)) - 1

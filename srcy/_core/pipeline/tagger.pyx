@@ -122,7 +122,7 @@ cdef class Morphologizer(WordClassifier):
         cdef uint8_t* paths = <uint8_t*> work.room(ENTITY_PATHS, (work.n_tokens + 1) * n_labels)
         cdef Py_ssize_t sentence
         work.floats(ENTITY_TOTALS, 2, n_labels)
-        # Until a word is scored, its place says whether it opens a sentence.
+        # Until a word is scored, its cell in `entities` says whether it starts a sentence.
         memset(work.entities, False, (work.n_tokens + 1) * sizeof(int32_t))
         for sentence in range(work.n_sentences):
             work.entities[work.starts[sentence] + 1] = True

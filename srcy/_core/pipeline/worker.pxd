@@ -19,7 +19,7 @@ from .lemmatizer cimport Lemmatizer
 
 @cython.final
 cdef class Worker:
-    # One thread's.
+    # Not thread-safe: each thread needs an instance.
     cdef Names names
     cdef readonly Workspace work
     cdef uint32_t columns    # a bit for each that it can compute
@@ -42,8 +42,8 @@ cdef class Worker:
     cdef Vector tag_sets, allowed_tags
     cdef Buffer scratch
 
-    # Each batch must have these `names`. Tags that a row has already stand, but for any that is
-    # "_". Of the optional columns, only the `wanted` ones are computed.
+    # Each batch must use these `names`. A row's given tags are kept, except for "_". Of the
+    # optional columns, only the `wanted` ones are computed.
     cdef int run(self, Engine engine, void** batches, Py_ssize_t n, uint32_t wanted) except -1 nogil
 
     cdef int load(self, Batch batch, Py_ssize_t* n_sentences) except -1 nogil

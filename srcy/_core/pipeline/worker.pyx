@@ -62,7 +62,7 @@ cdef bint shouts(const Word* words, Py_ssize_t count) noexcept nogil:
     return in_capitals > 1
 
 
-cdef inline Text own_tag(Batch batch, const Row* row, int column, Py_ssize_t word) noexcept nogil:
+cdef inline Text given_tag(Batch batch, const Row* row, int column, Py_ssize_t word) noexcept nogil:
     return batch.cell(column, word) if has(row, column) else blank
 
 
@@ -124,7 +124,8 @@ cdef class Worker:
             self.run(engine, all, count, ~((not functions) << <int> FUNCTION))
 
     def surprisals(self, str layer):
-        """Those behind that parser's confidence in the last run: [items, N_SURPRISALS]."""
+        """The surprisals from which the last run computed that layer's confidence: [items,
+        N_SURPRISALS]."""
         cdef Confidence confidence = self.arcs if layer == "dependencies" else self.phrases
         cdef size_t size = confidence.count * N_SURPRISALS * sizeof(float)
         cdef bytes copy = (<const char*> confidence.surprisals)[:size]
@@ -194,15 +195,16 @@ cdef class Worker:
         return 0
 
     cdef int load_tags(self, Batch batch, int32_t* known) except -1 nogil:
-        # `known` has, by their hash, the last pair of tags to get a set: its key and that set.
+        # `known` caches the set of allowed tags for each given pair of tags: a hash, and the set's
+        # number.
         cdef Py_ssize_t n_tags = self.given.size // (2 * sizeof(Text)), number, word
         cdef Text upos, xpos
         cdef uint64_t key
         cdef int32_t* slot
         for number in range(batch.n_rows):
             for word in range(batch.row(number).words.start, batch.row(number).words.end):
-                upos = own_tag(batch, batch.row(number), UPOS, word)
-                xpos = own_tag(batch, batch.row(number), XPOS, word)
+                upos = given_tag(batch, batch.row(number), UPOS, word)
+                xpos = given_tag(batch, batch.row(number), XPOS, word)
                 key = 3 * hash_bytes(Word(upos.data, upos.size))
                 key += hash_bytes(Word(xpos.data, xpos.size))
                 slot = known + 2 * (key % KNOWN_SETS)
@@ -215,8 +217,8 @@ cdef class Worker:
         return 0
 
     cdef int allow(self, Text upos, Text xpos) except -1 nogil:
-        # The tags that agree with both. For a pair that the model lacks, those with the same UPOS,
-        # or else with the same XPOS, or else all.
+        # Adds a set of allowed tags: those that agree with both. For a pair that the model lacks,
+        # it has those with the same UPOS, or else with the same XPOS, or else all.
         cdef Py_ssize_t n_tags = self.given.size // (2 * sizeof(Text)), tag
         cdef uint8_t* allowed = <uint8_t*> extend(&self.allowed_tags, n_tags)
         cdef const Text* known = <Text*> self.given.data
@@ -282,7 +284,7 @@ cdef class Worker:
         cdef const int32_t* ids = self.names.ids[column]
         cdef Py_ssize_t word
         for word in range(row.words.start, row.words.end):
-            if is_blank(own_tag(batch, row, given, word)):
+            if is_blank(given_tag(batch, row, given, word)):
                 batch.columns[column][word] = ids[tags[word - row.words.start] - 1]
             elif batch.columns[given][word] < 0 or column == given:
                 batch.columns[column][word] = batch.columns[given][word]
@@ -306,7 +308,7 @@ cdef class Worker:
             tag = (<Text*> self.acts_as.data)[state.nodes[word].label]
             if tag.size:
                 tag.size *= has_fixed[word]
-                self.feats.size, is_needed = 0, not equal(tag, own_tag(batch, row, UPOS, at))
+                self.feats.size, is_needed = 0, not equal(tag, given_tag(batch, row, UPOS, at))
                 with_external_tag(&self.feats, batch.cell(FEATS, at), tag, is_needed)
                 if not equal(since(&self.feats, 0), batch.cell(FEATS, at)):
                     batch.columns[<int> FEATS][at] = batch.add_string(since(&self.feats, 0))
@@ -318,7 +320,7 @@ cdef class Worker:
         cdef int32_t count = length(row.words), source, i
         cdef bint shouted = shouts(words, count)
         cdef Word made
-        # The embedder has left each word's hash. So the dictionary's slots are awaited together.
+        # The embedder has stored each word's hash. Prefetching with it overlaps the cache misses.
         cdef const uint64_t* keys = <uint64_t*> self.work.scratch[<int> KEYS].data + first
         for i in range(count):
             prefetch(self.lemmatizer.dictionary.home(joined(keys[i], tags[i])))

@@ -16,12 +16,12 @@ cdef enum:
 
 # The results lie in `room`, or are the word itself.
 cdef Word recase(Word word, Case case, uint8_t* room) noexcept nogil
-# With ' for each character that is typed in its place. A word of one character stays as it is.
+# Replaces look-alike apostrophes by '. A word of one character stays as it is.
 cdef Word straighten(Word word, uint8_t* room) noexcept nogil
 
 cdef enum:
     HAS_LOWER = 1
     HAS_UPPER = 2
 
-# Which of the two kinds of letter it has.
+# Returns HAS_LOWER, HAS_UPPER, both or neither.
 cdef int cases_in(Word word) noexcept nogil

@@ -50,7 +50,7 @@ cdef inline uint32_t shape_of(uint32_t code, uint32_t folded) noexcept nogil:
 
 
 cdef void hash_parts(Word word, uint64_t* keys, Letters* letters) noexcept nogil:
-    # Fills WORD_IDS hashes in one pass. A shape keeps at most two of a kind in a row: Xxx-dd.
+    # Fills WORD_IDS hashes in one pass. A shape keeps at most two like characters in a row: Xxx-dd.
     cdef uint32_t last[4]
     cdef uint32_t code, folded, shape, previous = 0xFFFFFFFFU
     cdef Py_ssize_t at = 0, count = 0, repeats = 0

@@ -8,7 +8,7 @@ from srcy._runtime.vector cimport Vector
 
 @cython.final
 cdef class Composer:
-    # One thread's. It takes the GIL once, when it first needs the tables, unless it is prepared.
+    # Not thread-safe. Unless it is prepared, it takes the GIL once, when it first needs the tables.
     cdef bint is_prepared
     cdef Vector codes
 

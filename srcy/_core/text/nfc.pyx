@@ -22,8 +22,8 @@ cdef enum:
     TRAIL = 0x11A7
 
 cdef uint16_t kinds[END]
-# Sorted records of a key and then code points: a character and its four parts or fewer, and a pair
-# and what it makes.
+# Sorted records of a key and its code points. `parts` maps a character to its decomposition, of up
+# to four, and `pairs` maps two characters to their composition.
 cdef bytes parts = None, pairs = None
 
 
@@ -136,7 +136,7 @@ cdef class Composer:
             found = find(parts_table, read) if read >= 0xC0 else NULL
             for i in range(1, 5 if found else 2):
                 if (code := found[i] if found else read) or i == 1:
-                    # Sorted, a run of marks is in the order of their classes, and then as it was.
+                    # A stable sort puts a run of marks in the order of their combining classes.
                     kind, count = kind_of(code) & 0xFF, self.codes.size // 8
                     (<uint64_t*> extend(&self.codes, 8))[0] = kind << 56 | count << 21 | code
         cdef uint64_t* codes = <uint64_t*> self.codes.data

@@ -16,7 +16,7 @@ cdef struct Edit:
 
 
 cdef class Normalizer:
-    # One thread's.
+    # Not thread-safe: each thread needs an instance.
     cdef Composer composer
     cdef bint reads_layout
     cdef Text written, plain    # with no edits, the same
@@ -31,8 +31,9 @@ cdef class Normalizer:
     cdef int replace(
         self, Py_ssize_t start, Py_ssize_t end, Text new, bint is_layout
     ) except -1 nogil
-    # With `reads_layout`, it is called with -1 and then at each line break and escape. It returns
-    # where to go on, or CUT_SHORT once it has made `written` end where more text could change it.
+    # A hook for subclasses that set `reads_layout`. It is called with -1, and then at each line
+    # break and escape. It returns the position to go on from. If more text could change the result,
+    # it truncates `written` and returns CUT_SHORT.
     cdef Py_ssize_t lay_out(self, Py_ssize_t at) except -1 nogil
 
     cdef Py_ssize_t read_entity(self, Py_ssize_t at) except -1 nogil

@@ -1,4 +1,4 @@
-# What a word is made of, beyond its affixes. Saved models depend on all of it.
+# A word's subwords and character features. Saved models depend on all of this.
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
@@ -19,9 +19,9 @@ cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
     return key ^ (key >> 32)
 
 
-# Fills `slots` rows of `words` with the word's subwords, by greedy longest match from the left. A
-# subword is a word that opens with FIRST or LATER. Each takes its share of the slots, so that their
-# sum is a mean. `seed` starts a word's key.
+# Fills `slots` rows of `words` with the word's subwords, by greedy longest match from the left. In
+# the vocabulary a subword starts with FIRST or LATER. Subwords are repeated to fill the slots, so
+# that their sum is a mean. `seed` is the initial value of a word's hash.
 cdef void split(
     HashTable words, uint64_t seed, const Letters* letters, int slots, int32_t* rows
 ) noexcept nogil

@@ -11,7 +11,7 @@ cdef enum:
 cdef int longest_match(
     HashTable words, uint64_t key, const Letters* letters, int start, int32_t* row
 ) noexcept nogil:
-    # Returns where it ends, or `start` if there is none.
+    # Finds the longest subword at `start`. Returns its end, or `start` if there is none.
     cdef uint64_t keys[<int> LONGEST_SUBWORD]
     cdef int i, count = min(letters.count - start, <int> LONGEST_SUBWORD)
     cdef int32_t found

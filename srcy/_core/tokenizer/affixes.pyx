@@ -66,7 +66,7 @@ cdef class Affixes:
         self.weights, self.dictionary = weights, dictionary
         self.drops_accents = settings["drops_accents"]
         ends = [sorted(settings["prefixes"]), sorted(settings["suffixes"])]
-        # An empty rule after each end's stops a search.
+        # An empty rule after the prefix rules, and another after the suffix rules, ends a search.
         self.rules = <Rule*> calloc(len(ends[0]) + len(ends[1]) + 3, sizeof(Rule))
         if self.rules == NULL:
             raise MemoryError()
@@ -207,7 +207,8 @@ cdef class Affixes:
         values[27] = mix3(p, s, first_letter(text, token + 1))
         values[28] = mix3(p, s, self.dictionary.find((token - 1).key))
         values[29] = mix3(p, s, self.dictionary.find((token + 1).key))
-        # What all suffixes after a hyphen share, and all rules with as many clitics.
+        # Features that generalise: over all suffixes after a hyphen, and all rules with as many
+        # clitics.
         values[30] = mix(letters.codes[end] if suffix.length else 0, last_two)
         values[31] = mix3(prefix.clitics, suffix.clitics, known)
         for i in range(READING_FEATURES):

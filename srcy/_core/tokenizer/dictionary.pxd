@@ -20,7 +20,7 @@ cdef class Dictionary:
     cdef const int32_t[::1] starts    # by an entry's top bits: the first that has them
 
     cdef inline uint8_t find(self, uint64_t key) noexcept nogil:
-        # The word's class, or 0. Hashes are short, so a few other strings pass for words too.
+        # The word's class, or 0. Hashes are short, so there are a few false positives.
         cdef uint32_t entry = entry_of(key), top = entry >> 32 - INDEX_BITS
         cdef int32_t i
         for i in range(self.starts[top], self.starts[top + 1]):

@@ -27,7 +27,7 @@ cdef void add_unit(Spelling* spelling, const uint8_t* text, const Unit* unit) no
 
 
 cdef inline bint goes_on(const Unit* unit) noexcept nogil:
-    # Whether the model's token has more than a clitic or a last mark from here: U.S.|A.
+    # Whether the model's token goes on here with more than a clitic or a final mark, as in U.S.|A.
     return unit.joined and not opens_clitic(unit) and (unit.kind <= NUMBER or (unit + 1).joined)
 
 

@@ -29,8 +29,8 @@ cdef enum:
 # Do the units on the two sides belong to one token? It reads the left one's `joined`.
 cdef void join_features(const Unit* unit, uint32_t* hashes) noexcept nogil
 
-# Sets `joined` in the units after the first. The model is asked where `joinable`, by gap_class, is
-# set, and there are `size` weights.
+# Sets `joined` in each unit after the first. The classifier, which has `size` weights, decides only
+# the gaps whose gap_class is set in `joinable`.
 cdef void mark_joins(
     Unit* units, Py_ssize_t count, const uint8_t* joinable, const float* weights, Py_ssize_t size,
     bint revised,

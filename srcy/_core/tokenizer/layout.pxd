@@ -1,5 +1,5 @@
-# Takes out of running text what only its layout put there, so that the tokenizer reads past it:
-# a line's end inside a word, the ">" of quoted mail, and terminal escape sequences.
+# Removes layout from running text before the tokenizer reads it: a line break inside a word, the
+# ">" of quoted mail, and terminal escape sequences.
 
 cimport cython
 from libc.stdint cimport int32_t
@@ -10,7 +10,7 @@ from srcy._runtime.vector cimport Text, Vector
 from .tokenizer cimport Mode, Segments, Tokenizer
 
 
-# What a token's offsets no longer show.
+# What cannot be read from a token's offsets once layout has been removed.
 cdef struct Mended:
     bint is_spaced    # whether a space follows it
     Py_ssize_t start, end    # in `forms`: the token without layout, if it has any; or else empty
@@ -21,9 +21,9 @@ cdef class Layout(Normalizer):
     cdef Tokenizer tokenizer
     cdef Normalizer words
     cdef Mode mode
-    # Where the text in hand starts.
+    # The state at the start of the current text.
     cdef bint at_line_start, in_quote
-    # Of the line in hand.
+    # The state of the current line.
     cdef bint is_quoted, is_heading, is_blank
     cdef Vector mended, forms, spellings
 

@@ -19,7 +19,7 @@ cdef enum:
     NO_JOINT = -1
     LONGEST_PART = 80    # bytes of a word on one side of a line's end
     UNKNOWN = 1 << 30
-    # Ranks by frequency. A hyphen before one of the very commonest words is as in "pre- and post-".
+    # Ranks by frequency. A hyphen before a very common word is kept, as in "pre- and post-".
     CONJUNCTION = 12
     COMMON = 3000
 
@@ -136,7 +136,8 @@ cdef class Layout(Normalizer):
         return end if self.is_blank or classify(code_at(self.written, end)) <= LETTER else line
 
     cdef Py_ssize_t joint(self, Py_ssize_t end, Py_ssize_t start) except -2 nogil:
-        # If the line that ends at `end` runs on with no space at `start`, where to cut it.
+        # If the line that ends at `end` joins the one at `start` with no space, returns where to
+        # cut it.
         cdef Text text = self.written
         cdef Py_ssize_t last = step_back(text.data, 0, end), first, stop = start
         cdef uint32_t before = code_at(text, last), after = code_at(text, start), code
@@ -171,7 +172,7 @@ cdef class Layout(Normalizer):
         cdef int32_t whole = self.rank(left, b"", right), hyphenated = self.rank(left, b"-", right)
         if min(whole, hyphenated) < UNKNOWN:
             return last if whole < hyphenated else end
-        # Of a word that the model lacks, the parts must look like words for the hyphen to stay.
+        # For an unknown word, the hyphen stays only if both parts look like words.
         cdef int32_t head = self.rank(left, b"", nothing), tail = self.rank(right, b"", nothing)
         code = code_at(text, stop)
         if tail < CONJUNCTION and right.size == 3 and code == c" " and head < UNKNOWN:
@@ -190,7 +191,7 @@ cdef class Layout(Normalizer):
         return last
 
     cdef int32_t rank(self, Text left, const char* between, Text right) except -1 nogil:
-        # In the model's vocabulary, from 0 for its commonest word.
+        # The word's rank in the model's vocabulary, from 0 for the commonest.
         if self.tokenizer.lexicon is None:
             return UNKNOWN
         self.cluster.size = 0
@@ -204,7 +205,8 @@ cdef class Layout(Normalizer):
         return UNKNOWN if found < 0 else found
 
     cdef Py_ssize_t edit_at(self, Py_ssize_t position, bint is_start) noexcept nogil:
-        # How many edits lie before a place in `plain`. One that leaves nothing is between tokens.
+        # The number of edits before a position in `plain`. A deletion counts as lying between
+        # tokens.
         cdef const Edit* edits = <Edit*> self.edits.data
         cdef Py_ssize_t low = 0, high = self.edits.size // sizeof(Edit), middle
         while low < high:
@@ -225,7 +227,8 @@ cdef class Layout(Normalizer):
         return last.end + max(position - last.plain_end, 0)
 
     cdef int add_written(self, Vector* out, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
-        # A part of `plain` as it was written, but for its layout. Returns whether it had any.
+        # Copies a span of `plain` as it was written, but without layout. Returns whether it had
+        # any.
         cdef const Edit* edits = <Edit*> self.edits.data
         cdef Py_ssize_t at = self.original(start, True), first = at, number
         for number in range(self.edit_at(start, True), self.edit_at(end, False)):
@@ -261,7 +264,7 @@ cdef class Layout(Normalizer):
                 number + 1 < found.token_count and token[1].start > token.end, before,
                 self.forms.size,
             )
-            # Words that spell their token get their part of its spelling.
+            # If the words add up to their token, each gets its part of the token as written.
             size = words[token.word_count - 1].end - words.start
             is_spelled = equal(
                 Text(found.spellings + words.start, size),

@@ -45,7 +45,7 @@ cdef Py_ssize_t skip_blanks(
 cdef Py_ssize_t words_after(
     const uint8_t* text, Py_ssize_t size, Py_ssize_t position
 ) noexcept nogil:
-    # Where the line goes on after at least one blank, or 0 if it does not.
+    # Skips one or more blanks. Returns the position after them, or 0 if the line does not go on.
     cdef Py_ssize_t end = skip_blanks(text, size, position)
     return end if position < end < size and not is_line_break(text[end]) else 0
 
@@ -130,7 +130,7 @@ cdef bint is_underline(const uint8_t* text, Py_ssize_t start, Py_ssize_t end) no
 
 
 cdef Marker next_marker(const uint8_t* text, Py_ssize_t size, Py_ssize_t position) noexcept nogil:
-    # The first on a later line, unless a heading or a blank line comes first.
+    # The first list marker on a later line, unless a heading or a blank line comes before it.
     cdef Marker marker = Marker(NO_MARKER, -1, 0, 0)
     cdef Py_ssize_t start
     while position + 1 < size and marker.style == NO_MARKER:

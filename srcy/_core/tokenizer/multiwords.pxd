@@ -30,7 +30,8 @@ cdef class Multiwords:
     cdef const float[::1] weights
     cdef Affixes affixes  # or None
 
-    # Keys of suffixes read backwards, and of all their shorter ends, so that a walk can stop.
+    # Hashes of the suffixes, read backwards, and of all their shorter endings, so a search can
+    # stop.
     cdef HashTable suffixes
     cdef const int32_t[:, ::1] cuts  # (suffixes, 2): characters to cut or -1 for no rule; separate
     cdef bint cuts_plain             # whether a token of letters alone can have a clitic
@@ -46,7 +47,8 @@ cdef class Multiwords:
     # The token lies in a padded array.
     cdef void expand(self, const uint8_t* text, const Unit* token, Expansion* out) noexcept nogil
 
-    # The words of the form at this position, counted from the last, in the token's case or not.
+    # Writes the words of the form at this position (counted from the last), in the token's case or
+    # not.
     cdef void spell(
         self, const uint8_t* text, const Unit* token, int32_t position, bint recase, Expansion* out
     ) noexcept nogil

@@ -6,8 +6,8 @@
 from libc.stdint cimport uint8_t
 
 
-# A URL, e-mail address, file name or path, hashtag or @name, found at its first telling mark
-# (: . / @ #) so that plain words are read only once. Its start, at or after floor, goes to
+# Matches a URL, e-mail address, file name, path, hashtag or @name. It is called at the first of : .
+# / @ # so that plain words are read only once. The match's start, at or after floor, goes to
 # start[0].
 cdef Py_ssize_t match_address(
     const uint8_t* text, Py_ssize_t floor, Py_ssize_t position, Py_ssize_t size, bint revised,

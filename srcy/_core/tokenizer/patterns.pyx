@@ -23,7 +23,7 @@ cdef inline bint among(uint8_t byte, const char* choices) noexcept nogil:
 cdef Py_ssize_t match_any(
     const uint8_t* text, Py_ssize_t position, Py_ssize_t size, const char* choices
 ) noexcept nogil:
-    # Each choice ends with a space, and must not run on into a word.
+    # Matches one of the choices, each of which ends with a space. The match must end a word.
     cdef Py_ssize_t end
     while choices[0]:
         end = position

@@ -23,7 +23,7 @@ cdef enum:
 
 # The gate's log-odds below and above which the network is not asked.
 cdef float SURELY_NOT = -4.5, SURELY = 4.5
-# The two models err in different places, so the gate keeps a vote. Missing a sentence's end
+# The two models make different errors, so the gate's score is added in. Missing a sentence's end
 # costs a little more than adding one.
 cdef float GATE_VOTE = 0.4, THRESHOLD = -0.4
 
@@ -44,7 +44,7 @@ cdef inline bint is_bound(const Unit* token) noexcept nogil:
     # treebanks to leave this to the model.
     cdef const Unit* left = token - 1
     if not token.spaced:
-        # A mark that closes stays with what it closes, and one that opens with what it opens.
+        # A closing mark stays with the text before it, and an opening mark with the text after it.
         if (token + 1).spaced and (token.kind == FENCE or is_quote(token)):
             return True
         return left.spaced and (left.kind == FENCE or is_quote(left))
@@ -107,7 +107,7 @@ cdef class SentenceSplitter:
         cdef int32_t forms[FORM_ROWS]
         cdef const Unit* seen
         cdef Py_ssize_t i, j, length = min(<Py_ssize_t> (token - first), LENGTHS - 1)
-        # All rows are asked for before any is read, so that their cache misses overlap.
+        # Prefetch all the rows before reading any, so that their cache misses overlap.
         for i in range(SLOTS):
             seen = token + i - REACH if i < 2 * REACH else first
             form_rows(seen, <uint32_t> self.buckets, forms)

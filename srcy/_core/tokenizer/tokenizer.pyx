@@ -32,7 +32,7 @@ from srcy._core.tokenizer.units cimport (
 )
 from srcy._core.tokenizer.unspaced cimport Cell
 
-# A window starts at a sentence and sees nothing before it, which is what lets a stream resume.
+# A window starts at a sentence and looks at nothing before it. That is what lets a stream resume.
 cdef enum:
     WINDOW = 4096  # units
     MARGIN = 32    # units at the end of a full window that lack their right context
@@ -57,8 +57,8 @@ cdef Py_ssize_t join_units(
 
 
 cdef void join_names(const uint8_t* text, Unit* units, Py_ssize_t count) noexcept nogil:
-    # Digits after letters make one name with them, and with any more letters: "win32", "H1N1".
-    # A longer number is another matter, as in "Rs200,000".
+    # Joins digits to the letters before and after them: "win32", "H1N1". A longer number is left
+    # alone, as in "Rs200,000".
     cdef Unit* unit = units + 1
     cdef bint in_name = False
     while unit < units + count:
@@ -83,7 +83,7 @@ cdef inline bint is_bracket(uint32_t shape, int closing) noexcept nogil:
 
 
 cdef inline bint is_held(const Unit* token) noexcept nogil:
-    # Where no space shows it, a stop or a bracket still stays with what it closes or opens.
+    # In text without spaces, a stop or a bracket still stays with the text that it closes or opens.
     return (
         token.kind == STOP
         or is_bracket(token.shape, True)

@@ -109,8 +109,8 @@ cdef inline Py_ssize_t run_end(
     const uint8_t* text, Py_ssize_t position, Py_ssize_t limit, int lowest, int highest,
     bint revised,
 ) noexcept nogil:
-    # Passes characters whose class is in the range, and marks. A soft hyphen, a joiner or, among
-    # letters, an underscore stays in the run if the run goes on after it.
+    # Skips characters whose class is in the range, and combining marks. A soft hyphen, a joiner or,
+    # among letters, an underscore is skipped too if the run goes on after it.
     cdef Py_ssize_t end = position
     cdef uint32_t code
     cdef int found
@@ -149,7 +149,7 @@ cdef inline Py_ssize_t unit_limit(
 cdef inline bint read_revised_unit(
     const uint8_t* text, Py_ssize_t limit, uint32_t code, Py_ssize_t position, Unit* unit
 ) noexcept nogil:
-    # The units that only the revised rules know. Their first character ends at position.
+    # Matches the units that only the revised rules have. Their first character ends at position.
     cdef Py_ssize_t start = unit.start, end = 0
     cdef Kind kind = FENCE
     if c"0" <= code <= c"9":
@@ -258,8 +258,8 @@ cdef Py_ssize_t first_caseless(
 cdef Py_ssize_t gather_address(
     const uint8_t* text, Py_ssize_t size, Unit* units, Py_ssize_t last, Rules rules
 ) noexcept nogil:
-    # If units[last] is the telling mark of an address, replaces the address's units so far
-    # with one for all of it. Returns the index of the last unit.
+    # If units[last] is the mark that shows an address, such as its "@", merges the address's units
+    # into one. Returns the index of the last unit.
     cdef Py_ssize_t first = last, mark = units[last].start, start, end, limit
     while first > 0 and last - first < 24 and not units[first].spaced:
         if units[first - 1].kind >= ADDRESS:
@@ -283,7 +283,7 @@ cdef Py_ssize_t gather_address(
 
 
 cdef void turn_quote(const uint8_t* text, Unit* unit) noexcept nogil:
-    # With no spaces, only its form says whether a quote opens. So it passes for a corner bracket.
+    # Without spaces, only a quote's shape says whether it opens. So it is read as a corner bracket.
     cdef uint32_t code
     decode(text + unit.start, unit.end - unit.start, &code)
     if code == 0x201C or code == 0x201D:
@@ -387,7 +387,8 @@ cdef void describe(const uint8_t* text, Unit* unit, bint revised) noexcept nogil
     elif length == 1 and is_currency(code):
         key, suffix = extend_key(0, c"$"), c"$"
     elif unit.raised:
-        # No treebank has these, and a closing bracket stands in the same places.
+        # No treebank has these marks, so they are read as a closing bracket, which occurs in the
+        # same places.
         key, shape, suffix, highest = extend_key(0, c")"), c")", c")", PUNCTUATION
     if unit.kind >= ADDRESS:
         # One address or picture behaves like any other.

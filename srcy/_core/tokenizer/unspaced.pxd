@@ -18,14 +18,14 @@ cdef enum:
     LONGEST_WORD = 8  # units of a word that is looked up
     UNIT_FEATURES = 38
 
-# What one dictionary says of a unit. In a set of lengths, bit n stands for n + 1 units.
+# One dictionary's matches at a unit. In a set of lengths, bit n means a word of n + 1 units.
 cdef struct Matches:
     uint8_t begins, ends            # the lengths of the words that begin and end here
     uint8_t first_class, last_class  # of the longest of each
-    uint8_t own_class               # of the unit as a word
+    uint8_t unit_class               # of the unit as a word
     uint8_t around                  # length of the longest word that has it inside
 
-# No larger than a Unit, so that an array of those can lend its room.
+# No larger than a Unit, so that an array of Units can be reused for these.
 cdef struct Cell:
     Matches treebank, listed
     uint8_t script

@@ -41,7 +41,7 @@ cdef inline void note(Matches* first, int length, uint8_t word_class) noexcept n
     first.begins |= 1 << length - 1
     first.first_class = word_class
     if length == 1:
-        first.own_class = word_class
+        first.unit_class = word_class
     for i in range(1, length):
         other = <Matches*> (<char*> first + i * sizeof(Cell))
         if i < length - 1:
@@ -124,7 +124,7 @@ cdef void unit_features(const Unit* unit, const Cell* cell, uint32_t* hashes) no
     values[18] = mix(c, word_up_to(&(cell - 1).treebank))
     values[19] = mix(c, word_from(&(cell + 1).treebank))
     values[20] = mix3(
-        (cell - 1).treebank.own_class, cell.treebank.own_class, (cell + 1).treebank.own_class
+        (cell - 1).treebank.unit_class, cell.treebank.unit_class, (cell + 1).treebank.unit_class
     )
     values[21] = mix3(lengths_at(&cell.treebank), lengths_at(&cell.listed), C)
     values[22] = mix(word_from(&cell.treebank), word_from(&cell.listed))

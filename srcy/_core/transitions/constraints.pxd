@@ -26,9 +26,9 @@ cdef class Constraints:
     cdef const int32_t[:, ::1] words    # [tokens + 1] GivenWord
     cdef const int32_t[:, ::1] spans    # GivenSpan
 
-    # Those of the legal types after which the constraints can still be met: never none.
+    # Returns the legal types after which the constraints can still be met. There is always one.
     cdef uint32_t narrow(self, State* state, uint32_t legal) noexcept nogil
-    # For an action of one of those types. If it refuses all, any of them will do.
+    # Whether an action of one of those types is allowed. If none is, the decoder may take any.
     cdef bint permits(self, const State* state, int32_t kind, int32_t label) noexcept nogil
 
     cdef inline const GivenWord* words_of(self, const State* state) noexcept nogil:

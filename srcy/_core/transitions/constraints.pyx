@@ -112,7 +112,8 @@ cdef class ArcConstraints(Constraints):
         cdef int depth
         if not self.can_reach(state, stacked(state, 0), front):
             return False
-        # A word that is bound to one on its left has to head all that is stacked on it.
+        # A word with a given arc to a word on its left must become the head of all above it on the
+        # stack.
         for depth in range(state.n_stacked):
             word = stacked(state, depth)
             if 0 <= words[word].head < word or 0 < awaited(state, words, word) < word:
@@ -175,7 +176,7 @@ cdef class SpanConstraints(Constraints):
         return row < 0 or self.has_label[row, label]
 
     cdef const GivenSpan* innermost(self, const State* state) noexcept nogil:
-        # Of the spans that hold the top node.
+        # The innermost of the given spans that hold the top node.
         cdef const Node* top = node_at(state, 0)
         cdef int32_t first = top.link[<int> FIRST_WORD]
         cdef const GivenSpan* span = self.span(self.words_of(state)[first].span)

@@ -40,7 +40,8 @@ cdef class ActionRestrictions:
 
 @cython.final
 cdef class ArcRestrictions(ActionRestrictions):
-    # [actions, 3] bits of labels: its own, its siblings' that it bars, its dependents' likewise
+    # [actions, 3] label masks: the action's label, the siblings that it bars, the dependents that
+    # it bars
     cdef const uint64_t[:, ::1] labels
     cdef const uint8_t[:, ::1] bans    # [actions, tags + 1]
     cdef ClosedClasses closed

@@ -104,7 +104,7 @@ cdef class States:
 
     # Sentence i is the tokens after starts[i], up to starts[i + 1]. None is empty.
     cdef int start(self, const int32_t* starts, Py_ssize_t count) except -1 nogil
-    # Room for so many copies of states of up to n_words.
+    # Makes room for `count` states of up to n_words words each.
     cdef int start_alike(self, Py_ssize_t count, int32_t n_words) except -1 nogil
     cdef int keep_surprisals(self, size_t n_tokens) except -1 nogil
     # Both check the index, and the second that the state has surprisals.

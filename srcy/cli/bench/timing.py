@@ -38,7 +38,7 @@ def result_reader(layers: Collection[str]) -> Callable[[Sentence], int]:
 
 
 def for_at_most(seconds: float, items: Iterable[_Item]) -> Iterator[_Item]:
-    """The items, until the time is up, and the first in any case."""
+    """Yields the items until the time is up, but always at least one."""
     end = time.perf_counter() + seconds
     for item in items:
         yield item

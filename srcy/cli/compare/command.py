@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _check_output(name: str) -> None:
-    """Above all, `-o` must not swallow the treebank that was meant as B."""
+    """Stops `-o` from overwriting a treebank, such as one that was meant as the argument B."""
     suffix = Path(Path(name).stem if compression_of(name) else name).suffix
     if suffix.lower() not in (".html", ".htm"):
         raise SettingError(

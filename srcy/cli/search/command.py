@@ -114,7 +114,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _counted_names(options: argparse.Namespace, pattern: Pattern, target: str) -> list[str]:
-    """The names for `--frequencies`, once the options are seen to go together."""
+    """The names for `--frequencies`. It also checks that the options can be combined."""
     if options.count and target != "text":
         raise SettingError(f"--count prints one number, not {target}: leave out one of them")
     if options.frequencies is None:
@@ -132,7 +132,7 @@ def _counted_names(options: argparse.Namespace, pattern: Pattern, target: str) -
 
 
 def _figures(hits: Iterable[Hit], pattern: Pattern, kind: str, handle: Handler) -> Iterator[Figure]:
-    """One for each match, with its named nodes marked too."""
+    """A figure for each match, with its named nodes marked too."""
     for hit in hits:
         text = hit.sentence.span(0, len(hit.sentence.words)).text
         try:

@@ -15,7 +15,8 @@ from srcy.sentence._from_batch import sentence_in
 
 
 class Hit(NamedTuple):
-    """`sent_id` is the sentence's own, or else its number in its document."""
+    """A match with its place. `sent_id` is the sentence's id, or else its number in its
+    document."""
 
     document: Document
     sentence: Sentence
@@ -59,7 +60,8 @@ class Search:
                 before, start = 0 if closes else before + end - start, end
 
     def hits(self, batches: Iterable[Batch], by_node: bool = False) -> Iterator[Hit]:
-        """With `by_node`, a node has one match, however its names can be filled."""
+        """With `by_node`, each node gives one match, even if its names can be bound in several
+        ways."""
         for document, batch, row, number, _ in self._candidates(batches):
             sentence = sentence_in(batch, row, document)
             try:

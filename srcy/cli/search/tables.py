@@ -104,7 +104,7 @@ def frequency_rows(hits: Iterable[Hit], names: Sequence[str], lemmas: bool) -> I
         words = sentence.lemmas if lemmas else sentence.words
         if words is None:
             raise error_in(sentence, "the sentence has no lemmas")
-        # Another name may repeat a match, and these nodes still count once.
+        # Matches that differ only in other names count once.
         for _, *places in {(first_place(m), *[place_of(m, n) for n in names]) for m in matches}:
             texts = (
                 " ".join(words[p.start : p.end]) if isinstance(p, Place) else p for p in places

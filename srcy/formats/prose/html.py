@@ -27,7 +27,8 @@ _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 
 
 def encoding_of(path: str, named: str) -> str:
-    """A page's own `<meta>` overrules the default. Only a file can be read twice."""
+    """The page's `<meta>` encoding, or else the default. Only a regular file is checked: it is read
+    twice."""
     found = (
         named == "utf-8" and Path(path).is_file() and _CHARSET.search(next(read_bytes(path), b""))
     )
@@ -41,7 +42,7 @@ def encoding_of(path: str, named: str) -> str:
 def paragraphs(text: str) -> Iterator[str]:
     page = require("selectolax.lexbor", "documents").LexborHTMLParser(text)
     left_out = {node.mem_id for node in page.css(_NO_PROSE)}
-    # Where a page marks its main part, the rest is the site's.
+    # If the page has a `<main>`, the rest is navigation.
     todo: list[Any] = [None, page.css_first("main:not([hidden]), [role=main]") or page.body]
     parts: list[str] = []
     while todo:

@@ -15,11 +15,11 @@ from srcy.formats.limits import MAX_MARKUP, MAX_PAGES
 
 # PDFium serves one thread at a time.
 _LOCK = threading.Lock()
-# It gives a hyphen at a line's end as one of these, with no line break after it.
+# PDFium gives a hyphen at a line's end as one of these characters, with no line break after it.
 _LINE = re.compile(r"[^\s\2\ufffe][^\r\n\2\ufffe]*[\2\ufffe]?")
 _FIXED_PITCH = re.compile(rb"mono(?!t)|courier|cmtt|sftt|txtt|consol|menlo|typewriter", re.I)
 _NUMBERS = re.compile(r"\d+|\b[ivx]+\b")
-# Digits that would be a note's mark if they were raised. Those of "km2" and "103" would not.
+# Digits that are a footnote mark if they are raised. Those in "km2" and "103" never are.
 _MARK = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=\D[.,;:!?)”’]))\d{1,3}\b")
 _CONTENTS = re.compile(r"(?:\. ?){5}\s*\w+$")
 _AT_A_SLASH = re.compile(r"(?<=\S)/\n")
@@ -115,7 +115,8 @@ def _body(pages: list[list[Line]]) -> list[Line]:
 
     margins = [_margins(page) for page in pages]
     counts = Counter(key(line) for lines in margins for line in lines)
-    # A head may name its page's section, so its height on the page is enough if many recur there.
+    # A running head may change with the section, so it is also known by a height that many pages
+    # share.
     heights = Counter(height for (_, height), n in counts.items() for _ in range(n) if n > 1)
     furniture = {
         line
@@ -161,7 +162,7 @@ def _margins(page: list[Line]) -> list[Line]:
 
 
 def _runs_on(line: Line, following: Line) -> bool:
-    """Whether they could be neighbours in a paragraph."""
+    """Whether the two lines could be consecutive in one paragraph."""
     is_below = 0.5 < (line.base - following.base) / following.size < 3
     return is_below and abs(line.size / following.size - 1) < 0.08 and len(line.text) > 30
 

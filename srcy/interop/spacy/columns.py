@@ -30,7 +30,7 @@ def fill_columns(layout: Layout, sentences: Sequence[Sentence]) -> None:
 
 
 def set_entities(layout: Layout, sentences: Sequence[Sentence]) -> None:
-    """Only in the documents that no other component has given any."""
+    """Sets entities, but only in documents where no other component has set any."""
     found: list[list[Span]] = [[] for _ in layout.docs]
     for first, sentence in zip(layout.word_bounds, sentences, strict=False):
         for start, end, label in entities_of(sentence) or ():
@@ -84,7 +84,8 @@ def _columns(layout: Layout, sentences: Sequence[Sentence]) -> dict[str, Array]:
 
 
 def _chosen_words(layout: Layout, heads: list[int]) -> Array:
-    """Whether each word stands for its token. With those nearest the root, arcs make no cycle."""
+    """Picks the word that represents each token: the one nearest the root, so that arcs make no
+    cycle."""
 
     def depth(word: int) -> int:
         first, steps = layout.word_bounds[bisect_right(layout.word_bounds, word) - 1], 0

@@ -16,9 +16,10 @@ _READ: list[int | str] = ["ORTH", "SPACY", "IDX", "LENGTH", "SENT_START"]
 
 
 class Layout:
-    """The tokens of a batch of documents, numbered through. Whitespace tokens are not words.
+    """The tokens of a batch of documents, numbered across the batch.
 
-    With `expand`, a token that the segmenter takes for a multiword token has all its words.
+    Whitespace tokens are not words. With `expand`, a token that the segmenter takes for a multiword
+    token has all its words.
     """
 
     def __init__(self, docs: Sequence[Doc], segmenter: Segmenter | None, expand: bool) -> None:
@@ -54,7 +55,7 @@ class Layout:
         counts[list(multiwords)] = list(map(len, multiwords.values()))
         self.word_tokens = np.repeat(np.arange(len(counts)), counts)  # the token of each word
         words = texts[self.word_tokens].tolist()
-        # The words of each multiword token, numbered through.
+        # The words of each multiword token, numbered across the batch.
         self.multiwords: list[range] = []
         firsts = np.searchsorted(self.word_tokens, list(multiwords)).tolist()
         for first, parts in zip(firsts, multiwords.values(), strict=True):

@@ -60,7 +60,8 @@ def _train(
     word_classes: Mapping[str, Array],
     seed: int,
 ) -> FunctionModel:
-    """It follows the conventions of the first treebank of the greatest weight."""
+    """Trains the classifier. It follows the conventions of the first treebank of the greatest
+    weight."""
     treebanks = sorted(treebanks, key=lambda treebank: -treebank.weight)
     trees = [tree for treebank in treebanks for tree in treebank.trees]
     names, label_ids, parents = _phrases(trees)
@@ -105,7 +106,8 @@ def _fields(tree: FlatTree) -> memoryview:
 
 
 def _phrases(trees: list[FlatTree]) -> tuple[list[str], Ids, Ids]:
-    """The distinct labels, and for all the phrases, end to end, that of each and its parent."""
+    """Returns the distinct labels, and for every phrase the number of its label and of its
+    parent's."""
     numbers: dict[str, int] = {}
     labels: list[int] = []
     parents: list[int] = []

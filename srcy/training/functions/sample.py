@@ -9,7 +9,8 @@ from srcy.tree._flat import FlatTree, flattened
 
 @dataclass
 class TaggedTreebank:
-    """One treebank's trees. It teaches function tags only if it has some, and so has `tags`."""
+    """One treebank's trees. `tags` is set only if it has function tags, and only then is it
+    used."""
 
     weight: float
     trees: list[FlatTree] = field(default_factory=list)

@@ -1,4 +1,4 @@
-# What the kernels share. Each module calls `start` once, as each has its own copy of the loops.
+# Declarations that the kernels share. Each module has a copy of the loops, and calls `start` once.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from scipy.linalg.cython_blas cimport sgemm
@@ -55,7 +55,8 @@ cdef extern from "panel_product.h" nogil:
 
 
 cdef inline object aligned(Py_ssize_t rows, Py_ssize_t width):
-    # An empty matrix that starts a cache line. NumPy's do not, so half of their vectors span two.
+    # An empty matrix that is aligned to a cache line. NumPy's are not, so half of their vectors
+    # span two.
     import numpy as np
 
     room = np.empty(rows * width + 16, np.float32)

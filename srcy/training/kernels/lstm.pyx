@@ -23,7 +23,7 @@ start()
 
 @cython.final
 cdef class _Weights:
-    # A matrix, laid out once for the products of all the time steps.
+    # A matrix, packed once for the products of all the time steps.
     cdef const float[:, ::1] values
     cdef int inner, columns
     cdef bint in_panels

@@ -70,7 +70,7 @@ cdef class Policy:
             scores[i] = self.type_bias[i] + dot(&self.hidden[0], &self.type_weights[i, 0], width)
 
     cdef int32_t best_action(self, int kind) noexcept nogil:
-        # For the state that was scored last.
+        # The best action of that type, for the state that was scored last.
         cdef int32_t action, best = self.offsets[kind]
         cdef float score, highest = -INFINITY
         if self.offsets[kind + 1] == best + 1:
@@ -146,7 +146,7 @@ def roll_out(
                 if explores:
                     oracle(&target, state, legal, &advice)
                     policy.score_types(&features[step, 0], scores)
-                    # Of equally good types, the model learns the one that it likes best.
+                    # Of equally good types, the target is the one that the model scores highest.
                     kind = best_type(scores, advice.best)
                     trained[step] = legal & ~advice.best | 1 << kind
                     targets[step] = namesakes[advice.like, kind] if advice.like >= 0 else -1

@@ -12,10 +12,8 @@ WORD_IDS = 8  # before the subwords
 
 
 def embed(tape: Tape, name: str, ids: Ids) -> tuple[Floats, Callable[[Floats], None]]:
-    """Vectors for the lexicon's ids. Affixes count if this embedding has any.
-
-    Subwords get no gradient, so that those which training lacks keep their place among the rest.
-    """
+    """Vectors for the lexicon's ids, with affixes if this embedding has any. Subwords get no
+    gradient, so that those unseen in training stay consistent with the rest."""
     parts = {f"{name}.words": ids[:, :1], f"{name}.affixes": ids[:, 1:WORD_IDS]}
     parts = {
         table: table_rows.copy() for table, table_rows in parts.items() if table in tape.weights

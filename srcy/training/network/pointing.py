@@ -17,7 +17,7 @@ _LONGEST = 128  # a longer sentence has no loss, whose cost grows with the squar
 
 
 def loss_weights(config: Config) -> dict[str, float]:
-    """By parser. Only one that reads an encoder has this loss."""
+    """The weight of each parser's pointing loss. Only a parser that reads an encoder has one."""
     weights = {"dependencies": config.head_pointing, "constituents": config.span_pointing}
     return weights if config.encoder_layers and not config.word_width else {}
 

@@ -29,7 +29,8 @@ def transition_lstm(tape: Tape, name: str, sums: Floats, lengths: Ids) -> tuple[
 def encoder(
     tape: Tape, x: Floats, row_of_token: Array, lengths: Ids, n_layers: int, rate: float
 ) -> tuple[Floats, Backward]:
-    """From a row for each spelling to one for each token."""
+    """Runs the BiLSTM. The input has a row for each distinct form, and the output one for each
+    token."""
     packing = Packing(lengths)
     passes = []
     for layer in range(n_layers):

@@ -20,7 +20,7 @@ class Gradient(NamedTuple):
 
     @property
     def cost(self) -> int:
-        """Of a pass over it. Scattered rows miss the cache."""
+        """The relative cost of a pass over the gradient. Scattered rows miss the cache."""
         return self.values.size * (1 if self.rows is None else 2)
 
 
@@ -34,11 +34,13 @@ class Tape:
     progress: float = 1.0  # from 0 to 1 over the whole training
 
     def record(self, name: str, values: Floats, rows: Ids | None = None) -> None:
-        """Each array is used once in a step, so there is nothing to add to."""
+        """Stores a gradient. Each array is used once in a step, so there is nothing to
+        accumulate."""
         self.gradients[name] = Gradient(values, rows)
 
     def noise(self, size: int, rate: float) -> tuple[Array, int]:
-        """A byte for each value, and the least that dropout keeps. The rate is rounded to 1/256."""
+        """A random byte for each value, and the threshold that dropout keeps. The rate is rounded
+        to 1/256."""
         threshold = round(rate * 256)
         if threshold == 0:
             return np.zeros(size, np.uint8), 0

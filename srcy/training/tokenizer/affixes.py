@@ -74,7 +74,7 @@ def _analysis(form: str, words: tuple[str, ...], counts: Mapping[str, int]) -> _
 
 
 def _productive(forms: Counter[_Rule]) -> set[_Rule]:
-    """Return the rules that several forms show, and any that only put their clitics in a row."""
+    """Return the rules that several forms show, and any that only concatenate their clitics."""
     del forms[_NO_RULE]
     proven = {rule for rule, count in forms.items() if count >= _LEAST_FORMS}
     clitics = {clitic for _, words in proven for clitic in words.split()}

@@ -29,10 +29,11 @@ def usual(found: NDArray[np.int32], known: NDArray[np.int32] | None = None) -> N
 
 
 def folds_of(lines: Sequence[Line]) -> NDArray[np.int64]:
-    """Return the fold of each of the lines' tokens.
+    """Return the cross-validation fold of each token.
 
-    In training, a line sees only the other folds' words, so that some of its own are unknown, as
-    in new text. A fold goes by the tokens' lengths, which a copy in other characters shares.
+    In training, a line sees only the other folds' words, so that some of its own are unknown, as in
+    new text. The fold depends on the tokens' lengths, so a copy in another script gets the same
+    one.
     """
     lengths = ([len(form) for form in line.forms] for line in lines)
     folds = [zlib.crc32(repr(sizes).encode()) % FOLDS for sizes in lengths]

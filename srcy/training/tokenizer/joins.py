@@ -82,7 +82,8 @@ def _joinable(
     *,
     only_seen: bool,
 ) -> NDArray[np.uint8]:
-    """Ask only between the kinds of unit that this treebank joins, or at no space, might join."""
+    """The kinds of gap that the classifier decides: those that the treebank joins, or that have no
+    space."""
     classes, joined = classes[classes >= 0], joined[classes >= 0]
     half = LAYOUT["kinds"] ** 2
     joinable = linear.worth_asking(classes, joined, 2 * half, 0.002)

@@ -125,10 +125,8 @@ def _examples(
 
 
 def _outgrows_suffixes(counts: dict[str, Counter[_Reading]], suffixes: _Rules) -> bool:
-    """Whether the faster suffix rules would fail on many unseen multiword tokens.
-
-    The forms that were seen once stand for those.
-    """
+    """Whether the faster suffix rules would fail on many unseen multiword tokens. Forms that were
+    seen once serve as the estimate."""
     rare = [
         (form, reading.words)
         for form, readings in counts.items()
@@ -192,14 +190,15 @@ def _choose(
     by_rule = _Reading(_cut(form, suffixes))
     split = next((reading for reading, _ in readings.most_common() if reading != whole), None)
     if split is None:
-        # A rule is worth more than a few slips, but "80's" is no slip.
+        # A few annotation errors must not overrule a suffix rule, but a form such as "80's" is no
+        # error.
         needed = 5 if form.replace("'", "").isalpha() else 2
         return (whole if readings[whole] >= needed else by_rule), False
     count = readings[split]
     share = count / (count + readings[whole])
     if not split.separate and min(count, readings[whole]) >= 5 and 0.05 < share < 0.95:
         return split, True
-    # Folded digits could not be spelled again.
+    # The table folds digits to 0, so words that differ from their token could not be restored.
     if share < 0.5 or ("0" in form and "".join(split.words) != form):
         return whole, False
     if not (misspells_clitics or split.separate):

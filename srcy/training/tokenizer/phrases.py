@@ -79,7 +79,7 @@ def _treebank_fillers(
         caseless = _is_caseless(first)
         if not (first.istitle() or caseless) or last not in marks["stop"] or len(line.forms) < 3:
             continue
-        # A capital that can only be a sentence's.
+        # This word has a capital only when it starts a sentence.
         if caseless or inner[first.lower()] > 2 * inner[first] or tags[0] == "PRON":
             fillers["opening"].append(_marked(line, 0, _CONTEXT)[1:])
         plain = all(form.isalnum() or form in marks["comma"] for form in line.forms[:-1])

@@ -57,7 +57,7 @@ def train_tokenizer(
     altered = variant_lines(written, recipes, random)
     altered += phrase_lines(sentences, written, recipes, random)
     widened = lay_out(written + altered)
-    # A model that is being fine-tuned has had its share of made-up text.
+    # A model that is being fine-tuned was already trained on altered text.
     copies = [] if init else written + jumbled(written, random)
     copies += written_lines(filter(has_text, model_labelled))
     made_up = lay_out(careless_lines(copies, recipes.words["omitted_stop"], random))

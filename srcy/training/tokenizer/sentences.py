@@ -136,7 +136,7 @@ def _examples(
     random: np.random.Generator,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_]]:
     tokens = stream.tokens
-    # The gate is surer of its training text than of new text, so let more through here.
+    # The gate is more confident on its training text than on new text, so let more through here.
     passed = linear.scores(gate, gate_examples(tokens, stream.gaps)) > GATE_FLOOR - 1
     passed |= random.random(len(passed)) < 0.02
     gaps = stream.gaps[passed & (breakable[stream.classes] == 1)]

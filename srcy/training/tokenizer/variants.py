@@ -106,7 +106,7 @@ def _short_endings(lines: Sequence[Line], count: int, random: np.random.Generato
 
 
 def _plain_openings(lines: Sequence[Line], capitalized: list[str]) -> list[Line]:
-    """Return the first few tokens of the lines whose capital can only be a sentence's."""
+    """Return the first few tokens of the lines whose first word is otherwise in lower case."""
     inner = Counter(form for line in lines for form in line.forms[1:])
     return [
         Line(line.gaps[:_OPENING], line.forms[:_OPENING], {}, False)

@@ -16,5 +16,5 @@ def test_a_layer_and_its_gradients_are_close_to_those_in_floats(rows, inner, col
     rounded = avx2.Linear.apply(*given, sizes, avx2.packed(given[1].detach(), True, sizes))
     exact = torch.nn.functional.linear(*given)
     found, expected = ([x, *torch.autograd.grad(x, given, gradient)] for x in (rounded, exact))
-    for own, right in zip(found, expected, strict=True):
-        assert (own - right).norm() < 0.05 * right.norm()
+    for actual, right in zip(found, expected, strict=True):
+        assert (actual - right).norm() < 0.05 * right.norm()

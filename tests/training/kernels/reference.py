@@ -51,8 +51,8 @@ def _spans(bounds):
 
 
 def slot_products(inputs, weights, starts, out):
-    for own, span in zip(weights, _spans(starts), strict=True):
-        out[span] = inputs[span] @ own
+    for matrix, span in zip(weights, _spans(starts), strict=True):
+        out[span] = inputs[span] @ matrix
 
 
 def slot_gradients(inputs, weights, starts, d_rows):

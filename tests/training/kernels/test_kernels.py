@@ -31,13 +31,13 @@ def noise(size):
 
 def agree(kernel, *arguments):
     def outcome(function, precision):
-        own = [
+        copies = [
             a.astype(precision if a.dtype == np.float32 else a.dtype) if hasattr(a, "dtype") else a
             for a in arguments
         ]
-        result = function(*own)
+        result = function(*copies)
         returned = result if isinstance(result, tuple) else [result]
-        return [value for value in (*returned, *own) if not isinstance(value, str | None)]
+        return [value for value in (*returned, *copies) if not isinstance(value, str | None)]
 
     expected = outcome(getattr(reference, kernel.__name__), np.float64)
     for found, wanted in zip(outcome(kernel, np.float32), expected, strict=True):
@@ -96,8 +96,8 @@ def test_the_losses(spread):
 def test_pairs_are_numbered_slot_by_slot_and_mask_by_mask():
     keys, lookup = np.int32([[2, 2], [1, 2], [2, 0]]), np.int32([0, 2, 4])
     numbers = np.empty_like(keys)
-    own, starts = rows.number_pairs(keys, lookup, numbers)
-    assert (own.tolist(), starts.tolist()) == ([4, 2, 4, 0], [0, 2, 4])
+    pair_ids, starts = rows.number_pairs(keys, lookup, numbers)
+    assert (pair_ids.tolist(), starts.tolist()) == ([4, 2, 4, 0], [0, 2, 4])
     assert numbers.tolist() == [[0, 2], [1, 2], [0, 3]]
     rows.number_pairs(keys, lookup, numbers, first=10, n_masks=2)
     assert numbers.tolist() == [[10, 12], [11, 13], [10, 14]]
