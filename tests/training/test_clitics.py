@@ -60,6 +60,21 @@ def test_a_rule_can_respell_the_stem():
     assert recut(marked, train_tokenizer(treebank("¦".join(parts)))) == marked
 
 
+def test_a_word_list_tells_a_clitic_from_an_ending():
+    stems = [f"{verb}ar" for verb in VERBS]
+    nouns = [f"{verb[::-1]}arlo" for verb in VERBS]
+    parts = [f"Va a {v}lo={v}+lo e a {n}·. " for v, n in zip(stems[:-1], nouns[:-1], strict=True)]
+    listed = [(stem, "VERB") for stem in stems] + [(noun, "NOUN") for noun in nouns]
+    model = train_tokenizer(treebank("¦".join(parts)), word_list=listed)
+    marked = f"Va a {nouns[-1]} e a {stems[-1]}+lo·."
+    assert recut(marked, model) == marked
+
+
+def test_a_word_list_cuts_nothing_in_a_language_with_no_clitics():
+    model = train_tokenizer(treebank("Go home·."), word_list=[("home", "NOUN")])
+    assert recut("Go homeward·.", model) == "Go homeward·."
+
+
 def test_a_language_that_suffix_rules_suit_gets_no_ranker():
     assert "affixes" not in english_model().settings
 

@@ -82,11 +82,6 @@ def test_a_bad_word_list_is_refused(tmp_path, text, fault):
         read_word_list(tmp_path / "words")
 
 
-def test_a_word_list_that_goes_unused_is_reported(caplog):
-    train_tokenizer(treebank("Go home·."), word_list=[("home", "NOUN")])
-    assert "word_list is not used" in caplog.text
-
-
 def test_the_crfs_gradient_is_that_of_all_paths():
     weights = np.random.default_rng(0).standard_normal((8, 4), np.float32)
     rows, gold = [4, 5, 6, 7], (0, 2, 3, 1)  # begin, middle, end, single

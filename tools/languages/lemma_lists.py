@@ -4,9 +4,8 @@ import gzip
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.metadata import distribution
 from pathlib import Path
-
-from .word_lists import package_file
 
 # A form, its lemma, and its UPOS if the list has that.
 Entries = Iterator[tuple[str, str, str | None]]
@@ -18,6 +17,10 @@ _OPENCORPORA_UPOS = {
 }
 _OPENCORPORA_NAMES = frozenset(["Name", "Surn", "Patr", "Geox", "Orgn", "Trad"])
 _COMMON_RUSSIAN = 250_000  # forms
+
+
+def package_file(package: str, name: str) -> Path:
+    return Path(str(distribution(package).locate_file(name)))
 
 
 def _spacy_table(name: str) -> dict:

@@ -50,8 +50,9 @@ class Recipe:
     ordinals: bool = False  # whether "3." can mean "third"
     contractions: dict[str, str] = field(default_factory=dict)  # that the treebanks lack
     cased: bool = True  # whether the script has capital letters
-    word_list: str = ""  # a function of word_lists.py, if words are not written apart
-    segmenter: str = ""  # then "teacher" or "mecab", if not a tokenizer of the treebank alone
+    spaces: bool = True  # whether words are written apart
+    segmenter: str = ""  # if not, "teacher" or "mecab"; by default a tokenizer of the treebank
+    word_list: str = ""  # a list of word_lists.py, to find words or to cut off clitics
 
     lemma_list: str = ""  # a function of lemma_lists.py
     second_person: bool = False  # see second_person.py
@@ -64,10 +65,6 @@ class Recipe:
     def name(self) -> str:
         """What the teacher calls the treebank."""
         return f"{self.language}/main"
-
-    @property
-    def spaces(self) -> bool:
-        return not self.word_list
 
     def read(self, path: Path) -> list[Sentence]:
         sentences = list(srcy.read(path))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from random import Random
 
@@ -31,6 +31,7 @@ NOT_GOLD = "labels copies"
 _ALTERED_GOLD, _ALTERED, _UNSTOPPED = 0.3, 0.04, 0.15
 _ENTITY_WORDS = 120_000  # in an epoch, from a set of entities that has no trees
 _MARK = re.compile("[—–«»“”„‘’…]+")
+_KATAKANA = re.compile("[ァ-ヺー]+")
 _ENDED = re.compile(r"[.!?…。！？]\W*$")
 
 
@@ -100,12 +101,21 @@ class TrainingData:
         is_as_written = not (short.startswith("extra-") or short in self.recipe.not_as_written)
         has_ended = False
         for start, sentence in standoff.passages(labels_file(name, self.labels), text):
+            if self.recipe.segmenter == "mecab" and _has_a_cut_name(sentence):
+                continue
             if is_as_written:
                 with_text(sentence, text, start)
                 # Paragraphs run on, so that a text of single sentences shows where they end.
                 sentence.comments = [] if has_ended else ["# newpar"]
                 has_ended = bool(_ENDED.search(sentence.text or ""))
             yield sentence
+
+
+def _has_a_cut_name(sentence: Sentence) -> bool:
+    """MeCab cuts an unknown name in katakana into pieces that it knows."""
+    tagged = zip(sentence.words, sentence.upos or (), strict=True)
+    is_name = (upos == "PROPN" and bool(_KATAKANA.fullmatch(word)) for word, upos in tagged)
+    return any(map(all, pairwise(is_name)))
 
 
 def _mend_marks(sentence: Sentence) -> None:

@@ -1,16 +1,18 @@
-"""Word lists for the Chinese and Japanese segmenters: the files of the setting `word_list`.
+"""The files of the setting `word_list`: for segmenters, and for cutting off Italian clitics.
 
 Chinese words come from jieba (MIT licence), and are listed in both scripts by way of OpenCC.
 Japanese words come from UniDic 2.1.2, by the UniDic Consortium (BSD licence), in unidic-lite.
 Those that wordfreq has seen are kept (its data is CC BY-SA 4.0, by Robyn Speer).
+Italian words come from Morph-it!.
 """
 
+import re
 import struct
 from collections.abc import Iterator
-from importlib.metadata import distribution
-from pathlib import Path
 
 import numpy as np
+
+from .lemma_lists import morph_it, package_file
 
 MOST_WORDS = 170_000  # at four bytes each in a model
 
@@ -27,22 +29,19 @@ _UNIDIC_UPOS = {
     **{"接続詞": "CCONJ", "感動詞": "INTJ", "助詞": "ADP", "助動詞": "AUX"},
     **{"接頭辞": "PART", "接尾辞": "PART"},
 }
+_CLITICS = re.compile("(?:[mtcvs]i|gli|(?:(?:[mtcvs]|gli)e)?(?:l[oaie]|ne))$")
 _MECAB_HEADER = struct.Struct("<10I32x")
 _MECAB_ENTRY = np.dtype([("ids", "<u2", 3), ("cost", "<i2"), ("features", "<u4"), ("", "<u4")])
 
 
 def text(name: str) -> str:
-    """The commonest words of `chinese` or `japanese`, each with its UPOS."""
+    """The commonest words of `chinese`, `italian` or `japanese`, each with its UPOS."""
     tags: dict[str, str] = {}
-    for word, tag in {"chinese": _chinese, "japanese": _japanese}[name]():
+    for word, tag in {"chinese": _chinese, "italian": _italian, "japanese": _japanese}[name]():
         tags.setdefault(word, tag)
         if len(tags) == MOST_WORDS:
             break
     return "".join(f"{word}\t{tag}\n" for word, tag in tags.items())
-
-
-def package_file(package: str, name: str) -> Path:
-    return Path(str(distribution(package).locate_file(name)))
 
 
 def _upos(tag: str, table: dict[str, str]) -> str:
@@ -59,6 +58,19 @@ def _chinese() -> Iterator[tuple[str, str]]:
     for word, _, tag in sorted(map(str.split, lines), key=lambda cells: -int(cells[1])):
         upos = _upos(tag, _JIEBA_UPOS)
         yield from ((word, upos), (traditional(word), upos))
+
+
+def _italian() -> Iterator[tuple[str, str]]:
+    """Words that only look as if they had a clitic ("corsi"), and verbs that can take one."""
+    entries = list(morph_it("it"))
+    verbs = [(form, lemma) for form, lemma, upos in entries if upos == "VERB"]
+    # An infinitive loses its ending before a clitic: "dirlo", "porlo".
+    hosts = {re.sub("(?<=r)r?e$", "", lemma) for _, lemma in verbs}
+    hosts |= {form for form, _ in verbs if form.endswith("ndo")}
+    yield from ((host, "VERB") for host in sorted(hosts))
+    for form, _, upos in entries:
+        if (stem := _CLITICS.sub("", form)) != form and not (upos == "VERB" and stem in hosts):
+            yield form, upos
 
 
 def _japanese() -> Iterator[tuple[str, str]]:

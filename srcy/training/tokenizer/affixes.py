@@ -90,6 +90,7 @@ def train_ranker(
     examples: Sequence[Example],
     data: bytes,
     tokens: NDArray[Any],
+    word_list: Sequence[tuple[str, str]],
     random: np.random.Generator,
     init: TokenizerModel | None,
 ) -> tuple[dict[str, NDArray[Any]], set[tuple[str, tuple[str, ...]]]]:
@@ -99,6 +100,9 @@ def train_ranker(
     keys = word_keys(word for example in examples for word in example.words)
     found = dictionary.entries(keys, (tag for example in examples for tag in example.tags))
     folds = np.array([example.fold for example in examples for _ in example.words])
+    listed = dictionary.entries(word_keys(w for w, _ in word_list), (t for _, t in word_list))
+    # The listed words are known in every fold, as they will be in new text.
+    found, folds = np.concatenate([found, listed]), np.append(folds, [-1] * len(listed))
     sample = _sample(examples, random)
     hashes, sizes, answers, beyond = [], [], [], set()
     for fold in range(dictionary.FOLDS):

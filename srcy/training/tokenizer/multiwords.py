@@ -36,6 +36,7 @@ def train_multiwords(
     tags: Sequence[Sequence[str]],
     joiner: Joiner,
     recipes: Recipes,
+    word_list: Sequence[tuple[str, str]],
     random: np.random.Generator,
     init: TokenizerModel | None,
 ) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
@@ -57,10 +58,10 @@ def train_multiwords(
     settings: dict[str, Any] = {"forms": forms}
     arrays: dict[str, NDArray[Any]] = {"multiwords": weights}
 
-    if "affixes" in init.settings if init else _outgrows_suffixes(counts, suffixes):
+    if "affixes" in init.settings if init else word_list or _outgrows_suffixes(counts, suffixes):
         settings["affixes"] = find_rules([e for e in examples if e.place not in separate], init)
         ranker, beyond = train_ranker(
-            settings["affixes"], examples, text.data, tokens, random, init
+            settings["affixes"], examples, text.data, tokens, word_list, random, init
         )
         arrays |= ranker
         # The table and the suffix rules keep only what the ranker cannot do.

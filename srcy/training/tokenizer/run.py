@@ -1,6 +1,5 @@
 """Trains the tokenizer and sentence splitter."""
 
-import logging
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -38,9 +37,9 @@ def train_tokenizer(
     """Learn from the sentences whose `text` aligns with their tokens, or return None if none does.
 
     Give them in the order of their files, once each. `language` chooses the altered sentences, and
-    is guessed if empty. `word_list` has words and their UPOS, for a script without spaces. `init`
-    is a model to go on from. `model_labelled` is more text, as a model split and tagged it. Its
-    altered copies teach the sentence splitter how sentences begin and end.
+    is guessed if empty. `word_list` has words and their UPOS, for the word segmenter or the ranker
+    of clitics. `init` is a model to go on from. `model_labelled` is more text, as a model split and
+    tagged it. Its altered copies teach the sentence splitter how sentences begin and end.
     """
     sentences = list(filter(has_text, sentences))
     if not sentences:
@@ -52,8 +51,6 @@ def train_tokenizer(
     unspaced = "positions" in init.arrays if init else runs_words_together(lay_out(written))
     if unspaced:
         written = respaced(written, random)
-    elif word_list:
-        logging.getLogger("srcy").warning("word_list is not used: this tokenizer has no segmenter")
     altered = variant_lines(written, recipes, random)
     altered += phrase_lines(sentences, written, recipes, random)
     widened = lay_out(written + altered)
@@ -67,7 +64,8 @@ def train_tokenizer(
         joiner = with_segmenter(widened, segmenter, init)
     else:
         joiner = train_joiner(widened, random, init)
-    settings, arrays = train_multiwords(written, tags, joiner, recipes, random, init)
+    listed = () if unspaced else word_list
+    settings, arrays = train_multiwords(written, tags, joiner, recipes, listed, random, init)
     streams = (Stream(widened, joiner.tokens(widened)), Stream(made_up, joiner.tokens(made_up)))
     # The products are small, and the result must not depend on the number of threads.
     with one_blas_thread:
