@@ -22,6 +22,7 @@ Pairs = frozenset[tuple[str, str]]
 KINDS = {
     "tag": "a label, and the UPOS of its word",
     "leaf_tag": "the same, for a word with no dependents",
+    "unfixed_tag": "the same, for a word with no `fixed` dependent",
     "head_tag": "a label, and the UPOS of its word's head",
     "side": 'a label, and "left" or "right" of the head',
     "sibling": "two labels on one head, in both orders",
@@ -29,7 +30,12 @@ KINDS = {
     "feature": "a UPOS, and a feature with its value",
     "child": "a phrase's label, and the XPOS of a word directly under it",
 }
-_TAG_BANS = {"tag": Ban.TAG, "leaf_tag": Ban.LEAF_TAG, "head_tag": Ban.HEAD_TAG}
+_TAG_BANS = {
+    "tag": Ban.TAG,
+    "leaf_tag": Ban.LEAF_TAG,
+    "unfixed_tag": Ban.UNFIXED_TAG,
+    "head_tag": Ban.HEAD_TAG,
+}
 _SIDE_BANS = {"left": Ban.LEFT, "right": Ban.RIGHT}
 # A state keeps its dependents' labels in one machine word.
 _LABEL_BITS = 64
@@ -95,6 +101,8 @@ class Restrictions:
             bans[row] |= int(_SIDE_BANS.get(side, 0))
 
         barred = Counter(b for kind in ("sibling", "dependent") for _, b in pairs(kind) if b)
+        if "unfixed_tag" in self.never:
+            barred["fixed"] = barred.total()
         bits = {label: 1 << i for i, (label, _) in enumerate(barred.most_common(_LABEL_BITS))}
         masks = [[bits.get(label, 0), 0, 0] for label in rows]
         for column, kind in enumerate(("sibling", "dependent"), 1):
@@ -106,6 +114,7 @@ class Restrictions:
             np.array(masks, np.uint64)[of_action],
             np.ascontiguousarray(bans[of_action][:, of_tag]),
             _closed(self.label_words, labels),
+            bits.get("fixed", 0),
         )
 
     def of_phrases(self, vocabulary: Vocabulary) -> PhraseRestrictions | None:

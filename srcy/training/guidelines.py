@@ -62,7 +62,7 @@ def _barred(
         elif (
             not _allows(_ONLY_TAGS, relation, tag) or tag in _BARRED_TAGS.get(relation, "").split()
         ):
-            yield "leaf_tag" if external else "tag", label, tag
+            yield "unfixed_tag" if external else "tag", label, tag
     for (label, relation), other in product(relations.items(), relations):
         if not _allows(_ONLY_DEPENDENTS, relation, relations[other]):
             yield "dependent", label, other

@@ -72,3 +72,26 @@ def test_the_external_tag_agrees_with_the_tree(upos, label, second, learned, exp
     before, after = (srcy.Parser(model).parse(gold.words) for model in (free, bound))
     assert (before.feats, before.deprels) == (gold.feats, gold.deprels)
     assert after.feats == [expected, *gold.feats[1:]]
+
+
+def test_only_the_head_of_a_fixed_expression_may_act_as_another_upos():
+    def faults(model):
+        return sum(
+            label == "det"
+            and sentence.upos[at] not in ("DET", "PRON")
+            and "fixed" not in (sentence.deprels[child] for child in sentence.children(at))
+            for sentence in parsed(model)
+            for at, label in enumerate(sentence.deprels)
+        )
+
+    idiom = srcy.Sentence(
+        ["a", "few", "dogs"],
+        upos=["NOUN", "ADJ", "NOUN"],
+        feats=["ExtPos=DET", "_", "_"],
+        heads=[3, 1, 0],
+        deprels=["det", "fixed", "root"],
+    )
+    model = untrained(small_corpus("fast", [CONLLU, [idiom]]))
+    assert faults(with_guidelines(model)) < faults(model) / 20
+    trained = srcy.train("fast", [idiom], **SIZES | {"epochs": 40, "guidelines": True})
+    assert trained.parse(idiom.words).deprels == idiom.deprels

@@ -15,6 +15,7 @@ cpdef enum Ban:
     HEAD_TAG = 4
     LEFT = 8        # whatever the tag, the dependent is left of its head
     RIGHT = 16
+    UNFIXED_TAG = 32    # it is the dependent's, which heads no fixed expression
 
 
 @cython.final
@@ -45,6 +46,7 @@ cdef class ArcRestrictions(ActionRestrictions):
     cdef const uint64_t[:, ::1] labels
     cdef const uint8_t[:, ::1] bans    # [actions, tags + 1]
     cdef ClosedClasses closed
+    cdef uint64_t fixed                # the bit of that label
 
 
 @cython.final

@@ -10,6 +10,7 @@ class Ban(IntEnum):
     HEAD_TAG = 4
     LEFT = 8
     RIGHT = 16
+    UNFIXED_TAG = 32
 
 @final
 class ClosedClasses:
@@ -23,4 +24,6 @@ class PhraseRestrictions(ActionRestrictions):
 
 @final
 class ArcRestrictions(ActionRestrictions):
-    def __init__(self, labels: NDArray[Any], bans: NDArray[Any], closed: ClosedClasses) -> None: ...
+    def __init__(
+        self, labels: NDArray[Any], bans: NDArray[Any], closed: ClosedClasses, fixed: int
+    ) -> None: ...

@@ -39,10 +39,11 @@ cdef class ActionRestrictions:
 
 @cython.final
 cdef class ArcRestrictions(ActionRestrictions):
-    def __init__(self, labels, bans, ClosedClasses closed not None):
+    def __init__(self, labels, bans, ClosedClasses closed not None, uint64_t fixed):
         self.labels = labels
         self.bans = bans
         self.closed = closed
+        self.fixed = fixed
 
     cdef bint permits(
         self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
@@ -56,6 +57,7 @@ cdef class ArcRestrictions(ActionRestrictions):
         cdef const Node* above = &state.nodes[head]
         cdef bint leaf = (below.link[<int> LEFT_CHILD] | below.link[<int> RIGHT_CHILD]) == 0
         cdef int roles = <int> TAG | <int> LEAF_TAG * leaf | <int> (LEFT if word < head else RIGHT)
+        roles |= <int> UNFIXED_TAG * (below.dependents & self.fixed == 0)
         return (
             self.bans[action, tags[below.token]] & roles
             | self.bans[action, tags[above.token]] & <int> HEAD_TAG
