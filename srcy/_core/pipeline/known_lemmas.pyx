@@ -4,7 +4,7 @@ from libc.string cimport memchr, memcpy, memmove, memset
 from srcy._core.text.casing cimport GROWTH, LOWER, recase
 from srcy._core.text.lexicon cimport hash_bytes
 from srcy._runtime.memory cimport release, reserve
-from .endings cimport ending_of, growth, replaced, same
+from .endings cimport continues, ending_of, growth, replaced, same
 
 cdef enum:
     # In bytes. A shorter lemma, of another UPOS or at the end of a word, often matches by chance.
@@ -157,6 +157,8 @@ cdef class KnownLemmas:
             if lemma.size >= SHORTEST_CONVERSION:
                 return lemma
             for cut in range(1, word.size - SHORTEST_HEAD):
+                if continues(word.text, cut):
+                    continue
                 head = Word(word.text + cut, word.size - cut)
                 lemma = self.known(head, tag, paradigm.upos, predicted, room)
                 if SHORTEST_HEAD <= lemma.size <= 2 * LONGEST and not same(lemma, head):
