@@ -14,6 +14,7 @@ from tests.capi.test_results import described
 from tests.manual.pages import ROOT
 
 TEXTS = {
+    "en-large": "The children go to the market with their mother. She does not buy any bread.",
     "de": "Die Kinder gehen mit ihrer Mutter zum Markt. Sie kauft heute kein Brot.",
     "es": "Los niños van al mercado con su madre. Ella no compra el pan.",
     "fr": "Les enfants vont au marché avec leur mère. Elle n'achète pas de pain.",
@@ -76,8 +77,8 @@ def test_spacy_agrees(path, parser, text):
     nlp.add_pipe("srcy", config={"model": str(path)})
     doc = nlp(text)
     assert doc.text == text and list(doc.noun_chunks)
-    for span, own in zip(doc.sents, parser(text), strict=True):
-        assert (span.text, span.root.text) == (own.text, own.words[own.heads.index(0)])
+    for span, parsed in zip(doc.sents, parser(text), strict=True):
+        assert (span.text, span.root.text) == (parsed.text, parsed.words[parsed.heads.index(0)])
 
 
 def test_dask_agrees(parser, text):
@@ -93,4 +94,4 @@ def test_a_picture_has_every_word(parser, text):
 
 
 def test_its_text_is_known_for_its_language(path, text):
-    assert language_of(text) == path.stem
+    assert language_of(text) == path.stem[:2]

@@ -1,10 +1,12 @@
 """Rebuilds the English models, from the data and the labels alone.
 
-    python tools/build_models.py DATA [en-fast] [en-accurate]
+    python tools/build_models.py DATA [en-fast] [en-accurate] [en-large]
 
 DATA holds the folders ewt, gum, masc, craft, ner, silver and text. The model-labelled part takes
 only its text from there, and its labels from labels/. The lexicon and the word classes need
 WordNet, which is Debian's `wordnet-base`, and the word vectors need `huggingface_hub`.
+
+en-large grows from en-accurate: the one just built, or else the bundled one.
 
 Each stage's result is kept in runs/, and a run that is stopped goes on from its checkpoint there.
 Delete a file there to make it afresh.
@@ -24,7 +26,9 @@ from english_data import DEV, NOT_GOLD, TEST, English
 from english_lexicon import WORDNET, write_lexicon
 from english_word_classes import write_word_classes
 from languages import subwords
+from languages.recipes import MODELS
 from teachers.labels import LABELS
+from widening import widened
 
 from srcy.model import container, file
 from srcy.model.config import Config
@@ -75,10 +79,14 @@ _BOTH = {
 }
 _FAST = {"epochs": 11, "input_dropout": 0.04, "hidden_dropout": 0.02}
 _ACCURATE = {"epochs": 8, "input_dropout": 0.07, "hidden_dropout": 0.04, "affix_buckets": 16_384}
+_WIDER = {"encoder_width": 256, "encoder_taper": 0.625, "hidden": 192, "tagger_hidden": 192}
+_DECODING = {"guidelines": True, "beam": 8}
+_LARGE = {"epochs": 4, "learning_rate": 2.5e-3, "input_dropout": 0.1, "hidden_dropout": 0.05}
 SETTINGS: dict[str, dict[str, Any]] = {
     # Larger tables parse a little faster, and take longer to fill at every start.
     "en-fast": _BOTH | _FAST | {"table_megabytes": 32},
     "en-accurate": _BOTH | _ACCURATE | {"token_width": 96},
+    "en-large": _BOTH | _ACCURATE | _WIDER | _LARGE | _DECODING | {"token_width": 96},
 }
 
 
@@ -91,7 +99,7 @@ def stage(path: Path, make: Callable[[], _Result]) -> _Result:
 
 
 def config_of(name: str) -> Config:
-    return find_preset(name.removeprefix("en-")).with_fields(SETTINGS[name])
+    return find_preset("fast" if name == "en-fast" else "accurate").with_fields(SETTINGS[name])
 
 
 def word_vectors(english: English, width: int) -> Path:
@@ -102,17 +110,19 @@ def word_vectors(english: English, width: int) -> Path:
     return path
 
 
-def networks(name: str, english: English, lexicon: Path) -> Model:
+def networks(name: str, english: English, lexicon: Path, start: Model | None) -> Model:
     if not (path := english.runs / f"{name}.networks").exists():
         config = config_of(name)
         # The models differ in no setting that reading depends on.
         corpus = stage(english.runs / "corpus", lambda: read_corpus(config, english.treebanks()))
-        vectors = word_vectors(english, config.token_width)
-        corpus.config = config.with_fields({"lexicon": lexicon, "word_vectors": vectors})
+        if not start:
+            vectors = word_vectors(english, config.token_width)
+            config = config.with_fields({"lexicon": lexicon, "word_vectors": vectors})
+        corpus.config, parent = config, start and widened(start, config)
         dev = kept(treebanks([english.data / part for part in DEV], "utf-8", "stop"))
         checkpoint = path.with_suffix(".checkpoint")
         log = EpochLog(path.with_suffix(".log"), checkpoint.exists())
-        model, _ = fit(corpus, dev, checkpoint=checkpoint, resume=True, on_epoch=log)
+        model, _ = fit(corpus, dev, parent=parent, checkpoint=checkpoint, resume=True, on_epoch=log)
         container.write(path, file.to_bytes(model))
         checkpoint.unlink()
     return file.load_model(path)
@@ -160,16 +170,18 @@ def with_corrected_lemmas(model: Model, lexicon: Path) -> Model:
     return replace(model, vocabulary=replace(new, lexicon=known))
 
 
-def build(name: str, english: English, wordnet: Path) -> Model:
+def build(name: str, english: English, wordnet: Path, start: Model | None) -> Model:
+    """A model that grows from `start` keeps its lexicon, function tags and tokenizer."""
     if not (lexicon := english.runs / "lexicon.tsv").exists():
         write_lexicon(lexicon, wordnet)
-    model = networks(name, english, lexicon)
-    model = replace(
-        with_corrected_lemmas(model, lexicon),
-        config=model.config.with_fields(ABOUT),
-        functions=stage(english.runs / "functions", lambda: function_tags(english, wordnet)),
-        tokenizer=stage(english.runs / "tokenizer", lambda: tokenizer(english)),
-    )
+    model = networks(name, english, lexicon, start)
+    model = replace(with_corrected_lemmas(model, lexicon), config=model.config.with_fields(ABOUT))
+    if not start:
+        model = replace(
+            model,
+            functions=stage(english.runs / "functions", lambda: function_tags(english, wordnet)),
+            tokenizer=stage(english.runs / "tokenizer", lambda: tokenizer(english)),
+        )
     # The dev scores of training are from before the lemmas and function tags changed.
     return with_test_scores(model, [str(english.data / path) for path in DEV + TEST])
 
@@ -177,24 +189,25 @@ def build(name: str, english: English, wordnet: Path) -> Model:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     arguments.add_argument("data", type=Path)
-    arguments.add_argument("models", nargs="*", metavar="model", help=" or ".join(BUNDLED))
+    arguments.add_argument("models", nargs="*", metavar="model", help=", ".join(SETTINGS))
     arguments.add_argument("--runs", type=Path, default=Path("runs"), help="default: %(default)s")
     arguments.add_argument("--labels", type=Path, default=LABELS, help="a folder like labels/")
     arguments.add_argument("--exclude", nargs="+", type=Path, default=[], help="more held-out text")
     arguments.add_argument("--wordnet", type=Path, default=WORDNET, help="default: %(default)s")
-    arguments.add_argument(
-        "--output", type=Path, default=locate(DEFAULT_MODEL).parent, help="default: srcy/bundled"
-    )
+    arguments.add_argument("--output", type=Path, help="default: where the repository has each")
     options = arguments.parse_intermixed_args()
     if unknown := set(options.models) - SETTINGS.keys():
-        arguments.error(f"there is no recipe for {min(unknown)}: use {' or '.join(SETTINGS)}")
+        arguments.error(f"there is no recipe for {min(unknown)}: use {', '.join(SETTINGS)}")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    for folder in options.runs, options.output:
-        folder.mkdir(parents=True, exist_ok=True)
+    options.runs.mkdir(parents=True, exist_ok=True)
     english = English(options.data, options.labels, options.runs, options.exclude)
-    for name in options.models or BUNDLED:
-        model = build(name, english, options.wordnet)
-        container.write(options.output / f"{name}.srcy", file.to_bytes(model))
+    paths = {name: locate(name) for name in BUNDLED}
+    for name in (name for name in SETTINGS if name in (options.models or SETTINGS)):
+        start = None if name in BUNDLED else file.load_model(paths[DEFAULT_MODEL])
+        folder = options.output or (MODELS / name if start else paths[name].parent)
+        folder.mkdir(parents=True, exist_ok=True)
+        paths[name] = folder / f"{name}.srcy"
+        container.write(paths[name], file.to_bytes(build(name, english, options.wordnet, start)))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from srcy.errors import SrcyError
 from srcy.model.languages import NAMES
 
 GROUP = "srcy.models"
-# The folders of models/ in the repository.
-OFFERED = {code: name for code, (name, *_) in NAMES.items() if code != "en"}
+# The folders of models/ in the repository, each with its language.
+OFFERED = {"en-large" if code == "en" else code: name for code, (name, *_) in NAMES.items()}
 
 
 def installed() -> list[str]:

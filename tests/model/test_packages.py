@@ -99,7 +99,7 @@ def test_the_list_has_what_is_installed_what_is_broken_and_what_is_offered(site,
 
 
 def test_the_repository_has_the_packages_that_srcy_offers():
-    assert [folder.name for folder in FOLDERS] == list(packages.OFFERED)
+    assert [folder.name for folder in FOLDERS] == sorted(packages.OFFERED)
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -111,6 +111,6 @@ def test_a_package_is_data_alone_and_agrees_with_its_model(folder):
     if not (path := folder / f"{name}.srcy").exists():
         pytest.skip(f"{path.name} has not been built")
     model = load_model(path)
-    assert path.stat().st_size <= 8_000_000
-    assert (model.config.language, model.config.licence) == (name, project["license"])
+    assert path.stat().st_size <= (25_000_000 if name == "en-large" else 8_000_000)
+    assert (model.config.language, model.config.licence) == (name[:2], project["license"])
     assert model.config.credits and model.scores and model.tokenizer
