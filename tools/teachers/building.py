@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,9 @@ from .multilingual import Family
 
 if TYPE_CHECKING:
     from labeller.model import Labeller
+
+# A teacher needs a few hundred updates, so a small treebank gets more epochs.
+_LEAST_WORDS = 230_000
 
 
 def add_arguments(arguments: argparse.ArgumentParser) -> None:
@@ -83,7 +87,10 @@ def _trained(
         teacher = Labeller.load(folder)
     else:
         folder.mkdir(parents=True, exist_ok=True)
-        teacher = train(sets.treebanks(options.data), Settings(**settings), folder, start())
+        treebanks, first = sets.treebanks(options.data), start()
+        words = sum(t.weight * sum(len(s.words) for s in t.sentences) for t in treebanks)
+        epochs = max(settings["epochs"], 0 if first else math.ceil(_LEAST_WORDS / words))
+        teacher = train(treebanks, Settings(**settings | {"epochs": epochs}), folder, first)
     if options.score or not is_trained:
         for title, sentences, treebank in sets.dev_sets(options.data):
             cli.report(title, teacher.score(sentences, treebank))
