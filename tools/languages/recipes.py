@@ -32,6 +32,7 @@ class Recipe:
 
     # Texts that teach no tokenizer, as they were tokenised and joined again, or edited.
     not_as_written: list[str] = field(default_factory=list)
+    tokenizer_step: int = 1  # every so many sentences of the other texts teach it
 
     # Recipes that name the same teacher share it. By default a language has its own.
     teacher: str = ""

@@ -100,10 +100,11 @@ class TrainingData:
         text, short = source_text(path), name.partition("/")[2]
         is_as_written = not (short.startswith("extra-") or short in self.recipe.not_as_written)
         has_ended = False
-        for start, sentence in standoff.passages(labels_file(name, self.labels), text):
+        passages = standoff.passages(labels_file(name, self.labels), text)
+        for number, (start, sentence) in enumerate(passages):
             if self.recipe.segmenter == "mecab" and _has_a_cut_name(sentence):
                 continue
-            if is_as_written:
+            if is_as_written and number % self.recipe.tokenizer_step == 0:
                 with_text(sentence, text, start)
                 # Paragraphs run on, so that a text of single sentences shows where they end.
                 sentence.comments = [] if has_ended else ["# newpar"]
