@@ -20,7 +20,6 @@ from pathlib import Path
 from distributed import LocalCluster
 
 from benchmarks.report import publish, table
-from srcy.cli.machine import describe_machine
 from srcy.cli.main import main as srcy_main
 from srcy.formats.lines import read_lines
 
@@ -67,17 +66,12 @@ def summary(text: Path, model: str, copies: int, rounds: int) -> str:
         raise SystemExit("the outputs differ")
     words = runs[0][2]
     seconds = {n: statistics.median(run[1] for run in runs if run[0] == n) for n in SETTINGS}
-    rows = [
-        (SETTINGS[n], f"{taken:.1f}", f"{words / taken:,.0f}", f"{seconds[1] / taken:.2f}")
-        for n, taken in seconds.items()
-    ]
+    rows = [(SETTINGS[n], f"{seconds[1] / taken:.2f}") for n, taken in seconds.items()]
     return (
-        f"{table(('Run', 'Seconds', 'Words a second', 'Times one worker'), rows)}\n\n"
-        f"`{model}` with every layer, from {FILES} files of raw text ({words:,} words) to CoNLL-U. "
-        f"The scheduler shares {os.cpu_count()} cores ({describe_machine()['processor']}) with the "
-        "workers. Sending and loading the model are timed, and starting the processes is not. "
-        f"Every run wrote the same bytes. Runs of each: {rounds}. "
-        f"From `python -m benchmarks.cluster {text.name}`."
+        f"{table(('Run', 'Relative speed'), rows)}\n\n"
+        f"`{model}` from {FILES} files of raw text ({words:,} words) to CoNLL-U, with the "
+        f"scheduler on the same {os.cpu_count()} cores. Sending and loading the model are timed "
+        "(`python -m benchmarks.cluster TEXT`)."
     )
 
 

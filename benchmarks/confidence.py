@@ -44,14 +44,11 @@ def main() -> None:
         model = load_model(name)
         for title, layer, path in TESTS:
             doubts, right = outcomes(model, layer, list(srcy.read(options.data / path)))
-            cells = [f"{100 * right.mean():.1f}"]
-            for weights in (model.calibration[layer], None):
-                confidences = probabilities(doubts, weights)
-                cells.append(f"{100 * accuracy_of_surest(confidences, right, 0.8):.1f}")
-                cells.append(f"{100 * calibration_error(confidences, right):.1f}")
-            rows.append((f"`{name}`", title, *cells))
-    measures = ("Surest 80% right", "Calibration error")
-    header = ("Model", "Test", "All right", *measures, *(f"Raw: {m.lower()}" for m in measures))
+            fitted, raw = (probabilities(doubts, w) for w in (model.calibration[layer], None))
+            surest = accuracy_of_surest(fitted, right, 0.8)
+            shares = surest, calibration_error(fitted, right), calibration_error(raw, right)
+            rows.append((f"`{name}`", title, *(f"{100 * share:.1f}" for share in shares)))
+    header = ("Model", "Test", "Surest 80% right", "Calibration error", "Raw")
     publish(options.report, {"confidence": table(header, rows)})
 
 

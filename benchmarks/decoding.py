@@ -14,20 +14,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 import srcy
 from benchmarks.report import plot, publish, table
 from srcy.formats.lines import read_lines
-from srcy.grammar.actions import Action
-from srcy.grammar.head_rules import HeadRules
 from srcy.model.file import BUNDLED, load_model
 from srcy.model.restrictions import Restrictions
-from srcy.training.oracles import arc_standard_oracle, shift_reduce_oracle
 
 WIDTHS = (1, 2, 4, 8, 16)
 ROUNDS = 3
@@ -38,13 +32,6 @@ ENGLISH = (
 )
 # Evenly spaced samples keep the whole run to a few minutes.
 ORACLE_SENTENCES, VALIDATED_PARAGRAPHS = 600, 1500
-# Ways to rank derivations, from a log-probability and a number of actions.
-RANKINGS: dict[str, Callable[[float, int], float]] = {
-    "Log-probability": lambda total, length: total,
-    "Its mean for an action": lambda total, length: total / length,
-    "Plus 0.5 an action": lambda total, length: total + 0.5 * length,
-    "Minus 0.5 an action": lambda total, length: total - 0.5 * length,
-}
 
 
 def closeness(gold: srcy.Sentence, found: srcy.Sentence, layer: str) -> float:
@@ -92,16 +79,12 @@ def beam_section(data: Path, zhou: Path | None, page: Path) -> str:
         runs["zhou-hierarchical, CRAFT F1"] = beam_rows(
             str(zhou), "constituents", data / "craft/test.mrg.gz"
         )
-    rows = []
-    for name, run in runs.items():
-        costs = [run["speed"][0] / speed for speed in run["speed"]]
-        rows += [
-            [name, "Accuracy", *(f"{x:.2f}" for x in run["accuracy"])],
-            ["", "Best of k", *(f"{x:.2f}" for x in run["oracle"])],
-            ["", "Words a second", *(f"{x:,.0f}" for x in (round(s, -2) for s in run["speed"]))],
-            ["", "Time, against greedy", *(f"{x:.1f}" for x in costs)],
-        ]
-        run["cost"] = costs
+    for run in runs.values():
+        run["cost"] = [run["speed"][0] / speed for speed in run["speed"]]
+    rows = [
+        [name, *(f"{a:.2f} (×{c:.1f})" for a, c in zip(run["accuracy"], run["cost"], strict=True))]
+        for name, run in runs.items()
+    ]
     panels = {
         title: {name: run[key] for name, run in runs.items()}
         for title, key in (
@@ -111,34 +94,7 @@ def beam_section(data: Path, zhou: Path | None, page: Path) -> str:
         )
     }
     picture = plot(page, "beam", ("Width, or k", "Score, or times"), WIDTHS, panels)
-    return f"{picture}\n\n{table(('Model and test file', 'Width, or k', *WIDTHS), rows)}"
-
-
-def lengths_section(data: Path) -> str:
-    rules = HeadRules.load("english")
-    oracles: dict[str, Callable[..., list[Action]]] = {
-        "dependencies": lambda found: arc_standard_oracle(found.heads, found.deprels),
-        "constituents": lambda found: shift_reduce_oracle(found.tree, rules),
-    }
-    rows = []
-    for model in BUNDLED:
-        for title, layer, path in ENGLISH:
-            parser = srcy.load(model, layers=["tags", layer])
-            gold = list(srcy.read(data / path.format("dev")))
-            lists = [
-                [
-                    (s, total, len(oracles[layer](s)))
-                    for s, total in parser.k_best(g.words, 8, layer)
-                ]
-                for g in gold
-            ]
-            rows.append([f"{model}, {title}"])
-            for rank in RANKINGS.values():
-                chosen = [
-                    k_best[np.argmax([rank(*rest) for _, *rest in k_best])][0] for k_best in lists
-                ]
-                rows[-1].append(f"{srcy.score(gold, chosen)[SCORE[layer]]:.2f}")
-    return table(("Model and dev file", *RANKINGS), rows)
+    return f"{picture}\n\n{table(('Score (time) by width', *WIDTHS), rows)}"
 
 
 def faults(sentences: list[srcy.Sentence], language: str = "en") -> tuple[int, Counter[str]]:
@@ -184,12 +140,11 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
     arguments.add_argument("--zhou", type=Path, metavar="MODEL")
-    arguments.add_argument("--only", choices=("beam", "lengths", "validity"))
+    arguments.add_argument("--only", choices=("beam", "validity"))
     arguments.add_argument("--report", type=Path, default=Path("docs/decoding.md"))
     options = arguments.parse_args()
     sections = {
         "beam": partial(beam_section, zhou=options.zhou, page=options.report),
-        "lengths": lengths_section,
         "validity": validity_section,
     }
     for name in [options.only] if options.only else sections:

@@ -71,22 +71,17 @@ def summary(triples: ModuleType, text: str, rounds: int) -> str:
     for model, size in SAMPLES.items():
         parser = srcy.load(model, layers=LAYERS)
         texts = re.split(r"\n\s*\n", text[:size])
-        # Counting the words also warms the parser up.
-        n_words = sum(len(s.words) for sentences in parser.pipe(texts) for s in sentences)
+        list(parser.pipe(texts))  # warms it up
+        rows.append([f"`{model}`"])
         for threads in THREADS:
             times = compare(triples, parser, texts, threads, rounds)
-            paces = (
-                f"{n_words / statistics.median(side):,.0f}" for side in zip(*times, strict=True)
-            )
             ratios = [python / cython for python, cython in times]
-            ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})"
-            rows.append((f"`{model}`", f"{n_words:,}", threads, *paces, ratio))
-    header = ("Model", "Words", "Threads", "`parser.pipe`", "`triples.extract`", "Cython × Python")
+            median = statistics.median(ratios)
+            rows[-1].append(f"{median:.2f} ({min(ratios):.2f}–{max(ratios):.2f})")
     return (
-        "Words a second from raw text, with tags, dependencies and constituents. [The embedding "
-        "example](cython.md#an-example) also finds triples, and makes new workspaces in each turn. "
-        f"Figures are medians of {rounds} turns each, with the range of the ratio, from "
-        f"`python -m benchmarks.embedding TEXT`.\n\n{table(header, rows)}"
+        "The speed of [the embedding example](cython.md#an-example) against `parser.pipe`, from "
+        "raw text with tags and both trees (`python -m benchmarks.embedding TEXT`).\n\n"
+        + table(("Threads", *THREADS), rows)
     )
 
 

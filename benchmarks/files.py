@@ -1,13 +1,12 @@
-"""Times `srcy parse` from file to file, against another built copy of srcy.
+"""Times `srcy parse` from file to file, on one thread and on all.
 
-    python -m benchmarks.files --baseline OLD_CLONE TEXT
+    python -m benchmarks.files TEXT
 
-Both sides use the baseline's model files. Each run is a new process, and the sides take turns. A
-time is the least of the rounds, less that of the same command on one sentence.
+Each run is a new process. A time is the least of the rounds, less that of the same command on one
+sentence.
 """
 
 import argparse
-import compileall
 import json
 import subprocess
 import sys
@@ -30,7 +29,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 FORMATS = {"txt": "conllu", "jsonl": "jsonl", "parquet": "parquet"}
 # Each model gets every so many paragraphs.
 MODELS = {"en-fast": 1, "en-accurate": 3}
-OURS = Path(srcy.__file__).parents[1]
+ROOT = Path(srcy.__file__).parents[1]
 # A child's peak of memory starts from its parent's, so a small process is the parent.
 _TIMER = """
 import resource, subprocess, sys, time
@@ -40,10 +39,10 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def run(root: Path, *arguments: object) -> tuple[float, float]:
+def run(*arguments: object) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     command = [sys.executable, "-m", "srcy", "parse", *map(str, arguments)]
-    report = subprocess.check_output([sys.executable, "-S", "-c", _TIMER, *command], cwd=root)
+    report = subprocess.check_output([sys.executable, "-S", "-c", _TIMER, *command], cwd=ROOT)
     seconds, kilobytes = map(float, report.split())
     return seconds, kilobytes / 1e3
 
@@ -56,16 +55,16 @@ def inputs(texts: list[str], stem: Path) -> dict[str, Path]:
     return paths
 
 
-def compared(baseline: Path, source: Path, model: str, rounds: int) -> list[tuple[float, float]]:
-    """The baseline, this copy on one thread, and this copy by default. The last two must agree."""
-    sides = (baseline, []), (OURS, ["--threads", 1]), (OURS, [])
+def compared(source: Path, model: str, rounds: int) -> list[tuple[float, float]]:
+    """The costs on one thread, and by default. The two outputs must agree."""
+    sides = ["--threads", 1], []
     outputs = [source.with_name(f"{n}.{FORMATS[source.suffix[1:]]}") for n in range(len(sides))]
-    common = source, "--model", baseline / "srcy" / "bundled" / f"{model}.srcy", "-o"
+    common = source, "--model", model, "-o"
     costs = [
-        [run(root, *common, out, *more) for (root, more), out in zip(sides, outputs, strict=True)]
+        [run(*common, out, *more) for more, out in zip(sides, outputs, strict=True)]
         for _ in range(rounds)
     ]
-    if len({output.read_bytes() for output in outputs[1:]}) > 1:
+    if len({output.read_bytes() for output in outputs}) > 1:
         raise SystemExit(f"the outputs of {source} differ")
     return [min(side) for side in zip(*costs, strict=True)]
 
@@ -90,36 +89,24 @@ def serial_share(source: Path, model: str) -> float:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     arguments.add_argument("text", type=Path)
-    arguments.add_argument("--baseline", type=Path, required=True)
     arguments.add_argument("--rounds", type=int, default=3)
     arguments.add_argument("--publish", action="store_true", help=f"write {PAGE.name}")
     options = arguments.parse_args()
     texts = "".join(read_text(options.text)).split("\n\n")
-    baseline, rows = options.baseline.resolve(), []
-    for root in baseline, OURS:
-        compileall.compile_dir(root / "srcy", quiet=1)
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
         short = inputs(["Dogs bark at the moon."], Path(folder, "short"))
         for model, step in MODELS.items():
-            some = inputs(texts[::step], Path(folder, "long"))
+            some, text_time = inputs(texts[::step], Path(folder, "long")), 0.0
             for kind, source in some.items():
-                starts = compared(baseline, short[kind], model, options.rounds)
-                if kind == "txt":
-                    (old, _), (new, _), _ = starts
-                    figures = f"{new:.2f}", f"{old / new:.2f}", "", "", ""
-                    rows.append([f"`{model}`, start-up", *figures])
-                costs = compared(baseline, source, model, options.rounds)
-                old, new, default = (a[0] - b[0] for a, b in zip(costs, starts, strict=True))
-                rows.append(
-                    [
-                        f"`{model}`, `.{kind}` to `.{FORMATS[kind]}`",
-                        *(f"{x:.2f}" for x in (new, old / new, new / default)),
-                        f"{costs[1][1]:.0f} ({costs[0][1]:.0f})",
-                        f"{serial_share(source, model):.0%}",
-                    ]
-                )
-    header = ["", "Seconds on one thread", "× baseline", "All processors × one"]
-    print(text := table([*header, "Peak MB (baseline)", "Serial share"], rows))
+                starts, costs = (compared(s, model, options.rounds) for s in (short[kind], source))
+                one, default = (a[0] - b[0] for a, b in zip(costs, starts, strict=True))
+                text_time = one if kind == "txt" else text_time
+                ratios = (f"{ratio:.2f}" for ratio in (one / text_time, one / default))
+                share = f"{serial_share(source, model):.0%}"
+                rows.append([f"`{model}`, `.{kind}`", *ratios, f"{costs[0][1]:.0f}", share])
+    header = ["Input", "Time against `.txt`", "Speed-up on all processors", "Peak MB"]
+    print(text := table([*header, "Serial share"], rows))
     if options.publish:
         publish(PAGE, {"files": text})
 

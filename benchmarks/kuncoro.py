@@ -143,11 +143,16 @@ class Report:
         runs = [f"{group}-{scorer}" for scorer in SCORERS]
         figures = self.results.finished(runs[0])[0].test
         names = {name: name[4:] for name in figures if name.startswith("las ")}
+        published = SCORERS if group == "main" else ()
         rows = [
-            (title, *(self.cell(run, name) for run in runs), *paper.TABLE_1.get(title, [""] * 3))
+            (
+                title,
+                *(self.cell(run, name) for run in runs),
+                *paper.TABLE_1.get(title, [""] * 3)[: len(published)],
+            )
             for name, title in (names | {"las": "all, LAS", "uas": "all, UAS"}).items()
         ]
-        return table(("Test LAS", *SCORERS, *(f"paper, {s}" for s in SCORERS)), rows)
+        return table(("Test LAS", *SCORERS, *(f"paper, {s}" for s in published)), rows)
 
     def table_2(self) -> str:
         rows, plots = [], []
@@ -180,22 +185,18 @@ class Report:
         for (kind, value), theirs in paper.TABLE_4.items():
             run = f"sample-{kind}-{value:g}"
             ours = self.results.progress(run, "uas")
-            rows.append((f"{kind} {value:g}", *ours, *theirs))
+            rows.append((f"{kind} {value:g}", *ours[:2], *theirs[:2]))
         for kind, value in ADAMW_ROWS:
             ours = self.results.progress(f"adamw-{kind}-{value:g}", "uas")
-            rows.append((f"{kind} {value:g}, AdamW", *ours, "", "", ""))
-        columns = ("dev", "test", "epoch")
+            rows.append((f"{kind} {value:g}, AdamW", *ours[:2], "", ""))
+        columns = ("dev", "test")
         return table(("UAS", *columns, *(f"paper, {name}" for name in columns)), rows)
 
     def figure_4(self) -> str:
         sizes = paper.FIGURE_4_SIZES
         runs = {f"dropout {rate:g}": [_size_run(size, rate) for size in sizes] for rate in (0, 0.5)}
-        rows = [
-            (label, size, *self.results.progress(run, "uas"))
-            for size, *both in zip(sizes, *runs.values(), strict=True)
-            for label, run in zip(runs, both, strict=True)
-        ]
-        text = table(("UAS", "hidden size", "dev", "test", "epoch"), rows)
+        rows = [(name, *(self.cell(run, "uas") for run in series)) for name, series in runs.items()]
+        text = table(("Test UAS, by hidden size", *sizes), rows)
         if not all(map(self.results.have, runs.values())):
             return text
         lines = {

@@ -90,11 +90,11 @@ class Results(dict[str, Outcome]):
         return statistics.fmean(map(value, self.finished(name)))
 
     def cell(self, name: str, value: Callable[[Outcome], float]) -> str:
-        """The mean, and for several seeds their standard deviation and number."""
+        """The mean, and for several seeds their standard deviation."""
         if not (outcomes := self.finished(name)):
             return "–"
         values = [value(outcome) for outcome in outcomes]
-        spread = f" ± {statistics.stdev(values):.1f} ({len(values)})" if values[1:] else ""
+        spread = f"±{statistics.stdev(values):.1f}" if values[1:] else ""
         return f"{statistics.fmean(values):.1f}{spread}" + "†" * any(
             o.inconclusive for o in outcomes
         )

@@ -2,7 +2,7 @@
 
     python -m benchmarks.languages DATA
 
-It writes the tables of docs/models.md. It needs the programs of udtools.
+It writes the table of docs/models.md. It needs the programs of udtools.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from srcy.parser import model_of
 from tools.languages.recipes import RECIPES
 from tools.languages.simplified import simplified_copies
 
-METRICS = ("Words", "Sentences", "UPOS", "UFeats", "Lemmas", "UAS", "LAS")
+METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "LAS")
 LAYERS = ["tags", "morphology", "lemmas", "dependencies", "entities"]
 ROUNDS = 9
 
@@ -76,35 +76,25 @@ def main() -> None:
     options = arguments.parse_args()
     english = srcy.load("en-accurate", layers=LAYERS)
     english_text = running_text(srcy.read(options.data / "gum/test.conllu.gz"))
-    scores, costs = [], []
+    rows = []
     for language in RECIPES:
         if not (path := options.models / language / f"{language}.srcy").exists():
             continue
         parser = srcy.load(path)
         sets = test_sets(language, options.data, options.part)
-        for note, gold in sets.items():
-            found = official_scores(gold, parser(running_text(gold)))
-            entities = "" if note else entity_score(parser, options.part)
-            scores.append([f"`{language}`{note}", *found, entities])
         text = running_text(sets[""])
         ratio = statistics.median(
             words_a_second(parser, text) / words_a_second(english, english_text)
             for _ in range(ROUNDS)
         )
-        count, errors = faults(parsed := parser(text), language)
-        costs.append(
-            [
-                *(f"`{language}`", f"{path.stat().st_size / 1e6:.1f} MB", f"{ratio:.2f}"),
-                f"{count / len(parsed):.1%} of {len(parsed):,}",
-                "".join(f"`{error}`" for error, _ in errors.most_common(1)),
-            ]
-        )
-    header = "Model", "File", "Speed", "Invalid sentences", "Commonest error"
-    sections = {
-        "scores": table(("Model", *METRICS, "Entities"), scores),
-        "costs": table(header, costs),
-    }
-    publish(options.report, sections)
+        invalid = faults(parsed := parser(text), language)[0] / len(parsed)
+        more = entity_score(parser, options.part), f"{invalid:.1%}", f"{ratio:.2f}"
+        more += (f"{path.stat().st_size / 1e6:.1f}",)
+        for note, gold in sets.items():
+            found = official_scores(gold, parser(running_text(gold)))
+            rows.append([f"`{language}`{note}", *found, *([""] * len(more) if note else more)])
+    header = "Model", *METRICS, "Entities", "Invalid", "Speed", "MB"
+    publish(options.report, {"scores": table(header, rows)})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Scores the bundled models for docs/models.md.
+"""Scores the English models for docs/models.md.
 
     python -m benchmarks.models DATA
 
@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 import srcy
-from benchmarks.report import publish, table
+from benchmarks.report import ENGLISH_MODELS, publish, table
 from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED
 
@@ -55,7 +55,8 @@ def precision_scores(name: str, path: Path, layer: str, key: str) -> list[str]:
 
 def entity_scores(name: str, data: Path) -> list[str]:
     """The F1 of entities and of function tags, and ELAS, each on its own test file."""
-    parser = srcy.load(name, layers=[*srcy.load(name).layers, "functions", "enhanced"])
+    model = ENGLISH_MODELS[name]
+    parser = srcy.load(model, layers=[*srcy.load(model).layers, "functions", "enhanced"])
     files = "ner/en/uner-test.iob2.xz", "ewt/test.conllu.gz", "masc/test.mrg.gz"
     row = [f"`{name}`"]
     for path, key in zip(files, ("entities", "elas", "functions"), strict=True):
@@ -65,7 +66,7 @@ def entity_scores(name: str, data: Path) -> list[str]:
 
 
 def by_length(name: str, gold: list[srcy.Sentence]) -> list[str]:
-    parser, row = srcy.load(name), [f"`{name}`"]
+    parser, row = srcy.load(ENGLISH_MODELS[name]), [f"`{name}`"]
     for least, most in LENGTHS:
         sample = [sentence for sentence in gold if least <= len(sentence.words) <= most]
         row.append(f"{srcy.score(sample, parser.parse_many(s.words for s in sample))['las']:.1f}")
@@ -82,8 +83,8 @@ def main() -> None:
         return options.data / name / f"{part}.{ENGLISH[name]}.gz"
 
     rows: dict[str, list[tuple[str, ...]]] = {"conllu": [], "mrg": []}
-    for model in BUNDLED:
-        parser = srcy.load(model)
+    for model, source in ENGLISH_MODELS.items():
+        parser = srcy.load(source)
         for name, kind in ENGLISH.items():
             measure = dependency_scores if kind == "conllu" else constituent_scores
             rows[kind].append((f"`{model}`", name.upper(), *measure(parser, file(name, "test"))))
@@ -96,20 +97,18 @@ def main() -> None:
         for model in BUNDLED
         for name, layer, key in (
             ("ewt", "dependencies", "las"),
-            ("gum", "dependencies", "las"),
             ("masc", "constituents", "f1"),
-            ("craft", "constituents", "f1"),
         )
     ]
     both = [sentence for name in ("ewt", "gum") for sentence in srcy.read(file(name, "test"))]
     sections = {
         "entities": table(
             ("Model", "Entities: Universal NER", "ELAS: EWT", "Function tags: MASC"),
-            [entity_scores(model, options.data) for model in BUNDLED],
+            [entity_scores(model, options.data) for model in ENGLISH_MODELS],
         ),
         "lengths": table(
             ("LAS, by words", *(f"{least}-{most}" for least, most in LENGTHS)),
-            [by_length(model, both) for model in BUNDLED],
+            [by_length(model, both) for model in ENGLISH_MODELS],
         ),
         "precision": table(("Model", "Dev", "float32", "int8", "Agreement"), precision),
         "dependencies": table(("Model", "Test", *COLUMNS), rows["conllu"]),

@@ -6,6 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+# What `srcy.load` takes for each English model, in a clone where no package is installed.
+ENGLISH_MODELS = {
+    "en-fast": "en-fast",
+    "en-accurate": "en-accurate",
+    "en-large": str(Path(__file__).parents[1] / "models" / "en-large" / "en-large.srcy"),
+}
+
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]

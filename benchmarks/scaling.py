@@ -2,9 +2,9 @@
 
     python -m benchmarks.scaling
 
-Each job runs the command line in a forked process. Time is processor time, less that of a tiny job
-of the same kind, which is mostly loading a model. Memory is the rise to the peak resident size, and
-includes the model. It needs Linux.
+Each job runs the command line in a forked process. Time is the least processor time of three runs,
+less that of a tiny job of the same kind, which is mostly loading a model. Memory is the rise to the
+peak resident size, and includes the model. It needs Linux.
 """
 
 import argparse
@@ -132,7 +132,7 @@ def measure(kind: Kind, size: int, folder: Path) -> tuple[Cost, Cost]:
 
     def cost(size: int) -> Cost:
         _in_a_child(_write, KINDS.index(kind), size, path)
-        return _in_a_child(_cost, arguments)
+        return min(_in_a_child(_cost, arguments) for _ in range(3))
 
     fixed, *costs = map(cost, (_SMALLEST, size, FACTOR * size))
     small, large = (Cost(max(c.seconds - fixed.seconds, 0), c.megabytes) for c in costs)
@@ -140,13 +140,11 @@ def measure(kind: Kind, size: int, folder: Path) -> tuple[Cost, Cost]:
 
 
 def _row(kind: Kind, size: int, small: Cost, large: Cost) -> list[str]:
+    ratio = f" (×{large.seconds / small.seconds:.0f})" if small.seconds >= _SECONDS_SEEN else ""
     return [
-        kind.name,
-        f"{size:,} {kind.unit}",
-        f"{small.seconds:.2f}, {large.seconds:.2f}",
-        f"{large.seconds / small.seconds:.1f}" if small.seconds >= _SECONDS_SEEN else "–",
-        f"{small.megabytes:.0f}, {large.megabytes:.0f}",
-        f"{large.megabytes / small.megabytes:.1f}",
+        f"{kind.name}, {FACTOR * size:,} {kind.unit}",
+        f"{large.seconds:.2f}{ratio}",
+        f"{large.megabytes:.0f} (×{large.megabytes / small.megabytes:.1f})",
     ]
 
 
@@ -161,7 +159,7 @@ def main() -> None:
         for kind in KINDS:
             size = round(kind.size * options.scale)
             rows.append(_row(kind, size, *measure(kind, size, Path(folder))))
-    header = ("Input", "Smaller size", "Seconds", "Ratio", "MB", "Ratio")
+    header = ("Input", "Seconds", "MB")
     machine = f"Measured on {describe_machine()['processor']}."
     publish(options.report, {"scaling": f"{table(header, rows)}\n\n{machine}"})
 

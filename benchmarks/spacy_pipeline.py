@@ -20,7 +20,6 @@ from thinc.api import NumpyOps, set_current_ops
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import publish, table
-from srcy.cli.machine import describe_machine
 from srcy.formats.lines import read_lines
 
 BATCH_SIZES = (16, 32, 64, 128, 256, 512)
@@ -69,25 +68,19 @@ def summary(text: Path, model: str, blocks: int) -> str:
     tune(native, sample)
 
     gc.freeze()  # or a turn may be charged for a sweep of the other pipelines' objects
-    seconds, tokens = dict.fromkeys(pipelines, 0.0), dict.fromkeys(pipelines, 0)
+    seconds = dict.fromkeys(pipelines, 0.0)
     for part in parts:
         for name, nlp in pipelines.items():
-            taken, count = timed(nlp, part)
-            seconds[name] += taken
-            tokens[name] += count
+            seconds[name] += timed(nlp, part)[0]
     gc.unfreeze()
 
     ratios = {name: seconds[OWN] / taken for name, taken in seconds.items()}
-    rows = [(n, f"{tokens[n] / seconds[n]:,.0f}", f"{ratios[n]:.1f}") for n in pipelines]
+    rows = [(name, f"{ratios[name]:.1f}") for name in pipelines]
     return (
-        f"{table(('Pipeline', 'Tokens a second', 'Times the first row'), rows)}\n\n"
-        "From raw paragraphs "
-        f"({tokens[OWN]:,} tokens) to Docs on one thread ({describe_machine()['processor']}), "
-        "spaCy's tokenizer included. spaCy "
-        f"{spacy.__version__} ran `{Path(model).name}` in batches of {native.batch_size}, "
-        f"the fastest of {BATCH_SIZES[0]} to {BATCH_SIZES[-1]}. Every layer adds morphology, "
-        "lemmas, entities and constituents. "
-        f"From `python -m benchmarks.spacy_pipeline {text.name}`."
+        f"{table(('Pipeline', 'Relative speed'), rows)}\n\n"
+        "From raw paragraphs to Docs on one thread, spaCy's tokenizer included. spaCy ran "
+        f"`{Path(model).name}` in batches of {native.batch_size}, the fastest of {BATCH_SIZES[0]} "
+        f"to {BATCH_SIZES[-1]} (`python -m benchmarks.spacy_pipeline TEXT`)."
     )
 
 

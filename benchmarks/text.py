@@ -6,6 +6,7 @@ DATA holds the treebanks and `bench/`. `--publish` writes the tables into docs/t
 import argparse
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -77,19 +78,20 @@ def analyses(parser: srcy.Parser, text: str) -> list[tuple[object, ...]]:
 
 
 def spellings(data: Path) -> str:
-    rows = []
-    for language in "en", *OFFERED:
-        path = {"en": "ewt/dev.conllu.gz", "fr": "sequoia/dev.conllu.gz"}.get(language)
-        text = running_text(srcy.read(data / (path or f"ud/{language}/dev.conllu.xz")))
-        file = "en-fast" if language == "en" else ROOT / "models" / language / f"{language}.srcy"
-        parser = srcy.load(file)
-        clean, variants = analyses(parser, text), [change(text) for change in SPELLINGS.values()]
-        if language in ("ja", "zh"):
-            variants.append(re.sub(r"(.{34}\S)(?=\S)", "\\1\n", text))
-        found = [set(map(repr, analyses(parser, variant))) for variant in variants]
-        changed = [sum(repr(one) not in parsed for one in clean) for parsed in found]
-        rows.append([language, f"{len(clean):,}", *changed, ""][:6])
-    return table(["Sentences that change", "Of", *SPELLINGS, "Wrapped at 35"], rows)
+    totals, changed = Counter[str](), Counter[str]()
+    for name in OFFERED:
+        path = {"en-large": "ewt/dev.conllu.gz", "fr": "sequoia/dev.conllu.gz"}.get(name)
+        text = running_text(srcy.read(data / (path or f"ud/{name}/dev.conllu.xz")))
+        parser = srcy.load(ROOT / "models" / name / f"{name}.srcy")
+        variants = {kind: change(text) for kind, change in SPELLINGS.items()}
+        if name in ("ja", "zh"):
+            variants["Wrapped at 35"] = re.sub(r"(.{34}\S)(?=\S)", "\\1\n", text)
+        clean = analyses(parser, text)
+        for kind, variant in variants.items():
+            found = set(map(repr, analyses(parser, variant)))
+            totals[kind] += len(clean)
+            changed[kind] += sum(repr(one) not in found for one in clean)
+    return table(list(totals), [[f"{changed[kind]} of {n:,}" for kind, n in totals.items()]])
 
 
 def splitters(data: Path) -> str:
@@ -131,23 +133,12 @@ def main() -> None:
     arguments.add_argument("data", type=Path)
     arguments.add_argument("--publish", action="store_true")
     options = arguments.parse_args()
-    text, rows = running_text(srcy.read(options.data / "gum/dev.conllu.gz")), []
-    for model in "en-fast", "en-accurate":
-        parser = srcy.load(model, layers=[])
-        results = *hyphens(parser, text), every_hyphen(parser, text)
-        rows.append(
-            [f"`{model}`", *(f"{sum(outcomes)} of {len(outcomes)}" for outcomes in results)]
-        )
+    text = running_text(srcy.read(options.data / "gum/dev.conllu.gz"))
+    parser = srcy.load(layers=[])
+    results = *hyphens(parser, text), every_hyphen(parser, text)
+    header = "Split words joined", "True hyphens kept", "All true hyphens, each in turn"
     sections = {
-        "hyphens": table(
-            [
-                "GUM dev",
-                "Split words joined",
-                "True hyphens kept",
-                "All true hyphens, each in turn",
-            ],
-            rows,
-        ),
+        "hyphens": table(header, [[f"{sum(found)} of {len(found)}" for found in results]]),
         "spellings": spellings(options.data),
         "splitters": splitters(options.data),
     }

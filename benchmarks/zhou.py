@@ -10,25 +10,11 @@ from pathlib import Path
 import srcy
 from benchmarks import lab, output_layers
 from benchmarks.report import plot, publish, table
-from srcy.model.presets import find_preset
 
 OUTPUTS = ("flat", "hierarchical")
 SIZES = (200, 500, 800)
 PAPER_TABLE_3 = {"flat": (85.38, 86.91, 87.28), "hierarchical": (84.70, 86.82, 87.23)}
 PAPER_TABLE_4 = {"flat": 89.13, "hierarchical": 89.06}
-# The recipe against the two ways in which srcy's other presets differ in scale, on a short run.
-ABLATIONS = {
-    "recipe": {},
-    "mean-loss": {"loss": "mean"},
-    "large-embeddings": {"embedding_range": 0},
-}
-# The recipe with each of the ways in which the AdamW presets differ, run to the end.
-CAUSES = {
-    "dropout": ("input_dropout", "hidden_dropout", "word_dropout", "dropout_masks"),
-    "batches": ("batch_size", "batch_unit"),
-    "optimiser": ("optimizer", "learning_rate", "clip", "loss", "epochs"),
-}
-CURVE = (1, 2, 3, 6, 12, 24)
 
 
 def plan(split: lab.Split) -> list[lab.Run]:
@@ -38,15 +24,6 @@ def plan(split: lab.Split) -> list[lab.Run]:
         for size in (800, 200, 500)
         for output in reversed(OUTPUTS)
     ]
-    short = [
-        lab.Run(f"short-{name}", "zhou-paper", split, {"hidden": 200, "epochs": 3, **fields})
-        for name, fields in ABLATIONS.items()
-    ]
-    preset = vars(find_preset("zhou-hierarchical"))
-    causes = [
-        lab.Run(f"with-{name}", "zhou-paper", split, {"hidden": 200} | {k: preset[k] for k in keys})
-        for name, keys in CAUSES.items()
-    ]
     adamw = [
         lab.Run(f"adamw-{output}-{size}", f"zhou-{output}", split, {"hidden": size})
         for size in SIZES
@@ -55,7 +32,7 @@ def plan(split: lab.Split) -> list[lab.Run]:
     # The paper compares the two output layers at 800 units.
     compared = [run for run in sizes if run.fields["hidden"] == 800]
     seeds = [run.with_seed(seed) for seed in lab.SEEDS[1:] for run in compared]
-    return [*short, *sizes, *causes, *adamw, *seeds]
+    return [*sizes, *adamw, *seeds]
 
 
 def recipe_report(results: lab.Results) -> dict[str, str]:
@@ -64,24 +41,8 @@ def recipe_report(results: lab.Results) -> dict[str, str]:
         for i, size in enumerate(SIZES)
         for output in OUTPUTS
     ]
-    names = {f"{output}, 800": f"{output}-800" for output in OUTPUTS}
-    for name, fields in ABLATIONS.items():
-        settings = (f"`{key}={value}`" for key, value in fields.items())
-        names[", ".join(["hierarchical, 200", *settings])] = f"short-{name}"
-    curves = []
-    for title, name in names.items():
-        if name not in results:
-            continue
-        scores = results[name].dev_scores
-        curves.append((title, *(f"{scores[n - 1]:.1f}" if n <= len(scores) else "" for n in CURVE)))
-    changes = {"Nothing": "hierarchical-200"} | {n.capitalize(): f"with-{n}" for n in CAUSES}
-    causes = [(title, *results.progress(name, "f1")) for title, name in changes.items()]
     header = ("Output", "Hidden size", "Dev F1", "Test F1", "Best epoch", "Paper's dev F1")
-    return {
-        "zhou recipe": table(header, runs),
-        "zhou causes": table(("Taken from the AdamW presets", *header[2:5]), causes),
-        "zhou curves": table(("Dev F1 after epoch", *CURVE), curves),
-    }
+    return {"zhou recipe": table(header, runs)}
 
 
 def adamw_report(results: lab.Results, page: Path) -> dict[str, str]:

@@ -18,7 +18,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import srcy
-from benchmarks.report import publish, table
+from benchmarks.report import table
 from srcy.query.complexity import STRUCTURES, Measures
 
 
@@ -77,6 +77,5 @@ if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("treebank", type=Path)
     arguments.add_argument("--documents", type=int, default=50)
-    arguments.add_argument("--page", type=Path, default=Path("docs/complexity.md"))
     options = arguments.parse_args()
-    publish(options.page, {"neosca": summary(options.treebank, options.documents)})
+    print(summary(options.treebank, options.documents))

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 import srcy
-from benchmarks.report import publish, table
+from benchmarks.report import table
 from srcy.formats.lines import read_lines
 
 MODELS = ("en-accurate", "en-fast")
@@ -92,9 +92,5 @@ if __name__ == "__main__":
     arguments.add_argument("part", choices=("time", "memory"))
     arguments.add_argument("text", type=Path)
     arguments.add_argument("--rounds", type=int, default=3)
-    arguments.add_argument("--page", type=Path, default=Path("docs/search.md"))
     options = arguments.parse_args()
-    if options.part == "time":
-        publish(options.page, {"pipeline": times(options.text, options.rounds)})
-    else:
-        publish(options.page, {"memory": memory(options.text)})
+    print(times(options.text, options.rounds) if options.part == "time" else memory(options.text))

@@ -57,8 +57,8 @@ def _threads(timed: Timed) -> str:
     for name in ("fast", "accurate"):
         one, two = f"{name} one thread", f"{name} two threads"
         if ratio := speed_up(timed, two, one):
-            rows.append([f"`en-{name}`", _figure(timed, one), _figure(timed, two), _shown(ratio)])
-    return _table(("Words a second", "One thread", "Two threads", "Ratio"), rows)
+            rows.append([f"`en-{name}`", _shown(ratio)])
+    return _table(("Model", "Two threads against one"), rows)
 
 
 def _memory(untimed: Result) -> str:
@@ -104,9 +104,9 @@ def _lengths(timed: Timed) -> str:
     rows = []
     for name in (name for name in BY_LENGTH if f"{name} {LENGTHS[0]}" in timed):
         jobs = [f"{name} {length}" for length in LENGTHS]
-        cells = [_shown(Spread.of(cost * 1e6 for cost in costs(timed, job))) for job in jobs]
-        rows.append([WORK[name][0], *cells, _shown(speed_up(timed, jobs[0], jobs[-1]))])
-    header = ("Microseconds a word", *(f"{n:,} words" for n in LENGTHS), "Longest over shortest")
+        ratios = (_shown(speed_up(timed, jobs[0], job)) for job in jobs[1:])
+        rows.append([WORK[name][0].removesuffix(", given tokens"), *ratios])
+    header = (f"Time a word, against {LENGTHS[0]} words", *(f"{n:,}" for n in LENGTHS[1:]))
     return _table(header, rows)
 
 
@@ -115,27 +115,21 @@ def _accuracy(result: Result, page: Path) -> str:
     names = {
         "fast": "en-fast",
         "accurate": "en-accurate",
+        "large": "en-large",
         "udpipe": "UDPipe 1, after one pass of training",
     }
-    rows, points, lines = [], {}, {}
-    for key, name in names.items():
-        if scores := untimed.get(f"{key} accuracy"):
-            job = f"{key} arcs"
-            points[name] = _pace(timed, job).median, scores["las"]
-            cells = [f"{scores[k]:.2f}" if k in scores else "" for k in ("upos", "uas", "las")]
-            rows.append([name if key == "udpipe" else f"`{name}`", _figure(timed, job), *cells])
-    if not rows:
+    points = {
+        name: (_pace(timed, f"{key} arcs").median, scores["las"])
+        for key, name in names.items()
+        if (scores := untimed.get(f"{key} accuracy"))
+    }
+    if not points or "matplotlib" not in result["versions"]:
         return NOT_MEASURED
+    lines = {}
     if "spacy arcs" in timed:
         lines["spaCy: speed only, its trees are not UD"] = _pace(timed, "spacy arcs").median
-        rows.append(
-            ["spaCy `en_core_web_sm`", _figure(timed, "spacy arcs"), "", "not UD", "not UD"]
-        )
-    body = report.table(("Parser", "Words a second", "UPOS", "UAS", "LAS"), rows)
-    if "matplotlib" not in result["versions"]:
-        return body
     labels = ("Words a second, on one thread", f"LAS on {result['test']}")
-    return f"{report.scatter(page, 'speed', labels, points, lines)}\n\n{body}"
+    return report.scatter(page, "speed", labels, points, lines)
 
 
 def _setup(result: Result) -> str:
@@ -152,7 +146,7 @@ def _setup(result: Result) -> str:
                 ("spacy file", "spaCy from raw text"),
                 ("udpipe arcs", "UDPipe"),
                 ("udpipe file", "UDPipe from raw text"),
-                ("accurate all", "`en-accurate` from tokens with all layers, and in float32"),
+                ("accurate all", "`en-large`, and `en-accurate` with all layers or in float32"),
             )
             if job in timed and timed[job][0]["words"] < text["words"]
         ),

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.report import ENGLISH_MODELS
 from benchmarks.speed import text
 from benchmarks.speed.processes import fresh, start_up
 from benchmarks.speed.spacy_runs import BLAS
@@ -105,6 +106,8 @@ def timed_jobs(setup: Setup, search: list[dict[str, Any]]) -> list[Job]:
         add("spacy arcs", _GIVEN_TOKENS, "spacy_runs.given_tokens", setting=search[0]["setting"])
     add("accurate arcs", ["accurate", "accuracy"], tokens, **accurate)
     some = every(ACCURATE_ALL_LAYERS_WORDS)
+    large = ENGLISH_MODELS["en-large"]
+    add("large arcs", ["accurate", "accuracy"], tokens, model=large, layers=ARCS, every=some)
     add("accurate all", ["all-layers"], tokens, model="en-accurate", layers=None, every=some)
     add("accurate float32", ["float32"], tokens, **accurate, every=some, precision="float32")
     if setup.udpipe:
@@ -159,9 +162,9 @@ def untimed_jobs(setup: Setup) -> list[Job]:
             take = partial(fresh, "srcy_runs.peak_memory", **what, n_words=n_words)
             jobs.append(Job(f"{name} {stream} stream", ["memory"], take))
     if setup.test:
-        for name in ("fast", "accurate"):
-            take = partial(fresh, "srcy_runs.accuracy", test=setup.test, model=f"en-{name}")
-            jobs.append(Job(f"{name} accuracy", ["accuracy"], take))
+        for name, model in ENGLISH_MODELS.items():
+            take = partial(fresh, "srcy_runs.accuracy", test=setup.test, model=model)
+            jobs.append(Job(f"{name.removeprefix('en-')} accuracy", ["accuracy"], take))
     if setup.test and setup.udpipe:
         what = {"folder": setup.folder, "test": setup.test, "model": setup.udpipe}
         take = partial(fresh, "udpipe_runs.accuracy", **what)

@@ -29,6 +29,7 @@ WORK = {
     ),
     "fast arcs": ("`en-fast`, tags and dependencies, given tokens", "arcs"),
     "fast default file": ("`en-fast`, all default layers, text file to CoNLL-U file", "file"),
+    "large arcs": ("`en-large`, tags and dependencies, given tokens", "arcs"),
     "fast file": ("`en-fast`, tags and dependencies, text file to CoNLL-U file", "file"),
     "fast trees": ("`en-fast`, tags and constituents, given tokens", "arcs"),
     "accurate all": ("`en-accurate`, all default layers, given tokens", "arcs"),

@@ -71,7 +71,7 @@ def test_a_cell_averages_the_finished_seeds_and_an_unfinished_run_is_a_lower_bou
     ):
         lab.Outcome("", [best, 0, 0], test=test).save(tmp_path / f"{name}.json")
     assert [lab.Results(tmp_path).progress(name, "f1")[0] for name in "abc"] == [
-        "81.0 ± 1.4 (2)",
+        "81.0±1.4",
         "≥ 7.0",
         "–",
     ]
