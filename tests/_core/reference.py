@@ -47,7 +47,7 @@ class Reference:
     def first_layer(self, network, features):
         """W1 x + b, where x joins the embeddings of all the features."""
         w, name = self.weights, network.name
-        vectors = self.own_vectors if network.own_words else self.vectors
+        vectors = self.own_vectors if network.separate_words else self.vectors
         kinds = [kind for kind, n in network.slots._asdict().items() for _ in range(n)]
         parts = []
         for kind, feature in zip(kinds, features, strict=True):

@@ -6,10 +6,10 @@ import pytest
 
 import srcy
 from srcy.model.file import BUNDLED
+from srcy.model.packages import OFFERED
 from tests.manual.pages import ROOT
 
 PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.97}
-DISTILLED = ["de", "es"]  # the other languages' models learned from their treebanks alone
 COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
 
 
@@ -40,7 +40,10 @@ def test_nearly_all_the_english_cases_pass(shared, name):
     assert_pass_rate(srcy.load(name), shared / "english-cases.jsonl", "en", PASS_RATES[name])
 
 
-@pytest.mark.parametrize("language", DISTILLED)
-def test_most_cases_of_a_distilled_language_pass(shared, language):
-    parser = srcy.load(ROOT / "models" / language / f"{language}.srcy")
-    assert_pass_rate(parser, shared / "language-cases.jsonl", language, 0.8)
+@pytest.mark.parametrize("name", OFFERED)
+def test_most_cases_of_a_packaged_model_pass(shared, name):
+    parser = srcy.load(ROOT / "models" / name / f"{name}.srcy")
+    if name == "en-large":
+        assert_pass_rate(parser, shared / "english-cases.jsonl", "en", PASS_RATES["en-accurate"])
+    else:
+        assert_pass_rate(parser, shared / "language-cases.jsonl", name, 0.8)
