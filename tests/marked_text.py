@@ -79,7 +79,8 @@ def tagged(marked: str, upos: str) -> list[Sentence]:
 
 @cache
 def chinese_model() -> TokenizerModel:
-    model = train_tokenizer(tagged("¦".join([CHINESE] * 200), "NOUN"), language="zh")
+    with_latin = f"{CHINESE}¦他们·看·Tom·和·a@b.cn·的·猫·。"
+    model = train_tokenizer(tagged("¦".join([with_latin] * 200), "NOUN"), language="zh")
     assert model is not None
     return model
 

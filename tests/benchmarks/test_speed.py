@@ -185,15 +185,16 @@ def test_the_page_shows_every_row_of_a_whole_run(folder, tmp_path, monkeypatch):
     for job, cells in {
         "fast arcs": "2,000 | 16.0 | 100",
         "accurate default file": "2,000 | 16.0 | 100",
+        "large arcs": "2,000 | 16.0 | 100",
         "fast single": "1.00 ms | 16.0 | 100",
         "fast start-up": "1,000 ms | 2.00 | 3.00",
     }.items():
         assert f"| {ratios.WORK[job][0]} | {cells} |" in written
-    assert "| `en-fast` | 2,000 | 4,000 | 2.00 |" in written
+    assert "| `en-fast` | 2.00 |" in written
     assert "| 160 MB | 160 MB |" in written
     assert "the one used first:** other with NumPy: 30.0 words a second" in written
-    assert "| 500 | 500 | 500 | 1.00 |" in written
-    assert "| spaCy `en_core_web_sm` | 125 |  | not UD | not UD |" in written
+    assert "| `en-fast`, tags and dependencies | 1.00 | 1.00 |" in written
+    assert "| spaCy, given tokens | 125 |" in written
     assert (tmp_path / "plots" / "speed.png").read_bytes().startswith(b"\x89PNG")
 
 
