@@ -65,7 +65,7 @@ def beam_rows(model: str, layer: str, path: Path) -> dict[str, list[float]]:
     return {
         "accuracy": accuracy,
         "oracle": [srcy.score(sample, chosen)[SCORE[layer]] for chosen in best],
-        "speed": [sum(map(len, words)) / statistics.median(times) for times in seconds],
+        "cost": [statistics.median(times) / statistics.median(seconds[0]) for times in seconds],
     }
 
 
@@ -79,8 +79,6 @@ def beam_section(data: Path, zhou: Path | None, page: Path) -> str:
         runs["zhou-hierarchical, CRAFT F1"] = beam_rows(
             str(zhou), "constituents", data / "craft/test.mrg.gz"
         )
-    for run in runs.values():
-        run["cost"] = [run["speed"][0] / speed for speed in run["speed"]]
     rows = [
         [name, *(f"{a:.2f} (×{c:.1f})" for a, c in zip(run["accuracy"], run["cost"], strict=True))]
         for name, run in runs.items()

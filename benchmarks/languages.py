@@ -58,10 +58,10 @@ def test_sets(language: str, data: Path, part: str) -> dict[str, list[Sentence]]
     if language == "ko":
         learned = {s.text for s in srcy.read(data / recipe.treebank.format("train"))}
         sets[""] = [sentence for sentence in sets[""] if sentence.text not in learned]
+        # The other languages' conversions change hardly any label.
+        sets[", converted"] = [s for s in recipe.read(path) if s.text not in learned]
     if recipe.simplified:
         sets[", simplified"] = list(simplified_copies(sets[""]))
-    if language == "ko":  # the others' conversions change hardly any label
-        sets[", converted"] = [s for s in recipe.read(path) if s.text not in learned]
     if language == "fr":
         sets[", on GSD"] = list(srcy.read(data / f"ud/fr/{part}.conllu.xz"))
     return sets

@@ -34,18 +34,18 @@ def with_srcy(**config: object) -> Language:
     return nlp
 
 
-def timed(nlp: Language, texts: Sequence[str]) -> tuple[float, int]:
-    """Seconds and tokens."""
+def timed(nlp: Language, texts: Sequence[str]) -> float:
     start = time.perf_counter()
-    tokens = sum(map(len, nlp.pipe(texts)))
-    return time.perf_counter() - start, tokens
+    for _ in nlp.pipe(texts):
+        pass
+    return time.perf_counter() - start
 
 
 def tune(nlp: Language, sample: Sequence[str]) -> None:
     seconds = {}
     for size in BATCH_SIZES:
         nlp.batch_size = size
-        seconds[size] = timed(nlp, sample)[0]
+        seconds[size] = timed(nlp, sample)
     nlp.batch_size = min(seconds, key=seconds.__getitem__)
 
 
@@ -71,7 +71,7 @@ def summary(text: Path, model: str, blocks: int) -> str:
     seconds = dict.fromkeys(pipelines, 0.0)
     for part in parts:
         for name, nlp in pipelines.items():
-            seconds[name] += timed(nlp, part)[0]
+            seconds[name] += timed(nlp, part)
     gc.unfreeze()
 
     ratios = {name: seconds[OWN] / taken for name, taken in seconds.items()}

@@ -79,14 +79,14 @@ _BOTH = {
 }
 _FAST = {"epochs": 11, "input_dropout": 0.04, "hidden_dropout": 0.02}
 _ACCURATE = {"epochs": 8, "input_dropout": 0.07, "hidden_dropout": 0.04, "affix_buckets": 16_384}
+_ACCURATE |= {"token_width": 96}
 _WIDER = {"encoder_width": 256, "encoder_taper": 0.625, "hidden": 192, "tagger_hidden": 192}
-_DECODING = {"guidelines": True, "beam": 8}
 _LARGE = {"epochs": 4, "learning_rate": 2.5e-3, "input_dropout": 0.1, "hidden_dropout": 0.05}
 SETTINGS: dict[str, dict[str, Any]] = {
     # Larger tables parse a little faster, and take longer to fill at every start.
     "en-fast": _BOTH | _FAST | {"table_megabytes": 32},
-    "en-accurate": _BOTH | _ACCURATE | {"token_width": 96},
-    "en-large": _BOTH | _ACCURATE | _WIDER | _LARGE | _DECODING | {"token_width": 96},
+    "en-accurate": _BOTH | _ACCURATE,
+    "en-large": _BOTH | _ACCURATE | _WIDER | _LARGE | {"guidelines": True, "beam": 8},
 }
 
 
