@@ -53,3 +53,8 @@ def require(module: str, extra: str) -> ModuleType:
 def excerpt(text: str) -> str:
     """Quote the start of `text` for a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def counted(count: int, noun: str) -> str:
+    """For a message: "1 file", or "2 files"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

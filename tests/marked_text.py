@@ -13,7 +13,6 @@ from srcy.model.tokenizer import TokenizerModel
 from srcy.parser._batcher import Batcher
 from srcy.sentence import Sentence
 from srcy.sentence._from_batch import sentences_of
-from srcy.sentence.fields import set_surface
 from srcy.training.tokenizer.run import train_tokenizer
 
 
@@ -108,5 +107,5 @@ def in_blocks(segmenter, text, size):
 def from_text(text, offset, words, spans):
     """A sentence as a tokenizer would cut it: three numbers a token, as in `Fields._surface`."""
     sentence = Sentence(words, text=text)
-    set_surface(sentence, text, offset, spans)
+    sentence._surface = text, offset, spans
     return sentence

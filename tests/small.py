@@ -15,6 +15,8 @@ from srcy.training.treebanks import treebanks
 FIXTURES = Path(__file__).parent / "fixtures"
 CONLLU = FIXTURES / "tiny.conllu"
 BRACKETS = FIXTURES / "tiny.mrg"
+# A real English model with every layer. Unlike the bundled ones, it is never trained again.
+EN_SMALL = str(FIXTURES / "english" / "en-small.srcy")
 # Widths that differ, and are not multiples of a vector's, so that no mix-up cancels out.
 SIZES = {
     "hidden": 70,

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 import pytest
 
 UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+UNDER_QEMU = "QEMU_CPU" in os.environ
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a shell")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /dev/full or /proc")

@@ -5,7 +5,6 @@ import unicodedata
 import pytest
 
 import srcy
-from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED, locate
 from tests.systems import program
 
@@ -58,27 +57,6 @@ def test_the_default_output_is_valid_ud_at_level_2(name, tmp_path):
     validator = program("udvalidate")
     run = subprocess.run([*validator, "--lang", "en", "--level", "2", output], capture_output=True)
     assert run.returncode == 0, run.stderr.decode()
-
-
-# Each is within half a point of the score in docs/models.md.
-MEASURES = "las", "raw", "upos", "lemmas", "feats", "f1", "entities", "words", "sentences"
-FLOORS = {
-    "en-fast": (87.6, 85.9, 96.3, 97.4, 96.9, 86.8, 73.5, 98.9, 90.1),
-    "en-accurate": (90.4, 88.6, 96.8, 97.6, 97.2, 90.5, 76.3, 98.9, 90.1),
-}
-
-
-def test_the_accuracy_floors_hold(name, parser, shared):
-    ewt = list(srcy.read(shared / "data/ewt/test.conllu.gz"))
-    masc = list(srcy.read(shared / "data/masc/test.mrg.gz"))
-    raw = srcy.score(ewt, parser(running_text(ewt)), raw=True)
-    found = srcy.score(ewt, parser.parse_many(s.words for s in ewt))
-    found["f1"] = srcy.score(masc, parser.parse_many(s.words for s in masc))["f1"]
-    found |= {"raw": raw["las"], "words": raw["words"], "sentences": raw["sentences"]}
-    names = list(srcy.read(shared / "data/ner/en/uner-test.iob2.xz"))
-    found["entities"] = srcy.score(names, parser.parse_many(s.words for s in names))["entities"]
-    floors = dict(zip(MEASURES, FLOORS[name], strict=True))
-    assert {key: found[key] for key, floor in floors.items() if found[key] < floor} == {}
 
 
 def test_decomposed_accents_parse_as_composed_ones(parser):

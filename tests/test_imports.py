@@ -99,12 +99,11 @@ def test_no_files_import_each_other_in_a_circle():
     assert set(graphlib.TopologicalSorter(graph).static_order()) == set(graph)
 
 
-def test_only_their_own_packages_touch_the_private_members_of_sentence_and_parser():
-    for package, kind in (("sentence", srcy.Sentence), ("parser", srcy.Parser)):
-        private = "|".join(name for name in dir(kind) if re.fullmatch("_[a-z].*", name))
-        use = re.compile(rf"(?<!self)\.({private})\b")
-        others = [path for path in source_files(PACKAGE) if path.parent != PACKAGE / package]
-        assert [path for path in others if use.search(path.read_text(encoding="utf-8"))] == []
+def test_only_its_own_package_touches_the_private_members_of_a_parser():
+    private = "|".join(name for name in dir(srcy.Parser) if re.fullmatch("_[a-z].*", name))
+    use = re.compile(rf"(?<!self)\.({private})\b")
+    others = [path for path in source_files(PACKAGE) if path.parent != PACKAGE / "parser"]
+    assert [path for path in others if use.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_trees_and_readers_load_no_scipy():

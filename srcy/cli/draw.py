@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 from typing import TypeVar
 
 from srcy.cli.options import add_corpus, opened_corpus
@@ -78,7 +78,7 @@ def _drawn(
     corpus: ParsedFiles, options: argparse.Namespace, draw: Callable[[Figure], _Drawn]
 ) -> Iterator[_Drawn]:
     kinds = [options.tree] if options.tree else KINDS
-    details = ["lemmas"] * options.lemmas + ["morphology"] * options.feats
+    details = compress(["lemmas", "morphology"], [options.lemmas, options.feats])
     found = corpus.sentences(["tags", *details, *kinds], any_tree=True, also=["entities"])
     for _, sentence in found:
         try:

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from srcy.errors import InputError, SrcyError
+from srcy.errors import InputError, SrcyError, counted
 from srcy.formats import streams
 from srcy.formats.paths import DOCUMENTS, STANDARD_STREAM, TABLES
 from srcy.formats.policy import Handler, error_handler
@@ -131,6 +131,6 @@ def counted_skips(options: argparse.Namespace) -> Iterator[Handler]:
         yield counting
     finally:
         if skipped:
-            logger.warning("skipped %d item%s in all", skipped, "s" if skipped > 1 else "")
+            logger.warning("skipped %s in all", counted(skipped, "item"))
     if passed_over:
         raise SrcyError(f"{passed_over} of the files or folders could not be read: the rest were")

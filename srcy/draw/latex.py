@@ -105,7 +105,7 @@ def _dependencies(figure: Figure) -> Iterator[str]:
     cells = [rf"{word} \&[{gap:.1f}em]" for word, gap in zip(words[:-1], gaps, strict=False)]
     yield from (f"    {cell}" for cell in [*cells, rf"{words[-1]} \\"])
     pairs = zip(figure.tags, _details(figure), strict=True)
-    below = [[tag] * any(figure.tags) + details for tag, details in pairs]
+    below = [[tag, *details] if any(figure.tags) else details for tag, details in pairs]
     for row in range(max(map(len, below))):
         yield (
             "    "

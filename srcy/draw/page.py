@@ -32,7 +32,7 @@ def page(figures: Iterable[Figure]) -> Iterator[str]:
     for figure in figures:
         caption = f'<figcaption dir="auto">{escape(figure.caption)}</figcaption>'
         # So that a picture which is too wide opens at the start of its sentence.
-        side = ' dir="rtl"' * figure.runs_leftwards()
+        side = ' dir="rtl"' if figure.runs_leftwards() else ""
         yield f"<figure{side}>\n{caption}\n{_scrolling(svg([figure]))}</figure>\n"
     yield "</body>\n</html>\n"
 

@@ -46,7 +46,7 @@ class _Canvas:
         self.texts: list[str] = []  # painted last, over any line that crosses them
 
     def stroke(self, path: str, colour: str, marked: bool, fill: str = "none") -> None:
-        thick = ' stroke-width="2.5"' * marked
+        thick = ' stroke-width="2.5"' if marked else ""
         self.lines.append(f'<path d="{path}" stroke="{colour}" fill="{fill}"{thick}/>')
 
     def write(

@@ -19,7 +19,7 @@ _ROOMY_COLUMNS = 56
 
 def text(figure: Figure) -> str:
     """The caption and each tree, with a blank line after each."""
-    figure = _spelled_out(figure)
+    figure = _in_columns(figure)
     blocks = [[figure.caption]]
     if figure.nodes:
         blocks.append(_constituents(figure))
@@ -28,7 +28,7 @@ def text(figure: Figure) -> str:
     return "".join("\n".join(block) + "\n\n" for block in blocks)
 
 
-def _spelled_out(figure: Figure) -> Figure:
+def _in_columns(figure: Figure) -> Figure:
     """The figure with marks as «guillemets», and its details in columns after the words."""
 
     def shown(label: str, marked: bool) -> str:
@@ -51,7 +51,7 @@ def _joined(start: str, cell: str) -> str:
     if not cell:
         return start.rstrip(" ")
     # Without a left-to-right mark, a terminal would swap a right-to-left word and its lemma.
-    return start + "\u200e" * (direction(start) < 0) + cell
+    return f"{start}\u200e{cell}" if direction(start) < 0 else start + cell
 
 
 def _constituents(figure: Figure) -> list[str]:
@@ -74,7 +74,7 @@ def _constituents(figure: Figure) -> list[str]:
             rule = "─" * (1 + max(0, min(width, _ROOMY_COLUMNS) - columns(first)))
             lines.append(f"{first}{rule} {tags[node.first]}{figure.words[node.first]}")
             continue
-        label = f"{space * bool(first)}{node.label}{space}"
+        label = f"{space if first else ''}{node.label}{space}"
         first, later = first + label, later + " " * columns(label)
         last = len(node.children) - 1
         for index in range(last, -1, -1):

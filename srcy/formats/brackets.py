@@ -16,7 +16,6 @@ from srcy.formats.policy import Handler
 from srcy.formats.recognize import wrong_format
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
-from srcy.sentence.fields import set_origin, set_spellings
 from srcy.tree import Tree
 from srcy.tree.reading import Bracketed, depths, looks_historical, trees_in
 
@@ -48,8 +47,8 @@ def read_brackets(
                 continue
             sentence = unchecked(item.words)
             sentence.xpos, sentence.tree, sentence.sent_id = item.tags, item.tree, item.id
-            set_spellings(sentence, item.spellings)
-            set_origin(sentence, source, item.line)
+            sentence._spellings = item.spellings or None
+            sentence._origin = source, item.line
             yield sentence
     if n_empty:
         logging.getLogger("srcy").warning(
@@ -76,7 +75,7 @@ def attach_tree(sentence: Sentence, brackets: str, source: str, line: int) -> Tr
         if node.word is not None:
             node.word = words[node.start]
     sentence.tree = tree
-    set_spellings(sentence, found[0].spellings)
+    sentence._spellings = found[0].spellings or None
     return tree
 
 

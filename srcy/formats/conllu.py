@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, takewhile
 
-from srcy.errors import InputError, excerpt
+from srcy.errors import InputError, counted, excerpt
 from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu_plus import COLUMNS, declared_columns, in_standard_order
 from srcy.formats.document import Document
@@ -17,8 +17,9 @@ from srcy.grammar.dependencies import head_fault
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.sentence.conllu_cells import comment_field, document_in
-from srcy.sentence.fields import note_tree_comment, set_extra_columns, set_layout, set_origin
+from srcy.sentence.fields import brackets_of, set_layout
 from srcy.tokens import ExtraRow
+from srcy.tree import TOP
 from srcy.tree.interning import intern
 
 NO_HEAD = -1
@@ -71,8 +72,8 @@ def read_conllu(
         yield opened
     if header:
         logging.getLogger("srcy").warning(
-            "%s: left out %d comment%s that no sentence follows, such as %s",
-            *(source, len(header), "s" * (len(header) > 1), excerpt(header[0])),
+            "%s: left out %s that no sentence follows, such as %s",
+            *(source, counted(len(header), "comment"), excerpt(header[0])),
         )
 
 
@@ -145,8 +146,8 @@ def _parse(
     sentence.heads = _heads(heads, sentence.words, source, numbers, partial)
     sentence.deprels = _layer(deprels)
     set_layout(sentence, extra_rows)
-    set_origin(sentence, source, line)
-    set_extra_columns(sentence, others)
+    sentence._origin = source, line
+    sentence._extra_columns = others or None
     _take_comments(sentence, comments, source, line)
     return sentence
 
@@ -219,7 +220,7 @@ def _bad_row(row: list[str]) -> str:
     if len(row) < 8 <= len(text.split()) and re.match(r"\s*[0-9]+([-.][0-9]+)?\s", text):
         return "the columns are separated by spaces: CoNLL-U needs one tab between columns"
     return (
-        f"the row {excerpt(text)} has {len(row)} column{'s' * (len(row) > 1)}: "
+        f"the row {excerpt(text)} has {counted(len(row), 'column')}: "
         "CoNLL-U needs 10, separated by tabs, with _ for no value"
     )
 
@@ -244,14 +245,10 @@ def _heads(
     if not (digits.isascii() and digits.isdigit() and len(digits) < 1000):
         for head, word, number in zip(column, words, numbers, strict=True):
             if not _NUMBER.fullmatch(head):
-                raise InputError(
-                    f"the head of {excerpt(word)} is {excerpt(head)}: HEAD must be a number, "
-                    "or _ for all the words of a sentence"
-                    + "; srcy parse --keep-heads fills in the rest"
-                    * (head == "_"),
-                    source,
-                    number,
-                )
+                cause = f"the head of {excerpt(word)} is {excerpt(head)}: HEAD must be a number, "
+                cause += "or _ for all the words of a sentence"
+                hint = "; srcy parse --keep-heads fills in the rest" if head == "_" else ""
+                raise InputError(cause + hint, source, number)
     heads = list(map(int, column))
     if fault := head_fault(heads, words):
         raise InputError(fault[1], source, numbers[fault[0]])
@@ -268,4 +265,4 @@ def _take_comments(sentence: Sentence, comments: list[str], source: str, line: i
                 sentence.text = value
             case ("constituency", value) if sentence.tree is None:
                 attach_tree(sentence, value, source, number)
-                note_tree_comment(sentence)
+                sentence._tree_as_read = brackets_of(sentence, TOP)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from srcy.errors import InputError, SettingError
+from srcy.errors import InputError, SettingError, counted
 from srcy.formats import paths
 from srcy.formats.document import Need
 from srcy.formats.paths import StrPath, extension_of, format_of
@@ -69,7 +69,7 @@ def files(
         cause = f"the folder has no file that ends in {', '.join(known)}"
         raise InputError(f"{cause}: name the files, or give --from", name)
     if rest := [file for file in found if file not in chosen and not _is_note(file)]:
-        count = f"{len(rest)} file{'s' * (len(rest) > 1)}"
+        count = counted(len(rest), "file")
         message = "left out %s in %s, such as %s: name a file to have it read"
         logging.getLogger("srcy").warning(message, count, name, min(map(str, rest)))
     return [str(file) for file in found if file in chosen]

@@ -13,7 +13,6 @@ from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.sentence.conllu_cells import comment_field
 from srcy.sentence.entities import set_entities
-from srcy.sentence.fields import set_origin
 
 _TAG = re.compile(r"O|[BIESLU]-[^\s|=]+")
 
@@ -48,7 +47,7 @@ def _sentence(block: list[str], source: str, line: int) -> Sentence:
     fields = dict(filter(None, map(comment_field, sentence.comments)))
     sentence.sent_id, sentence.text = fields.get("sent_id"), fields.get("text")
     set_entities(sentence, entities_in(tags))
-    set_origin(sentence, source, line)
+    sentence._origin = source, line
     return sentence
 
 

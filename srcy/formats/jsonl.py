@@ -9,7 +9,7 @@ from srcy.formats.brackets import attach_tree
 from srcy.formats.conllu import checked_extra_rows
 from srcy.grammar.dependencies import head_fault
 from srcy.sentence import Sentence
-from srcy.sentence.fields import set_extra_columns, set_layout, set_origin, set_surface
+from srcy.sentence.fields import set_layout
 from srcy.tokens import Token
 
 _FIELDS = (*(column.name for column in LISTS[1:]), "text", "sent_id", "doc_id", "comments")
@@ -43,7 +43,7 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
         sentence.entities = [
             (entity["start"], entity["end"], entity["label"]) for entity in entities
         ]
-    set_origin(sentence, source, line)
+    sentence._origin = source, line
     if sentence.heads is not None and (fault := head_fault(sentence.heads, sentence.words)):
         raise InputError(fault[1])
     for confidence in sentence.confidences or ():
@@ -53,7 +53,7 @@ def _sentence(item: object, source: str, line: int) -> Sentence:
     set_layout(sentence, rows, bool(item.get("new_paragraph")), bool(item.get("space_after", True)))
     columns = dict(item.get("extra_columns") or {}).items()
     cells = {"_".join(k.split()): {i: str(c) for i, c in dict(v).items()} for k, v in columns}
-    set_extra_columns(sentence, cells)
+    sentence._extra_columns = cells or None
     if (tree := item.get("tree")) is not None:
         nodes = attach_tree(sentence, tree["brackets"], source, line).walk()
         phrases = (node for node in nodes if node.word is None)
@@ -91,4 +91,4 @@ def _restore_offsets(sentence: Sentence, tokens: list[Token]) -> None:
         spans += (start, done, len(token.words))
     if sum(spans[2::3]) != len(sentence.words):
         raise InputError('the words of the "tokens" are not the "words" of the sentence')
-    set_surface(sentence, text, offset, spans)
+    sentence._surface = text, offset, spans

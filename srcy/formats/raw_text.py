@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from srcy.sentence import Sentence
-from srcy.sentence.fields import opens_paragraph, space_follows, spelled_text
+from srcy.sentence.fields import detokenized, opens_paragraph, space_follows
 
 
 def running_text(sentences: Iterable[Sentence]) -> str:
@@ -18,6 +18,6 @@ def running_text(sentences: Iterable[Sentence]) -> str:
         if not sentence.words:
             continue
         parts.append("\n\n" if parts and opens_paragraph(sentence) else gap)
-        parts.append(sentence.text or spelled_text(sentence))
+        parts.append(sentence.text or detokenized(sentence))
         gap = " " if space_follows(sentence) else ""
     return "".join([*parts, "\n"]) if parts else ""

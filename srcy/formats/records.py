@@ -169,5 +169,5 @@ def id_of(value: object) -> str | None:
 
 
 def missing_field(name: str, fields: Collection[str], option: str) -> str:
-    listed = ", ".join([*map(excerpt, list(fields)[:30]), *["..."] * (len(fields) > 30)])
+    listed = ", ".join(map(excerpt, list(fields)[:30])) + (", ..." if len(fields) > 30 else "")
     return f'the field "{name}" is missing: name one of {listed or "no fields"} with {option}'

@@ -47,10 +47,10 @@ def documents(
     source = Source(paths.source_name(path), format or "text", reading, need, handle)
     is_file = path != paths.STANDARD_STREAM and os.path.isfile(path)  # noqa: PTH113 - Path can raise
     if format is None and (foreign := paths.foreign_format(path)):
-        cure = (
-            "parse it first" if named else "convert it to text, .docx, CSV, JSON lines or Parquet"
-        )
-        raise source.unreadable(f"srcy cannot read {'trees from ' * bool(named)}{foreign}: {cure}")
+        if named:
+            raise source.unreadable(f"srcy cannot read trees from {foreign}: parse it first")
+        cure = "convert it to text, .docx, CSV, JSON lines or Parquet"
+        raise source.unreadable(f"srcy cannot read {foreign}: {cure}")
     if format is None and need != "sentences" and (extension := paths.extension_of(path)):
         cure = "name the format with --from, such as --from text"
         raise source.unreadable(f"srcy does not know the extension {extension}: {cure}")

@@ -1,4 +1,4 @@
-"""Notes in MISC from which a text can be restored exactly, spelled as UDPipe spells them."""
+"""Notes in MISC from which a text can be restored exactly, in UDPipe's notation."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -8,7 +8,6 @@ from srcy.formats.policy import Handler
 from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.sentence.conllu_cells import encodable
-from srcy.sentence.fields import set_origin
 
 # A lone no-break or thin space stays inside its word, as in "12 500". At an edge it is no part.
 _WORD = re.compile(r"\S++(?:[^\S \t-\r]\S++)*+")
@@ -20,7 +19,7 @@ def read_tokens(lines: Iterable[str], source: str, handle: Handler) -> Iterator[
     for number, line in enumerate(decoded_lines(lines, source, handle), 1):
         if words := _WORD.findall(line):
             sentence = unchecked(words)
-            set_origin(sentence, source, number)
+            sentence._origin = source, number
             yield sentence
 
 

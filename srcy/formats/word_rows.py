@@ -12,8 +12,7 @@ from srcy.formats.policy import Handler
 from srcy.grammar.dependencies import head_fault
 from srcy.grammar.entities import entities_in
 from srcy.sentence import Sentence
-from srcy.sentence.fields import set_origin
-from srcy.tree.spelling import escape
+from srcy.tree.notation import escape
 
 _LAYERS = {column.header: column.name for column in LISTS[1:] if column.kind == "string"}
 
@@ -37,7 +36,7 @@ def sentences_in_rows(
         except (TypeError, ValueError) as error:
             handle(InputError(f"these are not a sentence's whole rows ({error})", source, line))
         else:
-            set_origin(sentence, source, line)
+            sentence._origin = source, line
             yield sentence
 
 

@@ -29,8 +29,7 @@ from srcy.sentence._table_writer import Rows
 from srcy.sentence._to_batch import batch_of
 from srcy.sentence.checks import error_in
 from srcy.sentence.conllu_cells import COLUMNS_COMMENT, with_document
-from srcy.sentence.fields import extra_columns
-from srcy.tree.spelling import TOP, checked_root_label
+from srcy.tree.notation import TOP, checked_root_label
 
 _SERIALIZERS = {"conllu": Conllu, "jsonl": Json, "brackets": Serializer, "lines": Lines}
 _WRITTEN = (*FORMATS, "lines")
@@ -188,7 +187,7 @@ class Writer:
         doc_id = sentence.doc_id if sentence else document and document.id
         opens = doc_id != self._doc_id or (self._opens and doc_id is not None)
         # A file has one set of columns, which its first line names if they are not the ten.
-        self._doc_id, others = doc_id, list(extra_columns(sentence) or ()) if sentence else []
+        self._doc_id, others = doc_id, list(sentence._extra_columns or ()) if sentence else []
         if not opens and others == self._columns:
             return "", False
         lines, comments = [], sentence.comments if sentence else []

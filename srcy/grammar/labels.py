@@ -1,8 +1,13 @@
-"""What labels mean: a constituent's category and function tags, and the UPOS of a relation."""
+"""What labels mean: a constituent's category and function tags, and the universal tags."""
 
 import re
 from functools import lru_cache
 
+# Stored tokenizers number the tags in this order.
+UPOS = (
+    *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
+    *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
+)
 # The UPOS that a fixed expression acts as, by its relation.
 ACTS_AS = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "mark": "SCONJ"}
 

@@ -29,7 +29,6 @@ from srcy.sentence import Sentence
 from srcy.sentence._from_batch import sentences_of
 from srcy.sentence._to_batch import batch_of
 from srcy.sentence.entities import entity_tags
-from srcy.sentence.fields import stored_tree
 from srcy.sentence.figure import kinds_in
 
 
@@ -159,7 +158,7 @@ def _with_function_tags(items: Iterable[Item], parser: Callable[[], Parser]) -> 
         trees = (sentence.tree for sentence in opening if sentence.tree)
         lacking = not any(node.functions for tree in trees for node in tree.constituents())
         for item in group:
-            if lacking and isinstance(item[1], Sentence) and stored_tree(item[1]):
+            if lacking and isinstance(item[1], Sentence) and item[1]._tree:
                 annotator_of(parser()).add_functions([item[1]])
             yield item
 
@@ -180,7 +179,7 @@ def _lacking(sentence: Sentence, layers: Sequence[str]) -> tuple[str, ...]:
     morphology = sentence.feats or (sentence.upos and sentence.lemmas)
     present: dict[str, object]
     present = {"tags": sentence.upos, "morphology": morphology, "lemmas": sentence.lemmas}
-    present["functions"] = stored_tree(sentence) is not None  # see `_with_function_tags`
+    present["functions"] = sentence._tree is not None  # see `_with_function_tags`
     present |= {
         "entities": "entities" in layers and entity_tags(sentence),
         "enhanced": sentence.deps,

@@ -19,7 +19,6 @@ from srcy.parser.inputs import check_length
 from srcy.parser.segmenter import Segmenter, pieces_of
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
-from srcy.sentence.fields import set_origin
 
 _REMEMBERED_IDS = 500_000
 _SHORT_LINE = 10_000  # characters, which cannot make a sentence that is past a limit
@@ -100,7 +99,7 @@ def parts_of(
 
     def whole(number: int, line: str) -> Sentence | None:
         if (sentence := segmenter(document, line[:OPENING]).sentence(line)) is not None:
-            set_origin(sentence, document.source, number)
+            sentence._origin = document.source, number
         return sentence
 
     if text and settings.keep_spaces:

@@ -134,7 +134,7 @@ class ModelChoice:
                 self._check(name := self._model_for(language))
                 document.model = name
             except SrcyError as error:
-                document.model, document.refused = document.model * needed, needed
+                document.model, document.refused = document.model if needed else "", needed
                 place = f"record {document.number}" if document.number else "this"
                 cause = f"{place} looks like {described(language)}, and {error}"
                 if needed:

@@ -8,7 +8,7 @@ from dataclasses import fields
 from functools import cache
 
 import srcy
-from srcy.errors import SrcyError
+from srcy.errors import SrcyError, counted
 from srcy.formats.temporaries import remove_abandoned
 from srcy.jobs.job import Job
 from srcy.jobs.record import Entry, FolderRecord, add_entry, stamp
@@ -73,7 +73,7 @@ def _unfinished(
         current = now and entry and _matches(entry, task, method, may_skip)
         current = current and entry and _has_same_models(entry, job, installed)
         if now and entry is None:
-            unchecked.append(task.output)
+            unchecked.append(str(task.output))
             continue
         if entry and not (current and now and now.items() <= entry["written"].items()):
             now = stamp(task.output, -1)
@@ -85,10 +85,11 @@ def _unfinished(
                 blocked += 1
                 continue
             elif not is_last:
-                edited.append(task.output)
+                edited.append(str(task.output))
         if current and entry:
             finished += 1
-            incomplete += [task.output] * bool(entry.get("skipped"))
+            if entry.get("skipped"):
+                incomplete.append(str(task.output))
         else:
             todo.append(task._replace(replaces=now))
     if finished:
@@ -143,7 +144,6 @@ def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderR
     _tell(stale, "kept %s, whose input is gone or now has another output")
 
 
-def _tell(outputs: Sequence[object], message: str) -> None:
+def _tell(outputs: Sequence[str], message: str) -> None:
     if outputs:
-        count = f"{len(outputs)} output{'s' * (len(outputs) > 1)}"
-        _log.warning(message, f"{count}, such as {min(map(str, outputs))}")
+        _log.warning(message, f"{counted(len(outputs), 'output')}, such as {min(outputs)}")

@@ -8,7 +8,7 @@ from srcy.model.file import DEFAULT_MODEL, load_model
 from srcy.model.model import Model, with_beam
 from srcy.model.quantization import with_precision
 from srcy.model.tokenizer_options import with_newlines
-from srcy.tree.spelling import TOP, checked_root_label
+from srcy.tree.notation import TOP, checked_root_label
 
 
 @dataclass(frozen=True)

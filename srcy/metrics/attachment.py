@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from srcy.grammar.labels import UPOS
 from srcy.metrics.brackets import PUNCTUATION_TAGS
 from srcy.metrics.counts import Breakdown, Counts, Ratio
 from srcy.metrics.coverage import Coverage
 from srcy.metrics.passages import UNALIGNED, Passage
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
-
-_UNIVERSAL_WORD_TAGS = frozenset(
-    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"}
-    | {"NUM", "PART", "PRON", "PROPN", "SCONJ", "SYM", "VERB", "X"}
-)
 
 
 class Arc(NamedTuple):
@@ -117,6 +113,6 @@ def arcs_of(sentences: Sequence[Sentence], punctuation: bool, subtypes: bool) ->
 
 def _is_punctuation(upos: str, xpos: str) -> bool:
     """A universal tag decides. In CoNLL-X either column may hold a Penn tag instead."""
-    if upos in _UNIVERSAL_WORD_TAGS:
-        return False
-    return upos == "PUNCT" or upos in PUNCTUATION_TAGS or xpos in PUNCTUATION_TAGS
+    if upos in UPOS:
+        return upos == "PUNCT"
+    return upos in PUNCTUATION_TAGS or xpos in PUNCTUATION_TAGS

@@ -8,7 +8,7 @@ import numpy as np
 
 from srcy.metrics import resampling
 from srcy.metrics.passages import paired
-from srcy.metrics.scoring import Scorer
+from srcy.metrics.scoring import CombinedScorer
 from srcy.metrics.verdicts import Errors, arc_errors, bracket_errors
 from srcy.sentence import Sentence
 
@@ -27,7 +27,7 @@ class System:
         subtypes: bool = False,
     ) -> None:
         self.sentences = sentences
-        scorer = Scorer(punctuation=punctuation, subtypes=subtypes, crossing=True)
+        scorer = CombinedScorer(punctuation=punctuation, subtypes=subtypes, crossing=True)
         names = list(scorer.ratios())
         running = np.zeros((len(gold) + 1, len(names), 2))
         for row, passage in enumerate(paired(gold, sentences), 1):

@@ -9,22 +9,9 @@ from typing import NamedTuple
 from srcy.errors import InputError
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
-from srcy.sentence.fields import origin
+from srcy.tree.notation import unescaped
 
 UNALIGNED = -1
-
-# What a bracket file cannot hold as it is, or what the Penn Treebank spells otherwise.
-_ESCAPES = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-    "\\/": "/",
-    "\\*": "*",
-}
-_ESCAPED = re.compile("|".join([*map(re.escape, _ESCAPES), r"\s"]))
 
 
 class Passage(NamedTuple):
@@ -63,9 +50,9 @@ def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[
 
 def mismatch(gold: Sentence, predicted: Sentence, cause: str) -> InputError:
     """An error that names the places of both sentences, as far as they are known."""
-    if (place := origin(gold)) is None:
+    if (place := gold._origin) is None:
         return error_in(predicted, cause)
-    if origin(predicted) is None:
+    if predicted._origin is None:
         return error_in(gold, cause)
     source, line = place
     return error_in(predicted, f"compared with {source}:{line}, {cause}")
@@ -85,5 +72,4 @@ def _check_words(gold: Sentence, predicted: Sentence, number: int) -> None:
 
 def _plain(word: str) -> str:
     """A form that is equal for a word and for its escaped forms in brackets and CoNLL-U."""
-    word = unicodedata.normalize("NFC", word)
-    return _ESCAPED.sub(lambda match: _ESCAPES.get(match[0], "_"), word) or "_"
+    return re.sub(r"\s", "_", unescaped(unicodedata.normalize("NFC", word))) or "_"

@@ -71,7 +71,9 @@ def score(
     if by not in (None, "label", "length"):
         raise SettingError(f"scores can be broken down by 'label' or by 'length', not by {by!r}")
 
-    scorer = Scorer(punctuation=punctuation, by=by, raw=raw, subtypes=subtypes, crossing=crossing)
+    scorer = CombinedScorer(
+        punctuation=punctuation, by=by, raw=raw, subtypes=subtypes, crossing=crossing
+    )
     for passage in (aligned if raw else paired)(_checked(gold), _checked(predicted)):
         scorer.add(passage)
     return scorer.scores()
@@ -83,7 +85,7 @@ class _LayerScorer(Protocol):
     def reported(self) -> list[str]: ...
 
 
-class Scorer:
+class CombinedScorer:
     """Every layer's scorer in one. The arguments are those of `score`."""
 
     def __init__(

@@ -13,7 +13,7 @@ from srcy.model.vocabulary import Vocabulary
 from srcy.parser.given import Given, GivenSpan
 from srcy.sentence import Sentence
 from srcy.tree import TOP, Tree
-from srcy.tree.spelling import unwrapped
+from srcy.tree.notation import unwrapped
 
 # The columns of GivenWord, in _core/transitions/constraints.pxd.
 _HEAD, _LABEL, _FIRST_DEPENDENT, _NEXT_SIBLING, _REACH, _SPAN = range(6)

@@ -16,7 +16,6 @@ from srcy.grammar.labels import base_label
 from srcy.sentence import Sentence
 from srcy.sentence.checks import checked_heads, error_in
 from srcy.sentence.entities import entity_tags
-from srcy.sentence.fields import origin, stored_tree
 from srcy.tree import TOP, Tree
 from srcy.tree.node import rules_of
 
@@ -45,7 +44,7 @@ cdef int32_t following(const Node* nodes, int32_t node, int32_t top, int32_t* de
 
 cdef bint featureless(sentence) except -1:
     """Whether FEATS is None only because every cell was blank, as in a treebank's "Thanks!"."""
-    return origin(sentence) is not None and sentence.lemmas is not None
+    return sentence._origin is not None and sentence.lemmas is not None
 
 
 cdef inline object field(Py_ssize_t slot, tree):
@@ -103,7 +102,7 @@ cdef class Graph:
         if size == 0:
             return 0
         if self.of_phrases:
-            tree = stored_tree(sentence)
+            tree = sentence._tree
             if tree is None:
                 raise lacking(sentence, "constituency tree", "constituents")
             self.tree, self.find_head = tree, None
@@ -119,7 +118,7 @@ cdef class Graph:
         for i, name in enumerate(self.column_names):
             column = list(map(str, range(1, size + 1))) if name == "id" else getattr(sentence, name)
             if name == "_ner":  # in CoNLL-U, a sentence with no entity has no note
-                column = entity_tags(sentence) or (origin(sentence) and [OUTSIDE] * size)
+                column = entity_tags(sentence) or (sentence._origin and [OUTSIDE] * size)
             if column is None and (name == "misc" or (name == "feats" and featureless(sentence))):
                 column = ["_"] * size
             if column is None or len(column) != size:

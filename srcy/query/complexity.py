@@ -13,7 +13,6 @@ from srcy.query._graph import Graph
 from srcy.query.pattern import Pattern, tregex
 from srcy.sentence import Sentence
 from srcy.sentence.checks import error_in
-from srcy.sentence.fields import stored_tree
 
 _TENSED = "/^(MD|VB[DPZ])$/"
 _CLAUSE = "@/^S(Q|INV)?$/"
@@ -89,7 +88,7 @@ class Measures:
         self.columns = [*counts, *self._ratios, *patterns]
         needed = [layer for pattern in patterns.values() for layer in pattern.layers]
         self.layers = list(dict.fromkeys([*kinds, *needed]))
-        self.optional = ["constituents"] * (arcs and "constituents" not in needed)
+        self.optional = ["constituents"] if arcs and "constituents" not in needed else []
 
     def of(self, sentences: Iterable[Sentence]) -> list[float | None]:
         """A value for each column. A ratio with nothing to divide by is None."""
@@ -111,7 +110,7 @@ class Measures:
 
     def _counts(self, sentence: Sentence) -> dict[str, int]:
         counts: dict[str, int] = {}
-        if lacks_phrases := self._phrases and self.optional and not stored_tree(sentence):
+        if lacks_phrases := self._phrases and self.optional and not sentence._tree:
             n_words = len(sentence.words) - (sentence.deprels or []).count("punct")
             counts = {"W": n_words, "S": 1, "without phrases": 1}
         for name, pattern in self._patterns.items():

@@ -153,7 +153,7 @@ class Pattern:
         self._idle[self._finding].append(matcher)
 
     def __repr__(self) -> str:
-        option = ", enhanced=True" * ("enhanced" in self._layers)
+        option = ", enhanced=True" if "enhanced" in self._layers else ""
         return f"srcy.{self._language.__name__}({self._text!r}{option})"
 
     def __reduce__(self) -> tuple[Callable[[str], "Pattern"], tuple[str]]:
@@ -186,7 +186,7 @@ def _many(sentences: Sentence | Iterable[Sentence]) -> Iterable[Sentence]:
 
 
 def _layers(condition: Condition, enhanced: bool) -> tuple[str, ...]:
-    needed = set[str | None](["enhanced", *LAYERS["enhanced"].needs] * enhanced)
+    needed = set[str | None](["enhanced", *LAYERS["enhanced"].needs] if enhanced else [])
     for part in within(condition):
         if isinstance(part, Label):
             needed.update(column.layer for column in COLUMNS if column.name == part.column)

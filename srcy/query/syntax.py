@@ -146,7 +146,7 @@ class Reader:
             if re.compile(place).match(self.text, at):
                 return hint
         *others, last = dict.fromkeys(v for k, v in self.EXPECTED.items() if k in accepted)
-        return f"expected {', '.join(others)}{' or ' * bool(others)}{last}"
+        return f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
 
 
 def bounded(digits: str) -> int:

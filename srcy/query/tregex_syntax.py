@@ -24,7 +24,7 @@ from srcy.query.conditions import (
 )
 from srcy.query.regexes import Regex, initial
 from srcy.query.syntax import REGEX, Reader, bounded
-from srcy.tree.spelling import TOP
+from srcy.tree.notation import TOP
 
 _LETTER = r"[^\s()\/|@!#%&=?\[\]><~.,$:{};]"
 _ONE_LABEL = rf"(?:{REGEX}|(?:__|_ROOT_)(?!{_LETTER})|(?!_){_LETTER}+)"

@@ -250,7 +250,8 @@ cdef class Conllu(Serializer):
         cdef const Row* row = self.batch.row(number)
         cdef Py_ssize_t word = 0, size = length(row.words)
         sentence = self.batch.objects[number]
-        for position, line in (*sentence._extra_rows, (size, None)) * (row.surface == NOTHING):
+        extra_rows = (*sentence._extra_rows, (size, None)) if row.surface == NOTHING else ()
+        for position, line in extra_rows:
             while word < min(size, <Py_ssize_t> position):
                 self.add_word(row, row.words.start + word, False, False)
                 word += 1

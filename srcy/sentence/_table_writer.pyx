@@ -28,6 +28,7 @@ from srcy._runtime.vector cimport (
     add_str,
     equal,
     extend,
+    since,
 )
 from srcy.tree._flat cimport Walk, add_share
 
@@ -155,21 +156,21 @@ cdef class Rows(Serializer):
         # all.
         cdef Py_ssize_t word = row.words.start, number, start, end, last, i
         cdef const Token* token
-        cdef bint spelled
+        cdef bint words_add_up
         for number in range(row.tokens.start, row.tokens.end):
             token = self.batch.token(number)
             start, end = token.characters.start, token.characters.end
-            last, spelled, self.tree.size = min(word + token.n_words, row.words.end), False, 0
+            last, words_add_up, self.tree.size = min(word + token.n_words, row.words.end), False, 0
             if token.n_words > 1:
                 for i in range(word, last):
                     add(&self.tree, self.batch.cell(FORM, i))
-                spelled = equal(Text(self.tree.data, self.tree.size), self.batch.part(token.bytes))
+                words_add_up = equal(since(&self.tree, 0), self.batch.part(token.bytes))
             for i in range(word, last):
-                if spelled:
+                if words_add_up:
                     end = start + count_characters(self.batch.cell(FORM, i))
                 add_integer(self.columns + START, start, token.characters.start >= 0)
                 add_integer(self.columns + END, end, token.characters.start >= 0)
-                start = end if spelled else start
+                start = end if words_add_up else start
             word = last
         for _ in range(word, row.words.end):
             add_integer(self.columns + START, 0, False)

@@ -5,4 +5,4 @@ from srcy._core.batch.batch cimport Batch
 cdef Py_ssize_t add_sentence(Batch batch, sentence) except -1
 # Copies into every row all that a writer reads. `remarks` makes a row's comments from its sentence.
 # Without `tokens`, only sentences from the tokenizer get their tokens.
-cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1
+cdef int complete(Batch batch, bint tokens, bint adds_text, remarks) except -1

@@ -21,10 +21,10 @@ from srcy.tree._flat cimport FlatTree, put_tree, tree_in
 
 from srcy._core.batch.layers import COLUMNS
 from srcy.tree._flat import flattened
-from srcy.tree.spelling import respelled
+from srcy.tree.notation import with_original_escapes
 
 from .entities import entity_tags
-from .fields import fitting_surface, spelled_text
+from .fields import detokenized, fitting_surface
 
 cdef tuple NAMES = tuple([column.name for column in COLUMNS])
 
@@ -61,7 +61,7 @@ def add_tags(Batch batch not None):
         batch.fill(batch.row(number), XPOS, sentence.xpos or None)
 
 
-cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1:
+cdef int complete(Batch batch, bint tokens, bint adds_text, remarks) except -1:
     cdef Py_ssize_t number = 0
     cdef Row* row
     for document, end, _ in batch.runs:
@@ -70,13 +70,13 @@ cdef int complete(Batch batch, bint tokens, bint spells_text, remarks) except -1
             row = batch.row(number)
             row.doc_id = doc_id
             if batch.objects and (sentence := batch.objects.get(number)) is not None:
-                add_rest(batch, row, sentence, tokens, spells_text)
+                add_rest(batch, row, sentence, tokens, adds_text)
                 row.remarks = batch.add_value(remarks and remarks(sentence))
         number = end
     return 0
 
 
-cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text) except -1:
+cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint adds_text) except -1:
     cdef Py_ssize_t column, computed = batch.computed if length(row.words) else 0
     for column in range(<int> LEMMA, <int> PRETERMINAL):
         if not computed >> column & 1:
@@ -88,7 +88,7 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
         row.doc_id = batch.add_value(sentence.doc_id)
     if row.sent_id == NOTHING:
         row.sent_id = batch.add_value(sentence.sent_id)
-    text = sentence.text or spelled_text(sentence) if spells_text else sentence.text
+    text = sentence.text or detokenized(sentence) if adds_text else sentence.text
     row.text, row.surface, row.tokens = batch.add_value(text), NOTHING, Slice(0, 0)
     if surface := fitting_surface(sentence):
         row.surface = row.text if text == surface[0] else batch.add_value(surface[0])
@@ -113,7 +113,8 @@ cdef int add_rest(Batch batch, Row* row, sentence, bint tokens, bint spells_text
     else:
         row.has &= ~(1 << <int> PHRASE)
     if tree is not None and (sentence._spellings or tree.words != forms):
-        row.brackets = batch.add_value(respelled(tree.to_brackets(), sentence._spellings or {}))
+        brackets = with_original_escapes(tree.to_brackets(), sentence._spellings or {})
+        row.brackets = batch.add_value(brackets)
     return 0
 
 

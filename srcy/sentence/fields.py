@@ -1,4 +1,4 @@
-"""What a sentence holds. Other packages reach its private fields through the functions here."""
+"""What a sentence holds. The fields that start with `_` are for srcy's modules, not its users."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from srcy.sentence.conllu_cells import without_note
 from srcy.tokens import ExtraRow, Token, surface_rows
 from srcy.tree import Tree
 from srcy.tree._flat import FlatTree, flattened
-from srcy.tree.spelling import TOP, respelled
+from srcy.tree.notation import TOP, with_original_escapes
 
 
 class Fields:
@@ -89,14 +89,6 @@ for _number, _column in enumerate(ANNOTATION, 1):
     setattr(Fields, _column.name, Attribute(_number))
 
 
-def origin(sentence: Fields) -> tuple[str, int] | None:
-    return sentence._origin
-
-
-def set_origin(sentence: Fields, source: str, line: int) -> None:
-    sentence._origin = source, line
-
-
 def set_layout(
     sentence: Fields,
     extra_rows: tuple[ExtraRow, ...] = (),
@@ -108,23 +100,10 @@ def set_layout(
     sentence._space_after = space_after
 
 
-def set_surface(sentence: Fields, text: str, offset: int, spans: list[int]) -> None:
-    sentence._surface = text, offset, spans
-
-
 def fitting_surface(sentence: Fields) -> tuple[str, int, list[int]] | None:
     """The tokenizer's spans, unless words have been added or removed since."""
     surface = sentence._surface
     return surface if surface and sum(surface[2][2::3]) == len(sentence.words) else None
-
-
-def note_tree_comment(sentence: Fields) -> None:
-    """Record that the sentence's tree is the one in its comment."""
-    sentence._tree_as_read = brackets_of(sentence, TOP)
-
-
-def set_spellings(sentence: Fields, spellings: dict[int, str]) -> None:
-    sentence._spellings = spellings or None
 
 
 def brackets_of(sentence: Fields, root_label: str) -> str:
@@ -132,16 +111,8 @@ def brackets_of(sentence: Fields, root_label: str) -> str:
     assert sentence._tree is not None
     brackets = sentence._tree.to_brackets()
     if sentence._spellings:
-        brackets = respelled(brackets, sentence._spellings)
+        brackets = with_original_escapes(brackets, sentence._spellings)
     return brackets if root_label == TOP else f"({root_label}{brackets[len(TOP) + 1 :]}"
-
-
-def extra_columns(sentence: Fields) -> dict[str, dict[str, str]] | None:
-    return sentence._extra_columns
-
-
-def set_extra_columns(sentence: Fields, columns: dict[str, dict[str, str]]) -> None:
-    sentence._extra_columns = columns or None
 
 
 def flat_tree(sentence: Fields) -> FlatTree:
@@ -153,12 +124,8 @@ def flat_tree(sentence: Fields) -> FlatTree:
     return sentence._tree
 
 
-def stored_tree(sentence: Fields) -> Tree | FlatTree | None:
-    return sentence._tree
-
-
-def spelled_text(sentence: Fields) -> str:
-    """The text that the tokens and their `SpaceAfter=No` spell."""
+def detokenized(sentence: Fields) -> str:
+    """The tokens joined by spaces, except after `SpaceAfter=No`."""
     rows = surface_rows(sentence.words, sentence.misc, sentence._extra_rows)
     return "".join([form + " " if spaced else form for form, _, _, spaced in rows]).rstrip(" ")
 

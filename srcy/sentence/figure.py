@@ -7,7 +7,7 @@ from srcy.draw.figure import KINDS, Arc, Figure, check_size
 from srcy.draw.glyphs import visible
 from srcy.sentence.checks import checked_heads, error_in
 from srcy.sentence.entities import entities_of
-from srcy.sentence.fields import Fields, spelled_text
+from srcy.sentence.fields import Fields, detokenized
 from srcy.tree import Tree
 from srcy.tree.figure import nodes_of
 
@@ -43,7 +43,7 @@ def figure_of(
     # Beside constituents, XPOS is already on show.
     tags = (sentence.upos or (None if has_nodes else sentence.xpos)) or [""] * size
     if caption is None:
-        caption = sentence.text or spelled_text(sentence)
+        caption = sentence.text or detokenized(sentence)
     return Figure(
         caption=visible(" ".join(caption.split())),
         words=list(map(visible, sentence.words)),

@@ -23,7 +23,7 @@ from srcy.sentence.nltk import to_graph
 from srcy.sentence.span import Span, spans_of
 from srcy.tokens import Token
 from srcy.tree.node import Tree, numbered
-from srcy.tree.spelling import TOP, checked_root_label
+from srcy.tree.notation import TOP, checked_root_label
 
 _COMPARED = [column.name for column in COLUMNS if column.in_conllu]
 _annotation = operator.attrgetter(*_COMPARED, "tree", "text", "sent_id", "comments")

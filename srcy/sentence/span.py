@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import accumulate, pairwise, zip_longest
 
-from srcy.sentence.fields import Fields, fitting_surface, spelled_text
+from srcy.sentence.fields import Fields, detokenized, fitting_surface
 from srcy.tokens import Token, tokens_in_text
 
 
@@ -101,7 +101,7 @@ def _aligned(sentence: Fields) -> tuple[str, int | None, list[Token]]:
     if sentence.text is not None and tokens[0].start is not None:
         return sentence.text, 0, tokens
     # The padding gives back any spaces that were part of the last word.
-    text = spelled_text(sentence) + " " * sum(len(token.text) for token in tokens)
+    text = detokenized(sentence) + " " * sum(len(token.text) for token in tokens)
     return text, None, tokens_in_text(text, sentence.words, sentence._extra_rows)
 
 

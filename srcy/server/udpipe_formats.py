@@ -10,7 +10,7 @@ from srcy.formats.spacing import restored_text
 from srcy.parser.inputs import copied_sentences
 from srcy.sentence import Sentence
 from srcy.sentence.conllu_cells import encodable, with_note
-from srcy.sentence.fields import fitting_surface, origin, set_layout, set_surface
+from srcy.sentence.fields import fitting_surface, set_layout
 from srcy.server.reading import as_in_a_file
 
 WRITERS = ("horizontal", "vertical", "plaintext")
@@ -41,9 +41,9 @@ def presegmented(data: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]
     """The sentence of each line, with offsets into all of `data` and not into the line."""
     starts = [0, *accumulate(map(len, io.StringIO(data, newline="")))]
     for sentence in sentences:
-        if (surface := fitting_surface(sentence)) and (place := origin(sentence)):
+        if (surface := fitting_surface(sentence)) and (place := sentence._origin):
             text, offset, spans = surface
-            set_surface(sentence, text, starts[place[1] - 1] + offset, spans)
+            sentence._surface = text, starts[place[1] - 1] + offset, spans
         yield sentence
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from srcy.model import templates
 from srcy.model.architecture import Network
 from srcy.model.arrays import Array, Floats, Ids
-from srcy.training.batches import Batch, Batcher, Transitions
+from srcy.training.batches import Minibatch, Minibatcher, Transitions
 from srcy.training.exploration import explore
 from srcy.training.network import pointing, softmax
 from srcy.training.network.embedding import embed
@@ -19,7 +19,7 @@ from srcy.training.network.tape import Tape, activation
 class Vectors:
     """A batch's token vectors, and the sum of the gradients that the networks send back."""
 
-    def __init__(self, tape: Tape, batcher: Batcher, batch: Batch, name: str) -> None:
+    def __init__(self, tape: Tape, batcher: Minibatcher, batch: Minibatch, name: str) -> None:
         config = batcher.model.config
         dropped = tape.random.random(len(batch.forms)) < batcher.drop_rates[batch.forms]
         # Tokens of one spelling share a vector and its dropout, until an encoder tells them apart.
@@ -43,7 +43,9 @@ class Vectors:
         self._embed_back(gradient)
 
 
-def backpropagate(tape: Tape, batcher: Batcher, batch: Batch, tags: Ids | None = None) -> None:
+def backpropagate(
+    tape: Tape, batcher: Minibatcher, batch: Minibatch, tags: Ids | None = None
+) -> None:
     """Fills the tape's loss and gradients.
 
     With `tags`, such as jackknifed ones, only the parsers train. Otherwise the tagger trains
@@ -53,7 +55,7 @@ def backpropagate(tape: Tape, batcher: Batcher, batch: Batch, tags: Ids | None =
 
 
 class _Pass:
-    def __init__(self, tape: Tape, batcher: Batcher, batch: Batch) -> None:
+    def __init__(self, tape: Tape, batcher: Minibatcher, batch: Minibatch) -> None:
         self.tape, self.batcher, self.batch = tape, batcher, batch
         self.config, self.networks = batcher.model.config, batcher.model.networks
         self.vectors: dict[str, Vectors] = {}

@@ -34,17 +34,17 @@ class Transitions:
 
 
 @dataclass
-class Batch:
+class Minibatch:
     lengths: Ids
-    forms: Ids  # [tokens] rows of Batcher.ids
+    forms: Ids  # [tokens] rows of Minibatcher.ids
     allowed_tags: Array  # [tokens, tags]
     feats: Ids  # [tokens], -1 where unknown
     lemmas: Ids
-    entities: Ids  # rows of Batcher.entity_tags
+    entities: Ids  # rows of Minibatcher.entity_tags
     transitions: dict[str, Transitions]
 
 
-class Batcher:
+class Minibatcher:
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self.model = model
         vocabulary = model.vocabulary
@@ -80,14 +80,14 @@ class Batcher:
         )
         self.systems = {name: model.system(name) for name in PARSERS if name in model.networks}
 
-    def batch(self, examples: Sequence[Example]) -> Batch:
+    def batch(self, examples: Sequence[Example]) -> Minibatch:
         lengths = np.array([len(example.forms) for example in examples], np.int32)
         transitions = {
             name: self._transitions(name, examples, lengths)
             for name in self.systems
             if any(getattr(example, name) is not None for example in examples)
         }
-        return Batch(
+        return Minibatch(
             lengths,
             np.concatenate([example.forms for example in examples]),
             self._allowed[np.concatenate([example.tags for example in examples])],

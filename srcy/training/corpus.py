@@ -28,7 +28,7 @@ from srcy.sentence import Sentence
 from srcy.sentence.building import unchecked
 from srcy.sentence.checks import check_tree, error_in
 from srcy.sentence.entities import entity_tags
-from srcy.sentence.fields import spelled_text
+from srcy.sentence.fields import detokenized
 from srcy.training.cooccurrences import Cooccurrences
 from srcy.training.enhancement import Graphs
 from srcy.training.functions.sample import TaggedTreebank
@@ -133,7 +133,7 @@ class Corpus:
                 continue
             # Comparing with the text that the tokens make is quicker than aligning them, and
             # usually enough.
-            if spelled_text(sentence) == sentence.text or has_text(sentence):
+            if detokenized(sentence) == sentence.text or has_text(sentence):
                 self.text_sample.add(sentence)
                 n_several += holds_several(sentence)
             elif (n_misaligned := n_misaligned + 1) == 1:

@@ -8,7 +8,7 @@ import numpy as np
 from srcy.model.architecture import Network
 from srcy.model.arrays import Floats, Ids
 from srcy.model.vocabulary import Classes
-from srcy.training.batches import Batcher, Transitions
+from srcy.training.batches import Minibatcher, Transitions
 from srcy.training.kernels import rows
 from srcy.training.kernels.rollout import Policy, roll_out
 from srcy.training.network.tape import Tape
@@ -20,7 +20,7 @@ _TEMPERATURE = 0.8
 
 def explore(
     tape: Tape,
-    batcher: Batcher,
+    batcher: Minibatcher,
     network: Network,
     gold: Transitions,
     vectors: Floats,

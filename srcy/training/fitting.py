@@ -10,7 +10,7 @@ from srcy.model.config import Config
 from srcy.model.model import Model
 from srcy.model.quantization import as_saved
 from srcy.training import checkpoint as checkpoints
-from srcy.training.batches import PARSERS, Batcher
+from srcy.training.batches import PARSERS, Minibatcher
 from srcy.training.calibration import calibrate
 from srcy.training.cooccurrences import with_verb_phrases
 from srcy.training.corpus import Corpus
@@ -68,7 +68,7 @@ def fit(
     functions = functions_of(corpus, parent.functions if parent else None, encoding)
     model = with_pointing(_starting_model(corpus, parent, encoding, resumed))
     development = Development(model, dev) if dev else None
-    loop = Loop(Batcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
+    loop = Loop(Minibatcher(corpus, model), corpus.examples, development, on_epoch=on_epoch)
     if kept := [layer for layer in supplied if layer in PARSERS]:
         # A parser would only overfit to its own trees. They serve to keep the shared vectors from
         # drifting.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from srcy.training.backprop import backpropagate
-from srcy.training.batches import Batcher, n_states
+from srcy.training.batches import Minibatcher, n_states
 from srcy.training.corpus import Example
 from srcy.training.network.embedding import sum_by_row
 from srcy.training.network.tape import Gradient, Tape
@@ -14,7 +14,7 @@ from srcy.training.workers import Workers
 
 
 def batch_gradients(
-    batcher: Batcher,
+    batcher: Minibatcher,
     examples: Sequence[Example],
     seed: Sequence[int],
     workers: Workers,

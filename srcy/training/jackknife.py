@@ -20,7 +20,7 @@ from srcy.model.config import Config
 from srcy.model.model import Model
 from srcy.parser.batching import sized_batches
 from srcy.training import checkpoint
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.corpus import Corpus, Example
 from srcy.training.initialization import inherit, random_model
 from srcy.training.loop import Loop
@@ -55,7 +55,7 @@ def train_tagger(model: Model, corpus: Corpus, parent: Model | None, cache: Path
         tagger = random_model(config, model.vocabulary)
         if parent:
             inherit(tagger, parent)
-        batcher = Batcher(dataclasses.replace(corpus, examples=list(subset)), tagger)
+        batcher = Minibatcher(dataclasses.replace(corpus, examples=list(subset)), tagger)
         Loop(batcher, subset, title=title).run()
         return tagger
 

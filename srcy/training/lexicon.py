@@ -10,6 +10,7 @@ from srcy._core.text.casing import Case, recased, straightened
 from srcy.errors import InputError
 from srcy.formats.lines import read_lines
 from srcy.formats.paths import StrPath
+from srcy.grammar.labels import UPOS
 from srcy.model.lemma_lexicon import MAX_ENDINGS, Contraction, LemmaLexicon, packed, unpacked
 from srcy.model.lemmas import Change, find_change
 from srcy.model.lemmatizer import NAME_UPOS
@@ -17,11 +18,6 @@ from srcy.model.vocabulary import Vocabulary
 
 # An ending is usual once a tag has it in a hundredth of its words, within these bounds.
 _USUAL = 2, 5
-# A lexicon may have these though a small treebank lacks some.
-_UNIVERSAL = {
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
-    *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-}
 
 Entry = tuple[str | None, str, str]  # an irregular form or None, a lemma and a UPOS
 
@@ -40,7 +36,7 @@ def read_lexicon(path: StrPath, upos: list[str], encoding: str = "utf-8") -> lis
             )
         if cells[-1] in upos:
             entries.append((cells[0] if len(cells) == 3 else None, cells[-2], cells[-1]))
-        elif cells[-1] not in _UNIVERSAL:
+        elif cells[-1] not in UPOS:  # a small treebank may lack some
             cause = (
                 f"{reprlib.repr(cells[-1])} is no UPOS: end each line with one of {', '.join(upos)}"
             )

@@ -13,11 +13,11 @@ import numpy as np
 from tqdm import tqdm
 
 from srcy._core.linalg.threads import one_blas_thread
-from srcy.errors import SrcyError
+from srcy.errors import SrcyError, counted
 from srcy.model.arrays import Floats
 from srcy.model.config import Config
 from srcy.training import checkpoint
-from srcy.training.batches import Batcher, plan_epoch
+from srcy.training.batches import Minibatcher, plan_epoch
 from srcy.training.corpus import Example
 from srcy.training.epoch_log import Record
 from srcy.training.gradients import batch_gradients
@@ -46,7 +46,7 @@ class Progress:
 
     def __str__(self) -> str:
         updates = f" and {self.batch} of the next one's updates" if self.batch else ""
-        return f"{self.epoch} epoch{'s' * (self.epoch != 1)}{updates}"
+        return counted(self.epoch, "epoch") + updates
 
 
 class Loop:
@@ -54,7 +54,7 @@ class Loop:
 
     def __init__(
         self,
-        batcher: Batcher,
+        batcher: Minibatcher,
         examples: Sequence[Example],
         evaluate: Callable[[], Record] | None = None,
         *,

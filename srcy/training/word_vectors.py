@@ -39,9 +39,9 @@ def pretrained(corpus: Corpus, vocabulary: Vocabulary, encoding: str) -> tuple[V
     known, seen = set(map(word_key, vocabulary.words)), set(map(word_key, corpus.forms))
     setting = "word_width" if config.word_width else "token_width"
     width, limit = getattr(config, setting), config.pretrained_words
-    spell = as_subword if config.subwords else str
+    stored_form = as_subword if config.subwords else str
     try:
-        found = _read(path, encoding, width, setting, known | seen, limit, spell)
+        found = _read(path, encoding, width, setting, known | seen, limit, stored_form)
     except InputError:
         if _BINARY.match(next(read_bytes(path), b"")[:9000].decode("latin-1")):
             advice = "convert it to text, as gensim's save_word2vec_format(binary=False) does"
@@ -81,7 +81,7 @@ def _read(
     setting: str,
     wanted: Container[int],
     n_others: int,
-    spell: Callable[[str], str],
+    stored_form: Callable[[str], str],
 ) -> Vectors:
     """The first vector for each wanted word key, and for the first `n_others` other keys.
 
@@ -102,7 +102,7 @@ def _read(
             if is_header:
                 continue
         word = " ".join(fields[:-width])  # some of GloVe's have spaces in them
-        word = word and spell(word)
+        word = word and stored_form(word)
         key = word_key(word)
         if word and (key in vectors or (key not in wanted and not n_others)):
             continue

@@ -27,7 +27,7 @@ from srcy._runtime.vector cimport add, add_checked, add_str, decoded, equal, ext
 from array import array
 
 from .node import Tree, rules_of, with_rules
-from .spelling import escape
+from .notation import escape
 
 
 cdef extern from "Python.h":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from srcy.errors import InputError, excerpt, require
-from srcy.tree.spelling import ESCAPE, unescape, unwrapped
+from srcy.tree.notation import unescaped, unwrapped
 
 _Tree = TypeVar("_Tree", bound=Any)
 _TRACE = "-NONE-"
@@ -41,7 +41,7 @@ def from_tree(source: Any, node: Callable[..., _Tree]) -> _Tree:
                 break
             word, tag = (item[0], str(item.label())) if isinstance(item, tree_type) else _pair(item)
             if tag != _TRACE:
-                children.append(node(tag, (), size, size + 1, ESCAPE.sub(unescape, word)))
+                children.append(node(tag, (), size, size + 1, unescaped(word)))
                 size += 1
         else:
             stack.pop()

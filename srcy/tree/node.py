@@ -11,8 +11,8 @@ from srcy.grammar.labels import base_label, function_tags
 from srcy.tree._walk import walk
 from srcy.tree.figure import figure_of_tree
 from srcy.tree.nltk import from_tree, to_tree
+from srcy.tree.notation import TOP, escape
 from srcy.tree.reading import one_tree
-from srcy.tree.spelling import TOP, escape
 
 # A node without its children: label, number of children, start, end, word, confidence.
 _Row = tuple[str, int, int, int, str | None, float | None]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from srcy.errors import InputError, excerpt
 from srcy.tree.interning import intern
-from srcy.tree.spelling import ESCAPE, TOP, WRAPPERS, escape, unescape, unwrapped
+from srcy.tree.notation import TOP, WRAPPERS, escape, unescaped, unwrapped
 
 # Ten levels for each word of the longest sentence that a parser takes.
 MAX_DEPTH = 1_000_000
@@ -83,9 +83,9 @@ def trees_in(
                 name = word if label == "ID" else name
             elif traces or not (label == "-NONE-" or (historical and _is_empty(label, word))):
                 if "B-" in word or "\\" in word or not word.isascii():
-                    spelled, word = word, ESCAPE.sub(unescape, word)
-                    if escape(word) != spelled and not _UNWRITABLE.search(spelled):
-                        spellings[size] = spelled
+                    original, word = word, unescaped(word)
+                    if escape(word) != original and not _UNWRITABLE.search(original):
+                        spellings[size] = original
                 label, word = intern(label), intern(word)
                 children.append(node(label, (), size, size + 1, word))
                 words.append(word)

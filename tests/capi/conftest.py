@@ -2,11 +2,12 @@ import pytest
 
 import srcy
 from srcy.capi import WorkspaceOwner
+from tests.small import EN_SMALL
 
 
 @pytest.fixture(scope="package")
 def parser():
-    return srcy.load("en-fast", layers=["tags", "dependencies", "constituents"])
+    return srcy.load(EN_SMALL, layers=["tags", "dependencies", "constituents"])
 
 
 @pytest.fixture

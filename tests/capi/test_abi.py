@@ -14,7 +14,8 @@ import pytest
 import srcy
 from srcy.capi import WorkspaceOwner
 from tests.capi import binding
-from tests.systems import UNDER_WINE
+from tests.small import EN_SMALL
+from tests.systems import UNDER_QEMU, UNDER_WINE
 
 HERE = Path(__file__).parent
 MANUAL = HERE.parents[1] / "docs" / "cython.md"
@@ -96,7 +97,7 @@ def test_a_module_compiled_for_the_second_version_gets_lemmas_while_the_gil_is_h
     source = (HERE / "consumer.pyx").read_text(encoding="utf-8")
     source += (HERE / "extras.pxi").read_text(encoding="utf-8")
     module = compiled(tmp_path, "second", 2, source)
-    parser = srcy.load("en-fast", layers=["morphology", "lemmas", "dependencies", "confidence"])
+    parser = srcy.load(EN_SMALL, layers=["morphology", "lemmas", "dependencies", "confidence"])
     assert module.lemmas_of(parser, b"Dogs were barking.") == ["dog", "be", "bark", "."]
     (sentence,) = parser("Zoë’s GLORPS grew.")
     with WorkspaceOwner(parser) as owner:
@@ -130,8 +131,9 @@ import os, resource
 import consumer, srcy
 from srcy.capi import WorkspaceOwner
 from tests.capi.binding import Output, Status, words_call
+from tests.small import EN_SMALL
 
-owner = WorkspaceOwner(srcy.load("en-fast"))
+owner = WorkspaceOwner(srcy.load(EN_SMALL))
 before = consumer.parse(owner, b"Dogs bark.", 0)[1:]
 small, large = words_call(owner, [["Go"]]), words_call(owner, [["figs", "and"] * 50_000])
 out = Output(["phrases"], phrase=9)
@@ -156,7 +158,10 @@ assert consumer.parse(owner, b"Dogs bark.", 0)[1:] == before
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+@pytest.mark.skipif(
+    sys.platform != "linux" or UNDER_QEMU,
+    reason="needs a limit on the address space, which QEMU ignores",
+)
 def test_running_out_of_memory_gives_a_status_and_the_workspace_still_works(consumer):
     folder = Path(consumer.__file__).parent
     script = f"import sys; sys.path.append({str(folder)!r})\n{SHORT_OF_MEMORY}"

@@ -11,6 +11,7 @@ from srcy.capi import WorkspaceOwner
 from tests import entities
 from tests.capi import binding
 from tests.capi.binding import Extras, Output, Status, texts_call, words_call
+from tests.small import EN_SMALL
 
 GIVEN_UPOS, GIVEN_XPOS, PHRASE_FUNCTIONS, ENTITIES = range(4)
 WORDS = ["She", "saw", "her", "duck", "in", "Oslo", "yesterday", "."]
@@ -19,7 +20,7 @@ ROOM = {"sentence": 9, "word": 40, "spelling": 200, "phrase": 40}
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast", layers=["tags", "lemmas", "constituents", "functions"])
+    return srcy.load(EN_SMALL, layers=["tags", "lemmas", "constituents", "functions"])
 
 
 class Array(ctypes.Structure):
@@ -82,7 +83,7 @@ def test_wrong_arrays_are_refused(parser, owner):
     ):
         assert call(Output(wanted, **ROOM), None, *arrays(by_role)) == Status.BAD_ARGUMENT
     assert words(Output(["upos"], **ROOM), None, None, 1) == Status.BAD_ARGUMENT
-    with WorkspaceOwner(srcy.load("en-fast", layers=["constituents"])) as other:
+    with WorkspaceOwner(srcy.load(EN_SMALL, layers=["constituents"])) as other:
         for role in GIVEN_UPOS, PHRASE_FUNCTIONS, ENTITIES:
             call = words_call(other, [WORDS])
             assert call(Output(["phrases"], **ROOM), None, *arrays({role: some})) == Status.NO_LAYER

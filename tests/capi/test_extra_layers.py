@@ -9,13 +9,14 @@ from srcy.model.lemmatizer import with_lemma_exceptions
 from srcy.parser import with_layers
 from tests.capi import binding
 from tests.capi.binding import Extras, Output, Status, texts_call, words_call
+from tests.small import EN_SMALL
 
 TEXTS = ["The GEESE weren't seen in İzmir. Zoë’s cafés glorped.", "", "Yes"]
 
 
 @pytest.fixture(scope="module")
 def parser():
-    model = with_lemma_exceptions(load_model("en-fast"), {"geese": "gōs"})
+    model = with_lemma_exceptions(load_model(EN_SMALL), {"geese": "gōs"})
     return srcy.Parser(model, [*model.layers, "confidence"])
 
 

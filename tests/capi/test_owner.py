@@ -12,6 +12,7 @@ from srcy._core.linalg.threads import controller
 from srcy.capi import WorkspaceOwner
 from tests.capi import binding
 from tests.capi.binding import UNITS, Output, Status, results, texts_call
+from tests.small import EN_SMALL
 
 TEXTS = [f"The ferry carried {n} crates. Nobody knows why it didn't sink." for n in range(60)]
 
@@ -60,7 +61,7 @@ def test_a_closed_workspace_refuses_to_parse_and_keeps_its_names(owner):
 
 
 def test_the_owner_keeps_the_model_alive(owner):
-    with WorkspaceOwner(srcy.load("en-fast")) as alone:
+    with WorkspaceOwner(srcy.load(EN_SMALL)) as alone:
         assert results(texts_call(alone, TEXTS[:1])) == results(texts_call(owner, TEXTS[:1]))
 
 
@@ -81,7 +82,7 @@ def test_blas_has_one_thread_until_the_last_owner_is_closed_or_dropped(parser):
 
 def test_only_a_parser_makes_an_owner_and_only_an_owner_has_a_workspace(parser):
     with pytest.raises(TypeError, match=r"srcy\.load"):
-        WorkspaceOwner("en-fast")
+        WorkspaceOwner(EN_SMALL)
     with pytest.raises(TypeError, match="WorkspaceOwner"):
         binding.workspace_of(parser)
 

@@ -12,7 +12,7 @@ from srcy.cli.bench import text as bench_text
 from srcy.cli.bench import timing as bench_timing
 from srcy.model import file
 from srcy.model.presets import PRESETS
-from tests.small import BRACKETS, CONLLU, small_corpus, untrained
+from tests.small import BRACKETS, CONLLU, EN_SMALL, small_corpus, untrained
 
 TWENTY = " ".join(["figs", "and"] * 9 + ["café", "."])
 
@@ -42,7 +42,7 @@ def words_timed(cli, *arguments, **options):
 
 
 def test_each_use_of_a_model_is_timed_on_all_the_words_of_a_text(cli):
-    result = figures(cli, "-", "--model", "en-fast", stdin="Dogs don't bark.\n\nCats purr.\n")
+    result = figures(cli, "-", "--model", EN_SMALL, stdin="Dogs don't bark.\n\nCats purr.\n")
     arcs = ["tags", "dependencies"]
     assert [(r["from"], r["layers"], r["threads"], r["words"]) for r in result["passes"]] == [
         ("tokens", arcs, 1, 8),
@@ -125,7 +125,7 @@ def test_a_pass_ends_when_its_time_is_up(cli, no_tokenizer, monkeypatch):
 
 
 def test_synthetic_text_is_as_varied_as_prose():
-    forms = file.load_model("en-fast").vocabulary.forms
+    forms = file.load_model(EN_SMALL).vocabulary.forms
     sentences = bench_text.synthetic(forms, 50_000)
     counts = Counter(word for sentence in sentences for word in sentence.words[1:])
     known = set(forms)

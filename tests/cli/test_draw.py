@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 import srcy
-from tests.small import BRACKETS, CONLLU
+from tests.small import BRACKETS, CONLLU, EN_SMALL
 
-FAST = ("--model", "en-fast")
+SMALL = ("--model", EN_SMALL)
 # Loading this would fail, so a call that works with it has parsed nothing.
 NO_MODEL = ("--model", "missing.srcy")
 BOTH = """\
@@ -48,12 +48,12 @@ class Page(HTMLParser):
     ],
 )
 def test_text_is_parsed_and_both_trees_are_drawn(cli, options, given):
-    assert cli("draw", *FAST, *options, stdin=given) == (0, BOTH, "")
+    assert cli("draw", *SMALL, *options, stdin=given) == (0, BOTH, "")
 
 
 @pytest.mark.parametrize("format", ["conllu", "jsonl", "brackets"])
 def test_the_output_of_parse_is_recognised_in_a_pipe(cli, format):
-    parsed = cli("parse", *FAST, "--to", format, stdin="They sleep.").out
+    parsed = cli("parse", *SMALL, "--to", format, stdin="They sleep.").out
     expected = "They sleep .\n\n" + CONSTITUENTS if format == "brackets" else BOTH
     assert cli("draw", *NO_MODEL, stdin=parsed) == (0, expected, "")
 
@@ -62,27 +62,27 @@ def test_the_output_of_parse_is_recognised_in_a_pipe(cli, format):
     ("kind", "drawn"), [("constituents", CONSTITUENTS), ("dependencies", DEPENDENCIES)]
 )
 def test_one_kind_of_tree_can_be_chosen(cli, kind, drawn):
-    parsed = cli("parse", *FAST, stdin="They sleep.").out
-    assert cli("draw", *FAST, "--tree", kind, stdin="They sleep.").out == CAPTION + drawn
+    parsed = cli("parse", *SMALL, stdin="They sleep.").out
+    assert cli("draw", *SMALL, "--tree", kind, stdin="They sleep.").out == CAPTION + drawn
     assert cli("draw", *NO_MODEL, "--tree", kind, stdin=parsed).out == CAPTION + drawn
 
 
 def test_lemmas_and_features_are_computed_when_they_are_to_be_shown(cli):
     out = cli(
-        "draw", *FAST, "--lemmas", "--feats", "--tree", "dependencies", stdin="Dogs bark."
+        "draw", *SMALL, "--lemmas", "--feats", "--tree", "dependencies", stdin="Dogs bark."
     ).out
     assert out.splitlines()[2].split() == ["┌─", "nsubj", "NOUN", "Dogs", "dog", "Number=Plur"]
 
 
 def test_conllu_without_heads_is_parsed(cli):
     given = srcy.Sentence(["They", "sleep", "."], text="They sleep.").to_conllu()
-    assert cli("draw", *FAST, stdin=given) == (0, BOTH, "")
+    assert cli("draw", *SMALL, stdin=given) == (0, BOTH, "")
 
 
 def test_a_kind_that_a_treebank_lacks_comes_from_the_model_with_one_warning(cli):
-    code, out, err = cli("draw", BRACKETS, *FAST, "--tree", "dependencies")
+    code, out, err = cli("draw", BRACKETS, *SMALL, "--tree", "dependencies")
     assert (code, out.count(" root ")) == (0, 8)
-    assert err == "the input lacks tags and dependencies: using those of the model en-fast\n"
+    assert err == f"the input lacks tags and dependencies: using those of the model {EN_SMALL}\n"
 
 
 def test_a_model_draws_the_kind_that_it_has(cli, model):
@@ -116,8 +116,8 @@ def test_a_page_needs_no_other_file_and_its_words_stay_text(cli, tmp_path):
 
 
 def test_to_overrules_the_name_and_other_extensions_are_refused(cli, tmp_path):
-    (sentence,) = srcy.load("en-fast")("They sleep.")
-    assert cli("draw", *FAST, "--to", "svg", stdin="They sleep.").out == sentence.to_svg()
+    (sentence,) = srcy.load(EN_SMALL)("They sleep.")
+    assert cli("draw", *SMALL, "--to", "svg", stdin="They sleep.").out == sentence.to_svg()
     code, _, err = cli("draw", CONLLU, "-o", tmp_path / "tree.png")
     assert code == 2 and ".svg, .html, .tex or .txt" in err and not list(tmp_path.iterdir())
 
@@ -141,5 +141,5 @@ def test_a_bad_tree_leaves_the_old_output_or_is_skipped(cli, tmp_path, bad):
 
 
 def test_nothing_to_draw_gives_an_empty_picture(cli):
-    assert cli("draw", *FAST, stdin=" \n") == (0, "", "")
-    assert len(ElementTree.fromstring(cli("draw", *FAST, "--to", "svg").out)) == 1
+    assert cli("draw", *SMALL, stdin=" \n") == (0, "", "")
+    assert len(ElementTree.fromstring(cli("draw", *SMALL, "--to", "svg").out)) == 1

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from srcy.query.complexity import COLUMNS
+from tests.small import EN_SMALL
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +21,7 @@ def test_each_document_gets_a_row_with_the_users_columns(cli, tmp_path):
         "\ufeff# mine\r\npassives: ({} >aux:pass {})\r\n\r\nnouns\t/^NN/\r\nto_be = {lemma:be}\r\n"
     )
     (tmp_path / "columns").write_bytes(lines.encode())
-    result = cli("measure", "essays", "--model", "en-fast", "--patterns", "columns")
+    result = cli("measure", "essays", "--model", EN_SMALL, "--patterns", "columns")
     a, b = csv.DictReader(io.StringIO(result.out))
     assert list(a) == ["doc_id", *COLUMNS, "passives", "nouns", "to_be"]
     shown = ("doc_id", "W", "S", "C", "DC", "MLS", "DC/C", "passives", "nouns", "to_be")

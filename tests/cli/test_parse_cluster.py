@@ -20,7 +20,7 @@ from srcy.jobs.record import RECORD
 from srcy.model.file import locate
 from tests.jobs.test_language import FRENCH
 from tests.reliability.files import MODEL
-from tests.small import CONLLU
+from tests.small import CONLLU, EN_SMALL
 
 if os.name != "posix":
     pytest.skip("needs signals and process groups", allow_module_level=True)
@@ -140,7 +140,7 @@ def is_writing(pid):
 
 def test_the_output_is_that_of_one_process_though_a_worker_is_killed(cli, cluster):
     make_corpus(8, 1000)
-    shutil.copy(locate("en-fast"), "only-here.srcy")
+    shutil.copy(locate(EN_SMALL), "only-here.srcy")
     command = ("parse", "in", "--model", "only-here.srcy", "-o")
     assert cli(*command, "alone/") == (0, "", "")
     victim = cluster.workers[0]

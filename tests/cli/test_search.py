@@ -11,6 +11,7 @@ from srcy.cli.search.hits import Search
 from srcy.draw.glyphs import columns
 from srcy.jobs import corpus
 from srcy.sentence._to_batch import batch_of
+from tests.small import EN_SMALL
 
 TREES = """\
 ( (S (NP-SBJ-1 (JJ Big) (JJ red) (NNS kites)) (VP (VBD were) (VP (VBN flown) (NP (-NONE- *-1))))) )
@@ -18,7 +19,7 @@ TREES = """\
 ( (S (NP-SBJ (JJ red) (NN tea)) (VP (VBZ cools))) )
 """
 TEXT = "Oh. The dogs  chased\na cat. A dog chased the cats.\n"
-OBJECTS = ("--semgrex", "{}=verb >obj {}=object ?>iobj {}=other", "--model", "en-fast")
+OBJECTS = ("--semgrex", "{}=verb >obj {}=object ?>iobj {}=other", "--model", EN_SMALL)
 
 
 @pytest.fixture(autouse=True)
@@ -121,7 +122,7 @@ def test_matching_sentences_make_a_smaller_treebank(cli):
     cli("search", "--tregex", "@NP", "a.mrg", "-o", "b.mrg")
     first, _, last = srcy.read("a.mrg")
     assert list(srcy.read("b.mrg")) == [first, last]
-    cli("search", "--semgrex", "{word:cat}", "a.txt", "--model", "en-fast", "-o", "b.conllu")
+    cli("search", "--semgrex", "{word:cat}", "a.txt", "--model", EN_SMALL, "-o", "b.conllu")
     [sentence] = srcy.read("b.conllu")
     assert (sentence.doc_id, sentence.heads) == ("a.txt", [2, 3, 0, 5, 3, 3])
 
@@ -139,7 +140,7 @@ def test_only_the_layers_that_the_pattern_needs_are_parsed(cli, monkeypatch, arg
     monkeypatch.setattr(
         corpus, "Parser", lambda m, names: asked.update(names) or srcy.Parser(m, names)
     )
-    assert cli("search", *arguments, "--model", "en-fast").code == 0
+    assert cli("search", *arguments, "--model", EN_SMALL).code == 0
     assert asked == layers
 
 

@@ -17,10 +17,10 @@ from srcy.cli.main import build_parser
 from srcy.server import listening
 from tests.manual.pages import ROOT, blocks
 from tests.server.running import Server, answer_on, until
-from tests.small import CONLLU
+from tests.small import CONLLU, EN_SMALL
 from tests.systems import posix
 
-SERVE = ("serve", "--model", "en-fast", "--port", "0")
+SERVE = ("serve", "--model", EN_SMALL, "--port", "0")
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def started():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         line = process.stdout.readline().decode()
         try:
-            port = re.fullmatch(r"serving en-fast at http://127\.0\.0\.1:(\d+)\n", line)[1]
+            port = re.fullmatch(r"serving en-small at http://127\.0\.0\.1:(\d+)\n", line)[1]
             yield process, Server(int(port))
         finally:
             process.kill()
@@ -123,7 +123,7 @@ def test_a_port_that_is_taken_is_named(cli, not_run):
         ("--port 70000", "0 to 65535"),
         ("--allow-origin example.org", "https://example.org"),
         ("--max-queue 0", "at least 1"),
-        ("--model other/en-fast.srcy", "two models would be served as 'en-fast'"),
+        ("--model other/en-small.srcy", "two models would be served as 'en-small'"),
     ],
 )
 def test_a_bad_option_is_refused(cli, not_run, options, cause):

@@ -11,6 +11,7 @@ from IPython.core.formatters import DisplayFormatter
 import srcy
 from srcy.draw.glyphs import ems
 from tests.grammar.strategies import bracketed, constituent_trees, dependency_trees
+from tests.small import EN_SMALL
 
 DOCS = Path(__file__).parents[2] / "docs"
 ARC = re.compile(r"M(\d+) \d+V(\d+)q0 \S+ (\S+) \S+H(\d+)q")
@@ -133,5 +134,5 @@ def test_a_notebook_gets_the_picture_on_a_background_of_its_own(item):
 
 def test_the_manuals_picture_is_what_srcy_draws():
     """To renew it, run the command that docs/guide.md gives for it in docs/."""
-    (sentence,) = srcy.load()("The quick fox didn't jump over the lazy dog.")
+    (sentence,) = srcy.load(EN_SMALL)("The quick fox didn't jump over the lazy dog.")
     assert (DOCS / "tree.svg").read_text(encoding="utf-8") == sentence.to_svg()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from srcy.formats import prose
+from tests.small import EN_SMALL
 
 for library in "docx", "pypdfium2", "pysubs2", "selectolax", "reportlab":
     pytest.importorskip(library)
@@ -78,7 +79,7 @@ def lines(cli, tmp_path, monkeypatch):
 
     def of(name, content, *options):
         Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-        result = cli("parse", name, "--model", "en-fast", "--to", "lines", *options)
+        result = cli("parse", name, "--model", EN_SMALL, "--to", "lines", *options)
         return result.out.splitlines() if result.code == 0 else result.err
 
     return of
@@ -181,7 +182,7 @@ def test_a_bad_file_names_its_cause_and_costs_only_itself(cli, lines, name, make
     assert cause in lines(f"in/{name}", make())
     Path("in/a.md").write_text("Dogs bark.")
     Path("in/c.docx").write_bytes(word())
-    result = cli("measure", "in", "--model", "en-fast")
+    result = cli("measure", "in", "--model", EN_SMALL)
     assert [row.partition(",")[0] for row in result.out.splitlines()] == [
         "doc_id",
         "a.md",
@@ -203,7 +204,7 @@ def test_a_missing_library_gives_the_command(lines, monkeypatch):
 def test_a_records_text_may_be_in_markup(cli, lines):
     assert lines("a.csv", 'text\n"<p>Go<p>Stop"', "--from", "html") == ["Go", "Stop"]
     record = json.dumps({"body": "# Go\n**Stop** it", "n": 1})
-    options = "--model", "en-fast", "--from", "markdown", "--text-field", "body", "--to", "jsonl"
+    options = "--model", EN_SMALL, "--from", "markdown", "--text-field", "body", "--to", "jsonl"
     found = json.loads(cli("parse", *options, stdin=record).out)
     assert [s["text"] for s in found.pop("sentences")] == ["Go", "Stop it"]
     assert found == json.loads(record)
@@ -211,9 +212,9 @@ def test_a_records_text_may_be_in_markup(cli, lines):
 
 def test_offsets_count_into_the_text_that_can_be_asked_for(cli, lines):
     lines("a.md", markdown())
-    assert cli("parse", "a.md", "--model", "en-fast", "--to", "text", "-o", "out/").code == 0
+    assert cli("parse", "a.md", "--model", EN_SMALL, "--to", "text", "-o", "out/").code == 0
     text = Path("out/a.txt").read_text()
-    parsed = cli("parse", "a.md", "--model", "en-fast", "--to", "jsonl", "--layers", "none").out
+    parsed = cli("parse", "a.md", "--model", EN_SMALL, "--to", "jsonl", "--layers", "none").out
     sentences = list(map(json.loads, parsed.splitlines()))
     tokens = [token for sentence in sentences for token in sentence["tokens"]]
     assert tokens and all(text[t["start"] : t["end"]] == t["text"] for t in tokens)

@@ -13,6 +13,7 @@ from srcy.parser.segmenter import Segmenter
 from srcy.sentence.checks import check_tree
 from tests.fuzz.readers import check_sentences
 from tests.parser.test_segmenter import PIECES, check, visible, whole
+from tests.small import EN_SMALL
 
 KEYWORDS = [
     *(piece for piece in PIECES if piece != "\ud800"),
@@ -94,7 +95,7 @@ def _check_conllu(sentence: srcy.Sentence) -> None:
 
 @functools.cache
 def _parser() -> srcy.Parser:
-    return srcy.load("en-fast")
+    return srcy.load(EN_SMALL)
 
 
 @functools.cache

@@ -4,14 +4,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import srcy
-from tests.small import CONLLU
+from tests.small import CONLLU, EN_SMALL
 
 HOSTILE = ["#", "_", "(", "12 500", "12\u00a0500", "a|b=c", "1-2", "\x00", "\ufeff", "😍", "'\"\\"]
 
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast")
+    return srcy.load(EN_SMALL)
 
 
 def assert_read_alike(sentence, read):
@@ -25,7 +25,7 @@ def assert_read_alike(sentence, read):
 
 def test_the_output_of_parse_reads_with_its_comments_and_multiword_tokens(cli, parser):
     text = "The # fox didn't\njump (at all)  😍.\n\nSee https://example.com/?a=1|b."
-    out = cli("parse", "--model", "en-fast", stdin=text).out
+    out = cli("parse", "--model", EN_SMALL, stdin=text).out
     read = conllu.parse(out)
     for sentence, tokens in zip(parser(text), read, strict=True):
         assert assert_read_alike(sentence, tokens) == sentence.words

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import srcy
 from srcy.model.file import DEFAULT_MODEL
-from tests.small import CONLLU, memorize
+from tests.small import CONLLU, EN_SMALL, memorize
 
 spacy = pytest.importorskip("spacy")
 from spacy.matcher import DependencyMatcher  # noqa: E402
@@ -29,7 +29,7 @@ def pipeline(model, *before, **config):
 
 @pytest.fixture(scope="module")
 def nlp():
-    return pipeline("en-fast")
+    return pipeline(EN_SMALL)
 
 
 def annotation(doc):
@@ -49,10 +49,10 @@ def test_the_entry_point_is_enough_and_costs_other_pipelines_little():
 import spacy, sys
 nlp = spacy.blank("en")
 assert "srcy.parser" not in sys.modules
-nlp.add_pipe("srcy", config={"model": "en-fast", "layers": ["dependencies"]})
+nlp.add_pipe("srcy", config={"model": sys.argv[1], "layers": ["dependencies"]})
 print(*[token.dep_ for token in nlp("Dogs bark.")])
 """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", program, EN_SMALL], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("nsubj ROOT punct\n", "")
 
 
@@ -64,7 +64,7 @@ def test_every_layer_is_what_srcy_gives_for_spacys_tokens(nlp):
     doc = nlp(f"{TEXT} We're gonna e-mail 5km-long notes (twice) to the U.S. Army.")
     assert [t.text for t in doc] == [t.text for t in nlp.make_doc(doc.text)]
     assert sentences(doc)[:2] == [TEXT.removesuffix(" It slept."), "It slept."]
-    parser = srcy.load("en-fast")
+    parser = srcy.load(EN_SMALL)
     for span in doc.sents:
         expected = parser.parse([token.text for token in span])
         assert [t.tag_ for t in span] == expected.xpos

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import srcy
 from tests.manual.pages import ROOT
-from tests.small import memorize
+from tests.small import EN_SMALL, memorize
 
 spacy = pytest.importorskip("spacy")
 from spacy.tokens import Doc, DocBin  # noqa: E402
@@ -27,13 +27,13 @@ def pipeline(language="en", tokenizer=None, **config):
         "nlp": {"tokenizer": {"@tokenizers": "srcy.Tokenizer.v1", "model": str(tokenizer)}}
     }
     nlp = spacy.blank(language, config=with_tokenizer if tokenizer else {})
-    nlp.add_pipe("srcy", config={"model": "en-fast", **config})
+    nlp.add_pipe("srcy", config={"model": EN_SMALL, **config})
     return nlp
 
 
 @pytest.fixture(scope="module")
 def nlp():
-    return pipeline(tokenizer="en-fast")
+    return pipeline(tokenizer=EN_SMALL)
 
 
 def texts(spans):
@@ -91,7 +91,7 @@ def test_pipe_labels_are_those_of_the_layers(nlp):
 
 def test_with_srcys_tokenizer_a_pipeline_gives_what_srcy_does(nlp):
     text = "We can't e-mail the 5km-long list.  It's  well-known.\n\nBye"
-    expected = [(s.words, s.xpos, s.tree) for s in srcy.load("en-fast")(text)]
+    expected = [(s.words, s.xpos, s.tree) for s in srcy.load(EN_SMALL)(text)]
     found = [([t for t in s if not t.is_space], s._.tree) for s in nlp(text).sents]
     assert [(texts(words), [t.tag_ for t in words], tree) for words, tree in found] == expected
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import srcy
+from tests.small import EN_SMALL
 
 PAGE = (Path(__file__).parents[2] / "docs/spacy.md").read_text(encoding="utf-8")
 
@@ -18,7 +19,7 @@ def rows(heading):
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load()
+    return srcy.load(EN_SMALL)
 
 
 def test_every_srcy_call_runs(parser, tmp_path):

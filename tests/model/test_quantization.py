@@ -15,7 +15,7 @@ from srcy.model.presets import PRESETS
 from srcy.model.quantization import with_precision
 from srcy.parser import Parser, model_of, with_layers
 from tests.model import exactness
-from tests.small import BRACKETS, CONLLU, FIXTURES, mixed, small_corpus, untrained
+from tests.small import BRACKETS, CONLLU, EN_SMALL, FIXTURES, mixed, small_corpus, untrained
 
 OLD = FIXTURES / "format-1" / "accurate.srcy"
 
@@ -46,7 +46,9 @@ def test_a_kernel_that_the_processor_lacks_is_refused_by_name():
     assert done.stderr.startswith("srcy: error: SRCY_KERNELS is 'mmx', and this processor runs")
 
 
-@pytest.mark.parametrize("model", ["en-fast", "en-accurate", "kuncoro-lstm"])
+@pytest.mark.parametrize(
+    "model", [pytest.param(EN_SMALL, id="en-small"), "en-accurate", "kuncoro-lstm"]
+)
 def test_a_result_depends_on_neither_the_batch_nor_the_threads_nor_the_tables(model):
     parser, batch = exactness.load(model), exactness.sentences(2000)
     expected = exactness.results(parser.parse_many(batch))

@@ -9,6 +9,7 @@ from srcy.model import file
 from srcy.model.tokenizer_options import with_newlines, with_token_exceptions
 from srcy.parser.segmenter import Segmenter
 from tests.marked_text import mark
+from tests.small import EN_SMALL
 
 EXCEPTIONS = {
     "gimme": ["gim", "me"],
@@ -25,7 +26,7 @@ EXCEPTIONS = {
 
 @pytest.fixture(scope="module")
 def model():
-    return file.load_model("en-fast")
+    return file.load_model(EN_SMALL)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_options_add_up_and_survive_storage(model):
 
 
 def test_a_pickled_parser_keeps_its_options():
-    parser = srcy.load("en-fast", layers=["tags"], newlines="sentence", token_exceptions=EXCEPTIONS)
+    parser = srcy.load(EN_SMALL, layers=["tags"], newlines="sentence", token_exceptions=EXCEPTIONS)
     assert mark(pickle.loads(pickle.dumps(parser))("gimme\nthe wi-fi")) == "gim+me ¦the wi-fi"
 
 

@@ -8,11 +8,12 @@ import srcy
 from srcy._core.batch.batch import Column
 from srcy._core.batch.layers import COLUMNS
 from srcy.sentence.fields import Fields
+from tests.small import EN_SMALL
 
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast")
+    return srcy.load(EN_SMALL)
 
 
 @pytest.fixture
@@ -71,8 +72,8 @@ def test_commands_make_sentences_only_for_matches(cli, tmp_path, monkeypatch, ma
     monkeypatch.chdir(tmp_path)
     Path("a.txt").write_text("Dogs bark. We sat in the park. Cats purr.")
     for ending in "conllu", "jsonl", "mrg", "csv", "parquet":
-        assert cli("parse", "a.txt", "--model", "en-fast", "-o", f"b.{ending}").code == 0
-    search = "search", "a.txt", "--model", "en-fast"
+        assert cli("parse", "a.txt", "--model", EN_SMALL, "-o", f"b.{ending}").code == 0
+    search = "search", "a.txt", "--model", EN_SMALL
     assert cli(*search, "--tregex", "PP", "--count").out == "1\n"
     assert made == []
     assert cli(*search, "--tregex", "PP").out == "a.txt:2: We sat «in the park».\n"

@@ -5,7 +5,7 @@ import pytest
 import srcy
 from srcy.grammar.projective import projectivize
 from srcy.parser import Parser
-from tests.small import mixed, small_corpus, untrained
+from tests.small import EN_SMALL, mixed, small_corpus, untrained
 
 
 def random_heads(size, chance):
@@ -77,7 +77,7 @@ def test_projective_constraints_give_a_projective_tree_where_there_is_no_swap():
 
 @pytest.fixture(scope="module")
 def english():
-    return srcy.load("en-fast", precision="int8")
+    return srcy.load(EN_SMALL, precision="int8")
 
 
 WORDS = ["I", "saw", "the", "man", "with", "the", "telescope", "."]
@@ -124,7 +124,7 @@ def test_constraints_that_no_tree_can_meet_are_named(english, given, message):
 
 def test_constraints_need_their_layer_and_have_a_limit(english):
     with pytest.raises(srcy.SrcyError, match="need the layer dependencies"):
-        srcy.load("en-fast", layers=["constituents"]).parse(WORDS, arcs={0: 2})
+        srcy.load(EN_SMALL, layers=["constituents"]).parse(WORDS, arcs={0: 2})
     with pytest.raises(srcy.SrcyError, match="limit with given spans or arcs is 1,000"):
         english.parse(["a"] * 1001, arcs={0: 2})
     with pytest.raises(TypeError, match="a span is"):

@@ -13,13 +13,14 @@ from srcy.capi import WorkspaceOwner
 from srcy.parser import segmenter_of
 from tests.capi import binding
 from tests.marked_text import in_blocks
+from tests.small import EN_SMALL
 
 MODELS = Path(__file__).parents[2] / "models"
 
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast")
+    return srcy.load(EN_SMALL)
 
 
 def analysis(sentences):
@@ -90,7 +91,7 @@ def test_layout_is_no_part_of_the_words(parser, written, clean):
 
 
 def test_lines_are_not_joined_where_each_is_a_sentence():
-    assert len(srcy.load("en-fast", newlines="sentence")("The com-\nmittee")) == 2
+    assert len(srcy.load(EN_SMALL, newlines="sentence")("The com-\nmittee")) == 2
 
 
 @pytest.mark.parametrize(

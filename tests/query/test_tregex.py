@@ -4,6 +4,7 @@ import pytest
 
 import srcy
 from srcy import Sentence, SrcyError, Tree
+from tests.small import EN_SMALL
 
 PENN = """(ROOT (S (NP-SBJ-1 (PRP$ Her) (JJ old) (JJ red) (NN ROOT))
   (VP (VBD was) (VP (VBN dug) (PRN (-LRB- -LRB-) (RB up) (-RRB- -RRB-)) (NP-TMP=1 (CD 1990))))))"""
@@ -117,7 +118,7 @@ def test_a_top_over_several_trees_is_the_outer_node():
 def test_a_parsers_tree_matches_alike_before_and_after_its_nodes_are_built():
     text = "Hi. Go! The dog that I saw (twice) was fed by Ann and Bo. ..."
     sentences, pattern = (
-        srcy.load("en-fast")(text),
+        srcy.load(EN_SMALL)(text),
         srcy.tregex("__ ?> __=up ?<# __=head ?. __=next"),
     )
 

@@ -1,13 +1,13 @@
 """The same few jobs, done through Python and through the command line.
 
-A model is "en-fast", a preset's name for its small model, or a parser. Both routes give their
+A model is EN_SMALL, a preset's name for its small model, or a parser. Both routes give their
 output as text, and raise SrcyError for bad input.
 """
 
 import json
 
 import srcy
-from tests.small import BY_HEART, SIZES
+from tests.small import BY_HEART, EN_SMALL, SIZES
 
 
 def conllu(*lines):
@@ -38,10 +38,10 @@ class _Route:
 
 
 class Python(_Route):
-    def text(self, text, to="conllu", model="en-fast"):
+    def text(self, text, to="conllu", model=EN_SMALL):
         return self._written(self.parser(model)(text), to)
 
-    def texts(self, texts, model="en-fast"):
+    def texts(self, texts, model=EN_SMALL):
         """The `to_dict` of each sentence of each text."""
         return [[s.to_dict() for s in result] for result in self.parser(model).pipe(texts)]
 
@@ -67,10 +67,10 @@ class CommandLine(_Route):
         super().__init__(folder, find)
         self._cli = cli
 
-    def text(self, text, to="conllu", model="en-fast"):
+    def text(self, text, to="conllu", model=EN_SMALL):
         return self._parse(model, "--to", to, stdin=text)
 
-    def texts(self, texts, model="en-fast"):
+    def texts(self, texts, model=EN_SMALL):
         records = "".join(json.dumps({"text": text}) + "\n" for text in texts)
         output = self._parse(model, "--from", "jsonl", "--to", "jsonl", stdin=records)
         return [json.loads(line)["sentences"] for line in output.splitlines()]
@@ -96,7 +96,7 @@ class CommandLine(_Route):
         return srcy.load(output)
 
     def _parse(self, model, *arguments, stdin=""):
-        if model != "en-fast":
+        if model != EN_SMALL:
             self.parser(model).save(self.folder / "model.srcy")
             model = self.folder / "model.srcy"
         return self._run("parse", "--model", model, *arguments, stdin=stdin)

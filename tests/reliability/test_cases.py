@@ -16,7 +16,7 @@ from srcy.cli.main import main
 from tests.reliability.new_words import NewWords
 from tests.reliability.processes import PATIENCE
 from tests.reliability.routes import conllu, rows
-from tests.small import CONLLU, mixed, small_corpus, untrained
+from tests.small import CONLLU, EN_SMALL, mixed, small_corpus, untrained
 
 BRIEF = {"epochs": 1, "jackknife": 0, "tokenizer": False}
 DOGS = conllu("# sent_id = a", "# text = Dogs bark", "1 Dogs 2 nsubj", "2 bark 0 root")
@@ -35,7 +35,7 @@ def test_brackets_in_tokens(route):
 
 def test_a_bracket_and_its_treebank_spelling_are_one_word(route):
     batch = [["Tea", a, "hot", b, "cools"] for a, b in ("()", ("-LRB-", "-RRB-"))]
-    plain, spelled = route.read(route.words(batch, model="en-fast"))
+    plain, spelled = route.read(route.words(batch, model=EN_SMALL))
     assert plain.xpos[1::2] == ["-LRB-", "-RRB-"]
     assert (plain.xpos, plain.heads, plain.deprels) == (
         spelled.xpos,
@@ -145,9 +145,7 @@ def test_comments(route):
 
 @pytest.mark.parametrize("weights", ["trained", "random"])
 def test_several_roots(route, weights):
-    model = (
-        "en-fast" if weights == "trained" else srcy.Parser(untrained(small_corpus("fast"), 0, 3))
-    )
+    model = EN_SMALL if weights == "trained" else srcy.Parser(untrained(small_corpus("fast"), 0, 3))
     lines = ["* * Maps ; also , trains left ; nobody came", "Go . Stop . Wait .", ". . ."]
     # The reader would refuse a cycle.
     for sentence in route.read(route.words([line.split() for line in lines], model=model)):
@@ -330,6 +328,6 @@ def test_order_and_threads(route):
 def test_given_tokens(route):
     lines = ["fine thanks where is gate nine", "Go home . Don't stop! U.S.-based a,b"]
     batch = [line.split() for line in lines]
-    parsed = route.read(route.words(batch, model="en-fast"))
+    parsed = route.read(route.words(batch, model=EN_SMALL))
     assert [s.words for s in parsed] == [s.tree.words for s in parsed] == batch
     assert [s.heads.count(0) for s in parsed] == [1, 1]

@@ -1,7 +1,6 @@
 """Threads and forks give one thread's output, and leave the caller's BLAS as it was."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +10,7 @@ import srcy
 from srcy._core.linalg.threads import _Limit, controller, one_blas_thread
 from srcy.training.optimizers import Optimizer
 from tests.reliability.processes import PATIENCE, forked
-from tests.small import CONLLU, SIZES, mixed
+from tests.small import CONLLU, EN_SMALL, SIZES, mixed
 from tests.systems import linux
 
 BRIEF = SIZES | {"epochs": 1, "tokenizer": False}
@@ -30,9 +29,11 @@ def callers_setting():
         assert blas_threads() == before
 
 
-@pytest.mark.parametrize("name", ["en-fast", "accurate", "kuncoro-lstm"])
+@pytest.mark.parametrize(
+    "name", [pytest.param(EN_SMALL, id="en-small"), "accurate", "kuncoro-lstm"]
+)
 def test_eight_threads_share_one_parser(english, trained, name):
-    parser, start = english if name == "en-fast" else trained(name), threading.Barrier(8)
+    parser, start = english if name == EN_SMALL else trained(name), threading.Barrier(8)
     batches = [mixed(40 + i)[i:] for i in range(8)]
 
     def work(batch):
@@ -142,15 +143,17 @@ def test_a_fork_while_another_thread_parses(english, callers_setting):
 
 
 @linux
-def test_a_worker_keeps_one_thread_busy(english):
-    batch = mixed(1000)
-    english.parse(batch[0])
+def test_a_forked_worker_parses_with_blas_at_one_thread(monkeypatch):
+    # With a beam, the engine calls this function while it runs.
+    parser, seen = srcy.load(EN_SMALL, precision="float32", beam=2), set()
+    monkeypatch.setattr(
+        "srcy.parser.annotator.stop_if_abandoned", lambda: seen.update(blas_threads())
+    )
+    parser.parse(["Go"])
 
     def child():
-        english.parse(batch[0])
-        time.sleep(0.5)  # BLAS threads that have just been started spin for a moment
-        process, thread = time.process_time(), time.thread_time()
-        assert len(list(english.parse_many(batch))) == len(batch)
-        assert time.process_time() - process < 1.1 * (time.thread_time() - thread)
+        seen.clear()
+        list(parser.parse_many(mixed(100)))
+        assert seen == {1}
 
     assert forked(child) == 0

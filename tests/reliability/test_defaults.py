@@ -19,6 +19,7 @@ from srcy.formats.streams import zstd
 from srcy.jobs.job import Job
 from tests.reliability.files import MODEL, contents, make, records, texts
 from tests.reliability.routes import conllu
+from tests.small import EN_SMALL
 from tests.systems import program
 
 DOGS = conllu("1 Dogs 2 nsubj", "2 bark 0 root")
@@ -66,7 +67,7 @@ def test_a_corrected_output_survives_whatever_else_changes(run, monkeypatch, cha
         make({"in/a.txt": "Cats", "in/b.txt": "Tea"})
     if change == "version":
         monkeypatch.setattr(srcy, "__version__", "9")
-    more = {"option": ["--layers", "tags"], "model": ["--model", "en-fast"]}.get(change, [])
+    more = {"option": ["--layers", "tags"], "model": ["--model", EN_SMALL]}.get(change, [])
     code, _, err = run("parse", "in", "-o", "out/", *more)
     assert (code, contents("out")["a.conllu"], "a.conllu was changed" in err) == (1, edit, True)
     assert Path("out/b.conllu").stat().st_ino != other
@@ -154,10 +155,10 @@ def test_a_file_with_no_extension_is_text_and_text_has_no_fields(run):
 @pytest.mark.parametrize("name", ["a.conllu", "a.mrg"])
 def test_function_tags_that_a_parsed_file_lacks_are_added_or_named(run, name):
     make({"a.txt": "The dog barked last night. Yesterday she said that he had left the town."})
-    run("parse", "a.txt", "--model", "en-fast", "-o", name)
+    run("parse", "a.txt", "--model", EN_SMALL, "-o", name)
     count = ("search", "--count", "--tregex", "NP-SBJ")
-    assert run(*count, "a.txt", "--model", "en-fast").out == "3\n"
-    assert run(*count, name, "--model", "en-fast").out == "3\n"
+    assert run(*count, "a.txt", "--model", EN_SMALL).out == "3\n"
+    assert run(*count, name, "--model", EN_SMALL).out == "3\n"
     code, out, err = run(*count, name)
     assert (code, out, "functions" in err) == (2, "", True)
 
@@ -418,7 +419,7 @@ def test_a_comment_between_trees_does_not_spread_a_fault(run):
 
 def test_what_python_writes_is_valid_ud_in_nfc(run):
     text = "Cafe\u0301 dogs bark. Run!"
-    sentences = srcy.load("en-fast")(text)
+    sentences = srcy.load(EN_SMALL)(text)
     srcy.write(sentences, "a.conllu")
     assert validated("a.conllu") == "valid"
     assert next(srcy.read("a.conllu")).words[0] == "Café"

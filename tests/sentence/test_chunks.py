@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import srcy
 from tests.grammar.strategies import dependency_trees
+from tests.small import EN_SMALL
 
 # Each word is form/UPOS/head/relation, and brackets show the chunks.
 CASES = [
@@ -41,7 +42,7 @@ def test_a_chunk_is_a_noun_with_its_close_modifiers(case):
 
 
 def test_chunks_of_running_text_have_its_spelling():
-    (sentence,) = srcy.load("en-fast")("I'm reading John's well-known book in New York.")
+    (sentence,) = srcy.load(EN_SMALL)("I'm reading John's well-known book in New York.")
     assert list(map(str, sentence.noun_chunks())) == ["I", "John's well-known book", "New York"]
 
 

@@ -10,14 +10,14 @@ import srcy
 from srcy.model.file import load_model
 from srcy.sentence._json_writer import Json, json_text
 from srcy.sentence._to_batch import batch_of
-from tests.small import BRACKETS, CONLLU
+from tests.small import BRACKETS, CONLLU, EN_SMALL
 
 TEXTS = st.text('a \n."\\\x00\x7f\x85é’\u2028🚀\ud800()', max_size=20)
 
 
 @pytest.fixture(scope="module")
 def parser():
-    model = load_model("en-fast")
+    model = load_model(EN_SMALL)
     return srcy.Parser(model, [*model.layers, "confidence"])
 
 

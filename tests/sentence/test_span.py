@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 import srcy
 from srcy import Sentence, Span
+from tests.small import EN_SMALL
 
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast", layers=["constituents"])
+    return srcy.load(EN_SMALL, layers=["constituents"])
 
 
 def test_a_node_gives_its_text_and_its_place_in_the_whole_input(parser):

@@ -5,11 +5,12 @@ pytest.importorskip("uvicorn")
 from srcy.jobs.settings import Settings
 from srcy.server.models import Models
 from tests.server.running import serving
+from tests.small import EN_SMALL
 
 
 @pytest.fixture(scope="session")
 def models():
-    return Models(["en-fast"], Settings())
+    return Models([EN_SMALL], Settings())
 
 
 @pytest.fixture(scope="module")

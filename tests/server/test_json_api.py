@@ -5,8 +5,9 @@ import pytest
 from srcy.jobs.settings import Settings
 from srcy.server.models import Models
 from tests.server.running import serving
+from tests.small import EN_SMALL
 
-PARSE = ("parse", "--model", "en-fast")
+PARSE = ("parse", "--model", EN_SMALL)
 TEXT = 'Zoë didn\'t go.  It rained 🚀\r\nall day.\n\n<b>Hi</b> "there"'
 LONG = "The old dog didn't chase a cat. " * 700  # several slices
 
@@ -88,14 +89,14 @@ def test_any_string_is_parsed(server, format, text):
 
 def test_a_model_is_chosen_by_name_and_never_by_path(model, cli):
     path = model("zhou-flat")
-    with serving(Models([str(path), "en-fast"], Settings())) as server:
+    with serving(Models([str(path), EN_SMALL], Settings())) as server:
         parsed = cli("parse", "--model", path, "--from", "tokens", stdin="Dogs bark .").out
         assert server.parse(tokens=[["Dogs", "bark", "."]], format="brackets").text == parsed
         assert "no tokenizer" in server.parse(text="Hi").json["error"]
         assert server.parse(text="Hi", model="en").status == 200
         for name in (str(path), "en-accurate"):
-            assert "choose from zhou-flat, en-fast" in server.parse(text="Hi", model=name).text
-        described = {"zhou-flat": ["tagger"], "en-fast": ["tokenizer", "tagger", "parser"]}
+            assert "choose from zhou-flat, en-small" in server.parse(text="Hi", model=name).text
+        described = {"zhou-flat": ["tagger"], "en-small": ["tokenizer", "tagger", "parser"]}
         assert server.ask("/models").json == {"models": described, "default_model": "zhou-flat"}
         assert "not contain a parser" in server.process(data="", parser="").text
 

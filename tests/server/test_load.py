@@ -156,10 +156,12 @@ def test_small_chunked_bodies_count_as_small(models, held):
         assert {answer_on(connection).status for connection in waiting} == {200}
 
 
-def test_a_client_that_does_not_read_keeps_its_place_until_it_times_out(server, monkeypatch):
-    monkeypatch.setattr("srcy.server.connection.CLIENT_SECONDS", 1)
+def test_a_client_that_does_not_read_keeps_its_place_until_it_times_out(server, held, monkeypatch):
     connection = server.start("/parse", json.dumps({"tokens": [["a"] * 99] * 2000, "layers": []}))
-    until(lambda: server.queue.requests == 1)
+    until(lambda: held.batches)
+    assert server.queue.requests == 1
+    monkeypatch.setattr("srcy.server.connection.CLIENT_SECONDS", 0.05)
+    held.gate.set()
     until(lambda: server.queue.requests == 0)
     with pytest.raises((IncompleteRead, ConnectionResetError)):
         answer_on(connection)
@@ -181,6 +183,6 @@ def test_several_threads_give_each_client_its_own_answer(server, models):
 
 def test_other_layers_make_no_new_tables(models, monkeypatch):
     monkeypatch.setattr("srcy.model.assembly.Assembly.__init__", None)
-    parser = models.parser("en-fast", ["lemmas", "confidence", "dependencies", "lemmas"])
+    parser = models.parser("en-small", ["lemmas", "confidence", "dependencies", "lemmas"])
     assert annotator_of(parser).engine() and parser("Dogs bark.")[0].lemmas[0] == "dog"
-    assert parser is models.parser("en-fast", ["dependencies", "lemmas", "confidence"])
+    assert parser is models.parser("en-small", ["dependencies", "lemmas", "confidence"])

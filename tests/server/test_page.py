@@ -7,6 +7,7 @@ import pytest
 import srcy
 from srcy.server.page import DOUBTFUL, MOST_SENTENCES
 from tests.server.running import serving
+from tests.small import EN_SMALL
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -43,7 +44,7 @@ def parse(page, server, text):
 
 def test_by_keyboard_it_shows_both_trees_with_their_doubts_and_downloads(page, server):
     text = "Time flies like an arrow to the old man the boats near a river bank holiday."
-    parser = srcy.load("en-fast", layers=["tags", "dependencies", "constituents", "confidence"])
+    parser = srcy.load(EN_SMALL, layers=["tags", "dependencies", "constituents", "confidence"])
     (sentence,) = parser(text)
     parse(page, server, text)
     expect(page.locator("section svg")).to_have_count(2)
@@ -100,7 +101,7 @@ def test_it_asks_for_the_token_and_says_what_is_left_out_or_wrong(page, models):
         page.get_by_label("Token").fill("secret")
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text(f"The first {MOST_SENTENCES} sentences")
-        assert page.locator("option").all_text_contents() == ["en-fast"]
+        assert page.locator("option").all_text_contents() == ["en-small"]
         page.get_by_label("Text").fill("a " * 1000)
         page.keyboard.press("Control+Enter")
         expect(page.get_by_role("alert")).to_contain_text("over 2,000 bytes")

@@ -9,9 +9,9 @@ import pytest
 from srcy.jobs.settings import Settings
 from srcy.server.models import Models
 from tests.server.running import FORM, serving
-from tests.small import CONLLU
+from tests.small import CONLLU, EN_SMALL
 
-PARSE = ("parse", "--model", "en-fast")
+PARSE = ("parse", "--model", EN_SMALL)
 ALL = {"tokenizer": "", "tagger": "", "parser": ""}
 TEXT = " Zoë didn't go +1 & left;  🚀 ok.\n\nIt's\nlate.\n"
 
@@ -51,7 +51,7 @@ def test_a_query_a_form_and_multipart_get_what_srcy_parse_writes(server, cli):
         server.ask("/process?tokenizer&tagger&parser&data=overruled", data, FORM),
         server.ask("/process", *multipart(data=TEXT, **ALL)),
     ):
-        assert reply.json == {"model": "en-fast", "acknowledgements": ANY, "result": result}
+        assert reply.json == {"model": "en-small", "acknowledgements": ANY, "result": result}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 import srcy
 from srcy.parser import model_of
 from tests.manual.pages import ROOT
-from tests.small import CONLLU, SIZES
+from tests.small import CONLLU, EN_SMALL, SIZES
 from tools.languages import conversions, subwords
 from tools.languages.second_person import second_person_copies
 from tools.languages.simplified import simplified_copies
@@ -42,7 +42,7 @@ def build(tmp_path, monkeypatch):
     Path("sv.toml").write_text(RECIPE)
     Path("news.txt").write_text(TEXT)
     Path("labels/sv").mkdir(parents=True)
-    labelled = [sources.Passage(s.tokens[0].start, s) for s in srcy.load()(TEXT)]
+    labelled = [sources.Passage(s.tokens[0].start, s) for s in srcy.load(EN_SMALL)(TEXT)]
     for passage in labelled:
         passage.sentence.tree = None
     standoff.write(labelled, TEXT, Path("labels/sv/news.labels.bz2"))

@@ -5,7 +5,7 @@ import srcy
 from srcy._core.linalg.threads import one_blas_thread
 from srcy.model.presets import PRESETS
 from srcy.training.backprop import backpropagate
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.initialization import with_pointing
 from srcy.training.network.tape import Tape, activation
 from tests.small import BRACKETS, CONLLU, small_corpus, untrained
@@ -31,7 +31,7 @@ def test_every_gradient_matches_finite_differences(monkeypatch, preset, fields):
     data = [list(srcy.read(CONLLU))[:6], list(srcy.read(BRACKETS))[3:]]
     corpus = small_corpus(preset, data, exploration=0, **fields)
     model = with_pointing(untrained(corpus, spread=0.03))
-    batcher = Batcher(corpus, model)
+    batcher = Minibatcher(corpus, model)
     batch = batcher.batch(corpus.examples)
     weights = {name: array.astype(np.float64) for name, array in model.parameters.items()}
 
@@ -60,7 +60,7 @@ def test_every_gradient_matches_finite_differences(monkeypatch, preset, fields):
 def test_float32_gradients_match_float64_ones(monkeypatch):
     corpus = small_corpus("accurate", scorer="lstm")
     model = untrained(corpus)
-    batcher = Batcher(corpus, model)
+    batcher = Minibatcher(corpus, model)
     tapes = []
     for dtype in (np.float32, np.float64):
         weights = {name: array.astype(dtype) for name, array in model.parameters.items()}
@@ -83,7 +83,7 @@ def gradients_of(sentences, **fields):
     settings = {"input_dropout": 0, "hidden_dropout": 0, "word_dropout": 0} | fields
     corpus = small_corpus("fast", [sentences], **settings)
     model = untrained(corpus)
-    batcher = Batcher(corpus, model)
+    batcher = Minibatcher(corpus, model)
     tape = Tape(model.parameters, np.random.default_rng(0), scale=1)
     backpropagate(tape, batcher, batcher.batch(corpus.examples))
     return tape.gradients

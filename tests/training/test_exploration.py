@@ -9,7 +9,7 @@ from srcy._core.transitions.state import States
 from srcy.grammar.actions import ArcStandard, ShiftReduce
 from srcy.grammar.projective import projectivize
 from srcy.training import exploration
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.kernels.rollout import roll_out
 from srcy.training.network.first_layer import first_layer
 from srcy.training.network.tape import Tape
@@ -24,7 +24,7 @@ class Rollouts:
     def __init__(self, name, data):
         corpus = small_corpus("fast", [CONLLU, BRACKETS, data])
         self.model, self.name = untrained(corpus), name
-        self.batcher = Batcher(corpus, self.model)
+        self.batcher = Minibatcher(corpus, self.model)
         self.network = self.model.networks[name]
         self.classes = self.network.heads[0].classes
         self.examples = corpus.examples[-len(data) :] if data else corpus.examples

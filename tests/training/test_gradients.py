@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.gradients import batch_gradients
 from srcy.training.workers import Workers
 from tests.small import BRACKETS, CONLLU, small_corpus, untrained, without
@@ -15,7 +15,7 @@ def whole_gradients(**fields):
     corpus = small_corpus("accurate", data, **NO_NOISE | fields)
     model = untrained(corpus)
     with Workers(corpus.config.threads) as workers:
-        loss, gradients = batch_gradients(Batcher(corpus, model), corpus.examples, [0], workers)
+        loss, gradients = batch_gradients(Minibatcher(corpus, model), corpus.examples, [0], workers)
     whole = {name: np.zeros_like(array) for name, array in model.parameters.items()}
     for name, (values, rows) in gradients.items():
         whole[name][... if rows is None else rows] = values

@@ -72,6 +72,7 @@ def test_the_external_tag_agrees_with_the_tree(upos, label, second, learned, exp
     before, after = (srcy.Parser(model).parse(gold.words) for model in (free, bound))
     assert (before.feats, before.deprels) == (gold.feats, gold.deprels)
     assert after.feats == [expected, *gold.feats[1:]]
+    assert srcy.Parser(bound, ["morphology", "dependencies"]).parse(gold.words).feats == after.feats
 
 
 def test_only_the_head_of_a_fixed_expression_may_act_as_another_upos():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.development import Development
 from srcy.training.loop import Loop
 from srcy.training.treebanks import treebanks
@@ -14,7 +14,7 @@ def test_the_dev_parse_sees_the_latest_update_without_a_copy():
     addresses = {name: array.ctypes.data for name, array in model.parameters.items()}
     development = Development(model, treebanks(BRACKETS, "utf-8", "stop"))
     assert development()["dev"] < 50
-    Loop(Batcher(corpus, model), corpus.examples).run()
+    Loop(Minibatcher(corpus, model), corpus.examples).run()
     assert development()["dev"] == 100
     assert addresses == {name: array.ctypes.data for name, array in model.parameters.items()}
 
@@ -41,7 +41,7 @@ def test_training_stops_early_and_keeps_the_best_epoch():
         seen.append(model.parameters["tagger.bias"].copy())
         return {"dev": next(scores)}
 
-    loop = Loop(Batcher(corpus, model), corpus.examples, evaluate)
+    loop = Loop(Minibatcher(corpus, model), corpus.examples, evaluate)
     loop.run()
     assert (loop.progress.scores, loop.progress.best_epoch) == ([10, 30, 20, 25], 2)
     assert np.array_equal(model.parameters["tagger.bias"], seen[1])

@@ -4,7 +4,7 @@ import pytest
 import srcy
 from srcy.model import file
 from srcy.parser import model_of
-from srcy.training.batches import Batcher
+from srcy.training.batches import Minibatcher
 from srcy.training.gradients import batch_gradients
 from srcy.training.network import pointing
 from srcy.training.network.tape import Tape
@@ -20,7 +20,7 @@ def test_a_word_points_at_its_head_and_at_the_far_end_of_its_largest_phrase(tmp_
     sentence.heads = [3, 3, 4, 0, 4, 4]
     sentence.deprels = ["det", "amod", "nsubj", "root", "obj", "punct"]
     corpus = small_corpus("accurate", [[sentence, sentence]])
-    found = Batcher(corpus, untrained(corpus)).batch(corpus.examples).transitions
+    found = Minibatcher(corpus, untrained(corpus)).batch(corpus.examples).transitions
     assert found["dependencies"].pointers.tolist() == [2, 2, 3, 3, 3, 3] * 2
     assert found["constituents"].pointers.tolist() == [5, 1, 0, 4, 3, 0] * 2
 
@@ -42,7 +42,7 @@ def test_a_trained_model_has_no_weights_for_pointing(trained):
 def test_exploration_waits_for_its_start():
     def loss(progress, **fields):
         corpus = small_corpus("fast", hidden_dropout=0, input_dropout=0, **fields)
-        batcher = Batcher(corpus, untrained(corpus))
+        batcher = Minibatcher(corpus, untrained(corpus))
         return batch_gradients(batcher, corpus.examples, [0], Workers(), progress)[0]
 
     assert loss(0.4, exploration_start=0.5) == loss(0.4, exploration=0)

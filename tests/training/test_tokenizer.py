@@ -14,10 +14,11 @@ from srcy.parser.segmenter import Segmenter
 from srcy.sentence import Sentence
 from srcy.training.tokenizer import languages
 from srcy.training.tokenizer.phrases import phrase_lines
-from srcy.training.tokenizer.recipes import Phrase, Recipes, guess_language, load_recipes
+from srcy.training.tokenizer.recipes import PatternGroup, Recipes, guess_language, load_recipes
 from srcy.training.tokenizer.run import train_tokenizer
 from srcy.training.tokenizer.text import lay_out, written_lines
 from tests.marked_text import ENGLISH, english_model, mark, plain, treebank
+from tests.small import EN_SMALL
 
 FRENCH = (
     "Le prix du=de+le pain monte·. ¦Il voit des chats·. ¦La cour des=de+les rois dort·. "
@@ -111,11 +112,11 @@ def test_fine_tuning_keeps_the_parents_rules_and_exceptions():
 @pytest.mark.parametrize(
     ("phrase", "text"),
     [
-        (Phrase(10_000, ["{^unit}·-·{NOUN}"], "NOUN"), "Feed the Kg-cat."),
-        (Phrase(10_000, ["{statement}·!¦Go"], needs="t·"), "Feed the cat!Go"),
-        (Phrase(10_000, ["x"], needs="never"), ""),
-        (Phrase(10_000, ["{PROPN}"]), ""),
-        (Phrase(10_000, ["{connective}"]), ""),
+        (PatternGroup(10_000, ["{^unit}·-·{NOUN}"], "NOUN"), "Feed the Kg-cat."),
+        (PatternGroup(10_000, ["{statement}·!¦Go"], needs="t·"), "Feed the cat!Go"),
+        (PatternGroup(10_000, ["x"], needs="never"), ""),
+        (PatternGroup(10_000, ["{PROPN}"]), ""),
+        (PatternGroup(10_000, ["{connective}"]), ""),
     ],
 )
 def test_a_phrase_is_used_where_conventions_fit(phrase, text):
@@ -164,7 +165,7 @@ def english(shared):
 @pytest.fixture(scope="module")
 def bundled():
     """Training decides a close call such as "Go. Stop." by its seed and by rounding."""
-    return segmenter_of(load("en-fast", layers=[]))
+    return segmenter_of(load(EN_SMALL, layers=[]))
 
 
 def test_english_scores(english, shared):

@@ -7,7 +7,7 @@ from hypothesis import given
 import srcy
 from srcy import Sentence, Tree
 from tests.grammar.strategies import bracketed, constituent_trees
-from tests.small import BRACKETS, CONLLU
+from tests.small import BRACKETS, CONLLU, EN_SMALL
 
 HOSTILE = ["form(s)", "(", ":-)", "12 500", "a\tb", "_", "#", "", "東京"]
 
@@ -19,7 +19,7 @@ def test_a_tree_is_what_nltk_reads_from_its_brackets_and_comes_back(tree):
 
 
 def test_words_keep_their_brackets_and_spaces():
-    sentence = srcy.load("en-fast").parse(HOSTILE)
+    sentence = srcy.load(EN_SMALL).parse(HOSTILE)
     assert sentence.tree.to_nltk().pos() == list(zip(HOSTILE, sentence.xpos, strict=True))
     assert Tree.from_nltk(sentence.tree.to_nltk()) == sentence.tree
     assert [word for word, *_ in rows(sentence.to_dependency_graph())] == HOSTILE

@@ -30,7 +30,9 @@ class LinuxArm(Emulated):
         return [self.prefix / f"bin/python{PYTHON}"]
 
     def variables(self) -> dict[str, str]:
-        return {"QEMU_CPU": "neoverse-n1"}
+        # Some tests compile a module.
+        compiler = "aarch64-linux-gnu-gcc"
+        return {"QEMU_CPU": "neoverse-n1", "CC": compiler, "LDSHARED": f"{compiler} -shared"}
 
     def processors(self) -> list[dict[str, str]]:
         # The second is a Raspberry Pi 4's, which has no dot product.

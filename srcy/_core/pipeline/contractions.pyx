@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from srcy._core.text.casing cimport GROWTH, LOWER, recase
 from srcy._core.text.lexicon cimport borrow, hash_bytes
 from srcy._runtime.memory cimport Buffer, release, reserve
-from .endings cimport joined, spelled
+from .endings cimport joined, utf8_word
 
 import numpy as np
 
@@ -32,8 +32,8 @@ cdef class Contexts:
     def __init__(self, tag_pairs):
         cdef list keep = []
         pairs = [("", ""), *tag_pairs]
-        self.upos_keys = np.array([hash_bytes(spelled(u, keep)) for u, _ in pairs], np.uint64)
-        self.tag_keys = np.array([hash_bytes(spelled(u + x, keep)) for u, x in pairs], np.uint64)
+        self.upos_keys = np.array([hash_bytes(utf8_word(u, keep)) for u, _ in pairs], np.uint64)
+        self.tag_keys = np.array([hash_bytes(utf8_word(u + x, keep)) for u, x in pairs], np.uint64)
         roles = {"VERB": VERBAL, "AUX": VERBAL, "ADV": SKIPPED, "PART": SKIPPED}
         self.roles = np.array([roles.get(upos, OTHER) for upos, _ in pairs], np.uint8)
 

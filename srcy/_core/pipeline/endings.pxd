@@ -19,7 +19,7 @@ cdef struct Ending:
     Py_ssize_t fixed    # characters that the edits keep or replace, apart from the ANY_NUMBER
 
 
-cdef inline Word spelled(str text, list keep) except *:
+cdef inline Word utf8_word(str text, list keep) except *:
     # The UTF-8 of the text as it is, lone surrogates included. It lives as long as `keep`.
     cdef Text utf8 = text_of(text, keep)
     return Word(utf8.data, utf8.size)
@@ -39,7 +39,7 @@ cdef inline Ending ending_of(change, list keep) except *:
     # Parses a change, which must pass `srcy.model.lemmas.is_change`.
     cdef Word nothing = Word(<const uint8_t*> b"", 0)
     if len(change) == 2:
-        return Ending(spelled(change[0], keep), spelled(change[1], keep), nothing, 0)
+        return Ending(utf8_word(change[0], keep), utf8_word(change[1], keep), nothing, 0)
     cdef bytes edits = b""
     cdef Py_ssize_t i, fixed = 0
     for i in range(0, len(change), 3):

@@ -15,7 +15,7 @@ from srcy._core.text.casing cimport (
 )
 from srcy._core.text.lexicon cimport hash_bytes
 from srcy._runtime.memory cimport release, reserve
-from .endings cimport continues, ending_of, growth, joined, replaced, spelled
+from .endings cimport continues, ending_of, growth, joined, replaced, utf8_word
 from .known_lemmas cimport LONGEST, SEARCH_ROOM
 
 import numpy as np
@@ -91,13 +91,13 @@ cdef class Lemmatizer:
         for number, (tags, spellings, lemmas) in enumerate(contracted):
             self.stored += lemmas
             for form in spellings:
-                keys += [joined(hash_bytes(spelled(form, self.keep)), tag + 1) for tag in tags]
+                keys += [joined(hash_bytes(utf8_word(form, self.keep)), tag + 1) for tag in tags]
                 sources += [NOT_FOUND - 1 - number] * len(tags)
         for tag, by_form in enumerate([exceptions, *dictionary]):
             passing = []
             for form, lemma in (<dict?> by_form).items():
                 if lemma:
-                    keys.append(joined(hash_bytes(spelled(form, passing)), tag))
+                    keys.append(joined(hash_bytes(utf8_word(form, passing)), tag))
                     sources.append(MADE if lemma == form else len(self.stored))
                     if lemma != form:
                         self.stored.append(lemma)

@@ -54,7 +54,7 @@ cdef class Worker:
         self, Batch batch, const Row* row, int32_t first, int column, int given
     ) except -1 nogil
     cdef int store_external_tags(
-        self, Batch batch, const Row* row, const State* state
+        self, Batch batch, const Row* row, int32_t first, const State* state
     ) except -1 nogil
     cdef int store_lemmas(self, Batch batch, const Row* row, int32_t first) except -1 nogil
     cdef int store_phrases(self, Batch batch, Row* row, Py_ssize_t sentence) except -1 nogil

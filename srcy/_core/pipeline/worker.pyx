@@ -274,7 +274,7 @@ cdef class Worker:
             self.store_phrases(batch, row, sentence)
         row.has |= computed
         if computed >> <int> FEATS & 1 and self.fixed >= 0:
-            self.store_external_tags(batch, row, state)
+            self.store_external_tags(batch, row, first, state)
         return self.enhancer.run(batch, row) if computed >> <int> DEPS & 1 else 0
 
     cdef int store_tags(
@@ -293,12 +293,11 @@ cdef class Worker:
         return 0
 
     cdef int store_external_tags(
-        self, Batch batch, const Row* row, const states.State* state
+        self, Batch batch, const Row* row, int32_t first, const states.State* state
     ) except -1 nogil:
         cdef Py_ssize_t count = length(row.words), at, word
         cdef uint8_t* has_fixed = <uint8_t*> reserve(&self.scratch, count + 1)
-        cdef Text tag
-        cdef bint is_needed
+        cdef Text tag, upos
         memset(has_fixed, 0, count + 1)
         for word in range(1, count + 1):
             if state.nodes[word].label == self.fixed:
@@ -308,8 +307,10 @@ cdef class Worker:
             tag = (<Text*> self.acts_as.data)[state.nodes[word].label]
             if tag.size:
                 tag.size *= has_fixed[word]
-                self.feats.size, is_needed = 0, not equal(tag, given_tag(batch, row, UPOS, at))
-                with_external_tag(&self.feats, batch.cell(FEATS, at), tag, is_needed)
+                self.feats.size, upos = 0, given_tag(batch, row, UPOS, at)
+                if is_blank(upos):  # without the layer "tags"
+                    upos = (<Text*> self.given.data)[2 * (self.work.tags[first + word - 1] - 1)]
+                with_external_tag(&self.feats, batch.cell(FEATS, at), tag, not equal(tag, upos))
                 if not equal(since(&self.feats, 0), batch.cell(FEATS, at)):
                     batch.columns[<int> FEATS][at] = batch.add_string(since(&self.feats, 0))
         return 0

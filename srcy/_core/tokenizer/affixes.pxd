@@ -62,6 +62,6 @@ cdef class Affixes:
     ) noexcept nogil
 
 
-cdef void spell_reading(
+cdef void write_reading(
     const uint8_t* text, const Letters* letters, Reading reading, Expansion* out
 ) noexcept nogil

@@ -1,4 +1,4 @@
-"""Finds, scores and spells the readings of a token."""
+"""Finds, scores and writes the readings of a token."""
 
 from unicodedata import normalize
 
@@ -97,7 +97,7 @@ cdef class Affixes:
             if i == 0 or score > highest:
                 best, highest = i, score
         if best:
-            spell_reading(text, &letters, readings[best], out)
+            write_reading(text, &letters, readings[best], out)
 
     cdef int find_readings(
         self, const uint8_t* text, const Unit* token, Letters* letters, Reading* readings
@@ -231,7 +231,7 @@ cdef inline uint8_t* copy_letter(
     return to + size
 
 
-cdef uint8_t* spell_rule(
+cdef uint8_t* write_rule(
     uint8_t* to, const Rule* rule, const uint8_t* text, const Letters* letters, int at, int case,
     Expansion* out,
 ) noexcept nogil:
@@ -248,7 +248,7 @@ cdef uint8_t* spell_rule(
     return to
 
 
-cdef void spell_reading(
+cdef void write_reading(
     const uint8_t* text, const Letters* letters, Reading reading, Expansion* out
 ) noexcept nogil:
     cdef int32_t start = letters.starts[0], stop = letters.starts[letters.count]
@@ -256,13 +256,13 @@ cdef void spell_reading(
     cdef int end = letters.count - reading.suffix.length
     cdef uint32_t code
     out.count, out.separate, out.spelling = 0, False, out.room
-    cdef uint8_t* to = spell_rule(out.room, reading.prefix, text, letters, 0, case, out)
+    cdef uint8_t* to = write_rule(out.room, reading.prefix, text, letters, 0, case, out)
     for i in range(reading.prefix.length, end):
         decode(text + letters.starts[i], stop - letters.starts[i], &code)
         if reading.unaccented and without_accent(code) != code:
             to = put(to, without_accent(code))
         else:
             to = copy_letter(to, text, letters, i)
-    to = spell_rule(to, reading.suffix, text, letters, end, case, out)
+    to = write_rule(to, reading.suffix, text, letters, end, case, out)
     out.ends[out.count] = <int32_t> (to - out.room)
     out.count += 1

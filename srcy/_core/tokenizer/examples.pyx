@@ -10,7 +10,7 @@ from srcy._core.tokenizer.affixes cimport (
     Affixes,
     Letters,
     Reading,
-    spell_reading,
+    write_reading,
 )
 from srcy._core.tokenizer.expansion cimport Expansion
 from srcy._core.tokenizer.features cimport (
@@ -170,15 +170,15 @@ def reading_examples(Affixes affixes not None, bytes text, Unit[::1] tokens, pla
     cdef Expansion out
     cdef Py_ssize_t place
     cdef int count, i, j
-    features, spelled = bytearray(), []
+    features, readings_found = bytearray(), []
     for place in places:
         count = affixes.find_readings(text, &tokens[place], &letters, readings)
         texts = []
         for i in range(count if count > 1 else 0):
             affixes.features(text, &tokens[place], &letters, readings[i], hashes)
             features += (<char*> hashes)[: sizeof(hashes)]
-            spell_reading(text, &letters, readings[i], &out)
+            write_reading(text, &letters, readings[i], &out)
             words = [out.room[out.ends[j - 1] if j else 0 : out.ends[j]] for j in range(out.count)]
             texts.append(b" ".join(words).decode("utf-8", "surrogatepass"))
-        spelled.append(texts)
-    return np.frombuffer(features, np.uint32).reshape(-1, READING_FEATURES), spelled
+        readings_found.append(texts)
+    return np.frombuffer(features, np.uint32).reshape(-1, READING_FEATURES), readings_found

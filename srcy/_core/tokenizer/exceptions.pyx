@@ -74,7 +74,7 @@ cdef class Exceptions:
         add_unit(&spelling, text, token)
         cdef int32_t position = self.find(spelling)
         if position >= 0:
-            self.words.spell(
+            self.words.write_words(
                 text, token, position, position != self.spellings.find(spelling.written), out
             )
         return position >= 0

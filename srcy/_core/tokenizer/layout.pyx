@@ -253,7 +253,7 @@ cdef class Layout(Normalizer):
         cdef WordSpan* words = found.words
         cdef TokenSpan* token
         cdef Mended* mended
-        cdef bint is_spelled
+        cdef bint words_add_up
         self.mended.size = self.forms.size = self.spellings.size = 0
         for number in range(found.token_count):
             token, before = found.tokens + number, self.forms.size
@@ -266,14 +266,14 @@ cdef class Layout(Normalizer):
             )
             # If the words add up to their token, each gets its part of the token as written.
             size = words[token.word_count - 1].end - words.start
-            is_spelled = equal(
+            words_add_up = equal(
                 Text(found.spellings + words.start, size),
                 Text(self.plain.data + token.start, token.end - token.start),
             )
             at = token.start
             for _ in range(token.word_count):
                 size, before = words.end - words.start, self.spellings.size
-                if is_spelled:
+                if words_add_up:
                     self.add_written(&self.spellings, at, at + size)
                 if self.spellings.size == before:
                     add(&self.spellings, Text(found.spellings + words.start, size))

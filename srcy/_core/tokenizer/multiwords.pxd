@@ -49,7 +49,7 @@ cdef class Multiwords:
 
     # Writes the words of the form at this position (counted from the last), in the token's case or
     # not.
-    cdef void spell(
+    cdef void write_words(
         self, const uint8_t* text, const Unit* token, int32_t position, bint recase, Expansion* out
     ) noexcept nogil
 

@@ -62,9 +62,9 @@ cdef class Multiwords:
             entry.ambiguous = rule["ambiguous"]
             entry.sliced = "".join(words) == form
             title = [words[0].capitalize(), *words[1:]]
-            for case, spelled in enumerate([words, title, [word.upper() for word in words]]):
+            for case, recased in enumerate([words, title, [word.upper() for word in words]]):
                 entry.spellings[case] = len(spellings)
-                for i, word in enumerate(spelled):
+                for i, word in enumerate(recased):
                     if not entry.sliced:
                         word = word.encode("utf-8", "surrogatepass")
                         spellings += word
@@ -103,9 +103,9 @@ cdef class Multiwords:
             multiword_features(token, hashes)
             if total(&self.weights[0], self.weights.shape[0], hashes, MULTIWORD_FEATURES) <= 0:
                 return
-        self.spell(text, token, position, True, out)
+        self.write_words(text, token, position, True, out)
 
-    cdef void spell(
+    cdef void write_words(
         self, const uint8_t* text, const Unit* token, int32_t position, bint recase, Expansion* out
     ) noexcept nogil:
         cdef const Entry* entry = self.entries + position

@@ -10,8 +10,9 @@ import numpy as np
 
 from srcy.errors import InputError
 from srcy.formats.document import Item
+from srcy.formats.lines import split_lines
 from srcy.formats.paths import source_name
-from srcy.formats.policy import Handler
+from srcy.formats.policy import Handler, stop
 from srcy.formats.raw_text import running_text
 from srcy.jobs.inputs import read_items
 from srcy.jobs.settings import Settings
@@ -38,8 +39,8 @@ def opening(
     settings, splitter = Settings(encoding=encoding), cache(lambda: segmenter or _AtSpaces(path))
     inputs = find_inputs([path], settings, handle)
     items = read_items(inputs, settings, "text", lambda *_: splitter(), handle)
-    for sentence in _sentences(items, splitter):
-        sentences += [sentence] * bool(sentence.words)
+    for sentence in filter(lambda found: found.words, _sentences(items, splitter)):
+        sentences.append(sentence)
         if (n_words := n_words - len(sentence.words)) <= 0:
             break
     if not sentences:
@@ -55,21 +56,12 @@ def _sentences(items: Iterable[Item], splitter: Callable[[], Segmenter]) -> Iter
 
 class _AtSpaces(Segmenter):
     def __init__(self, path: str) -> None:
-        logging.getLogger("srcy").warning(
-            "this model has no tokenizer: each line of %s is one sentence, split at spaces",
-            source_name(path),
-        )
+        self._source = source_name(path)
+        message = "this model has no tokenizer: each line of %s is one sentence, split at spaces"
+        logging.getLogger("srcy").warning(message, self._source)
 
     def stream(self, pieces: Iterable[str]) -> Iterator[Sentence]:
-        return (unchecked(line.split()) for line in _lines(pieces))
-
-
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    rest = ""
-    for piece in pieces:
-        *lines, rest = (rest + piece).split("\n")
-        yield from lines
-    yield rest
+        return (unchecked(line.split()) for line in split_lines(pieces, self._source, stop))
 
 
 def synthetic(forms: Sequence[str], n_words: int) -> list[Sentence]:

@@ -9,7 +9,6 @@ from srcy.draw.svg import svg
 from srcy.errors import InputError
 from srcy.metrics.comparison import System
 from srcy.sentence import Sentence
-from srcy.sentence.fields import origin
 from srcy.sentence.figure import figure_of
 
 _OPENING = """\
@@ -113,7 +112,7 @@ def _article(gold: Sentence, systems: Sequence[System], index: int, kind: str) -
         if kind == "constituents":
             counts += f", {len(errors.missed)} missed"
         figures.append(_figure(f"{name}: {counts}", sentence, kind, errors.wrong))
-    source, line = origin(gold) or ("", 0)
+    source, line = gold._origin or ("", 0)
     place = f"{gold.sent_id} ({source}:{line})" if gold.sent_id else f"{source}:{line}"
     return (
         f"<article>\n<h3>{_safe(place)}, {kind}</h3>\n"

@@ -43,8 +43,10 @@ def _scores(figures: dict[str, Any], keys: str) -> Table:
             cells += [_estimate(difference, "+"), f"{difference['p']:.4f}" if difference else ""]
         rows.append(cells)
     title = f"Scores, with {CONFIDENCE}% intervals from {SAMPLES:,} bootstrap samples"
-    title += "; p is from a paired randomisation test" * paired
-    return Table(title, ["", *keys.upper(), *(["B - A", "p"] * paired)], rows, 1)
+    header = ["", *keys.upper()]
+    if paired:
+        title, header = f"{title}; p is from a paired randomisation test", [*header, "B - A", "p"]
+    return Table(title, header, rows, 1)
 
 
 def _estimate(figure: dict[str, Any] | None, sign: str) -> str:

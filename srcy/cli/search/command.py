@@ -78,7 +78,7 @@ def run(options: argparse.Namespace) -> int:
     with opened_corpus(options) as corpus:
         search = Search(pattern, options.limit, corpus.handle)
         of_words = target in ROW_FORMATS and not (by_phrases or names)
-        batches = corpus.batches(list(dict.fromkeys(layers)), also=_IN_ROWS * of_words)
+        batches = corpus.batches(list(dict.fromkeys(layers)), also=_IN_ROWS if of_words else ())
         hits = search.hits(batches, by_node=target == "text" and not names)
         if target in _TREEBANKS:
             with writing(options.output, output_format(options.output, target) or target) as writer:

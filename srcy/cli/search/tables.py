@@ -40,7 +40,7 @@ def csv_lines(
     named = [[n] if is_variable(n) else [f"{n}.{field}" for field in _OF_A_NODE] for n in names]
     nodes = [number for number, name in enumerate(["=", *names]) if not is_variable(name)]
     prefixes = ["", *(f"{name}." for name in names)]
-    details = [prefixes[node] + field for node in nodes * of_words for field in _OF_A_WORD]
+    details = [prefixes[node] + field for node in nodes for field in _OF_A_WORD if of_words]
     header = ["doc_id", "sent_id"], _OF_A_NODE, ["sentence"], *named, _CONTEXT, details
     yield csv_row(chain(*header), delimiter)
     size, blank = len(_OF_A_NODE), (None,) * len(_OF_A_NODE + _OF_A_WORD)

@@ -23,7 +23,7 @@ _Rule = tuple[str, str]
 _NO_RULE = ("", "")
 
 
-class Example(NamedTuple):
+class TokenExample(NamedTuple):
     place: int  # among the tokens
     fold: int
     form: str  # folded, as the words are
@@ -37,7 +37,7 @@ class _Analysis(NamedTuple):
     drops_accent: bool
 
 
-def find_rules(examples: Sequence[Example], init: TokenizerModel | None) -> dict[str, Any]:
+def find_rules(examples: Sequence[TokenExample], init: TokenizerModel | None) -> dict[str, Any]:
     """Return the setting `affixes`."""
     counts = Counter(word for example in examples for word in example.words)
     splits = {(example.form, example.words) for example in examples if len(example.words) > 1}
@@ -61,8 +61,8 @@ def _analysis(form: str, words: tuple[str, ...], counts: Mapping[str, int]) -> _
         start, inside, size, drops_accent = len("".join(words[:at])), 0, len(stem), False
     else:
         plain, bare = (
-            SequenceMatcher(None, spelled, stem).find_longest_match()
-            for spelled in (form, unaccented(form))
+            SequenceMatcher(None, written, stem).find_longest_match()
+            for written in (form, unaccented(form))
         )
         drops_accent = bare.size > plain.size
         start, inside, size = bare if drops_accent else plain
@@ -87,7 +87,7 @@ def _productive(forms: Counter[_Rule]) -> set[_Rule]:
 
 def train_ranker(
     rules: dict[str, Any],
-    examples: Sequence[Example],
+    examples: Sequence[TokenExample],
     data: bytes,
     tokens: NDArray[Any],
     word_list: Sequence[tuple[str, str]],
@@ -109,9 +109,9 @@ def train_ranker(
         affixes = Affixes(rules, weights, Dictionary(dictionary.usual(found[folds != fold], known)))
         held_out = [example for example in sample if example.fold == fold]
         places = np.array([example.place for example in held_out], np.int64)
-        features, spelled = reading_examples(affixes, data, tokens, places)
+        features, found_readings = reading_examples(affixes, data, tokens, places)
         usable = []
-        for example, readings in zip(held_out, spelled, strict=True):
+        for example, readings in zip(held_out, found_readings, strict=True):
             right = [folded_word(words, True) == " ".join(example.words) for words in readings]
             usable += [any(right)] * len(right)
             if any(right):
@@ -126,7 +126,7 @@ def train_ranker(
     return {"readings": weights, "stems": dictionary.usual(found, known)}, beyond
 
 
-def _sample(examples: Sequence[Example], random: np.random.Generator) -> list[Example]:
+def _sample(examples: Sequence[TokenExample], random: np.random.Generator) -> list[TokenExample]:
     """Thin out the common forms that leave nothing to decide."""
     by_form = defaultdict(list)
     for i in random.permutation(len(examples)):

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srcy._core.tokenizer.dictionary import CLASSES, blank_entries
+from srcy.grammar.labels import UPOS
 from srcy.training.tokenizer.text import Line
 
 FOLDS = 8
 
-_UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB"
-CLASS_OF = {tag: number for number, tag in enumerate(_UPOS.split(), 1)}
+CLASS_OF = {tag: number for number, tag in enumerate(UPOS, 1)}
 
 
 def entries(keys: NDArray[np.uint64], tags: Iterable[str]) -> NDArray[np.int32]:

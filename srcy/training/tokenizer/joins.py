@@ -17,7 +17,7 @@ from srcy._core.tokenizer.sentences import LAYOUT
 from srcy._core.tokenizer.unspaced import WordSegmenter
 from srcy.model.tokenizer import TokenizerModel
 from srcy.training import linear
-from srcy.training.tokenizer.text import Text
+from srcy.training.tokenizer.text import GoldText
 from srcy.training.tokenizer.unspaced import runs_words_together
 
 _WEIGHTS = 2**18
@@ -31,7 +31,7 @@ class Joiner:
     revised: bool
     arrays: dict[str, NDArray[Any]]
 
-    def tokens(self, text: Text) -> NDArray[Any]:
+    def tokens(self, text: GoldText) -> NDArray[Any]:
         """Return the tokens that the model finds."""
         units, joinable = self._units(text), self.arrays["joinable"].ravel()
         if "positions" in self.arrays:
@@ -40,17 +40,19 @@ class Joiner:
             decide_joins(units, joinable, self.arrays["joins"], self.revised)
         return join_units(text.data, units, self.revised)
 
-    def true_tokens(self, text: Text) -> NDArray[Any]:
+    def true_tokens(self, text: GoldText) -> NDArray[Any]:
         """Return the text's own tokens, but as one where they meet inside a unit."""
         units = self._units(text)
         units["joined"] = text.joined(units)
         return join_units(text.data, units, self.revised)
 
-    def _units(self, text: Text) -> NDArray[Any]:
+    def _units(self, text: GoldText) -> NDArray[Any]:
         return find_units(text.data, self.split_caseless, self.revised, "positions" in self.arrays)
 
 
-def train_joiner(text: Text, random: np.random.Generator, init: TokenizerModel | None) -> Joiner:
+def train_joiner(
+    text: GoldText, random: np.random.Generator, init: TokenizerModel | None
+) -> Joiner:
     split_caseless = bool(init and (init.settings["split_caseless"] or runs_words_together(text)))
     # Weights fit only the features that they were learned with.
     revised = init is None or init.settings.get("revised", False)
@@ -66,7 +68,7 @@ def train_joiner(text: Text, random: np.random.Generator, init: TokenizerModel |
 
 
 def with_segmenter(
-    text: Text, segmenter: dict[str, NDArray[Any]], init: TokenizerModel | None
+    text: GoldText, segmenter: dict[str, NDArray[Any]], init: TokenizerModel | None
 ) -> Joiner:
     units = find_units(text.data, True, True, True)
     classes, joined = gap_classes(units), text.joined(units)

@@ -12,11 +12,11 @@ from srcy._core.tokenizer.examples import KINDS, folded_word, multiword_examples
 from srcy._core.tokenizer.tokenizer import MOST_WORDS
 from srcy.model.tokenizer import TokenizerModel, is_word
 from srcy.training import linear
-from srcy.training.tokenizer.affixes import Example, find_rules, train_ranker
+from srcy.training.tokenizer.affixes import TokenExample, find_rules, train_ranker
 from srcy.training.tokenizer.dictionary import folds_of
 from srcy.training.tokenizer.joins import Joiner
 from srcy.training.tokenizer.recipes import Recipes
-from srcy.training.tokenizer.text import Line, Text, lay_out
+from srcy.training.tokenizer.text import GoldText, Line, lay_out
 
 _WEIGHTS = 2**14
 _CONTEXT = 2  # characters before a clitic that a suffix rule can look at
@@ -97,10 +97,10 @@ def train_multiwords(
 def _examples(
     lines: Sequence[Line],
     tags: Sequence[Sequence[str]],
-    text: Text,
+    text: GoldText,
     tokens: NDArray[Any],
     revised: bool,
-) -> tuple[list[Example], set[int]]:
+) -> tuple[list[TokenExample], set[int]]:
     """Return an example for each token, and the places of those whose words are separate tokens.
 
     Where the treebank cuts inside a unit, as in `did|n't`, the token holds several of its tokens.
@@ -121,7 +121,7 @@ def _examples(
             words, word_tags = tuple(forms[first:end]), [each[0] for each in tags[first:end]]
             separate.add(place)
         if len(words) <= MOST_WORDS and all(map(is_word, (form, *words))):
-            examples.append(Example(place, folds[first], form, words, word_tags))
+            examples.append(TokenExample(place, folds[first], form, words, word_tags))
     return examples, separate
 
 

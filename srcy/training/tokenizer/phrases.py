@@ -58,7 +58,7 @@ def phrase_lines(
 
 
 def _marked(line: Line, start: int = 0, end: int | None = None) -> str:
-    """Spell some tokens in the patterns' notation, each with the gap before it."""
+    """Write some tokens in the patterns' notation, each with the gap before it."""
     pairs = zip(line.gaps[start:end], line.forms[start:end], strict=True)
     return "".join([(gap or "·") + form for gap, form in pairs])
 

@@ -16,7 +16,7 @@ _TELLTALE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Phrase:
+class PatternGroup:
     """Patterns for one kind of text."""
 
     count: int
@@ -31,7 +31,7 @@ class Recipes:
 
     swaps: list[list[str]]
     words: dict[str, list[str]]
-    phrases: list[Phrase]
+    phrases: list[PatternGroup]
     misspells_clitics: bool = False
 
 
@@ -44,7 +44,10 @@ def load_recipes(language: str) -> Recipes:
     return Recipes(
         [words[name] for name in (*recipe.get("swaps", []), *common["swaps"])],
         words,
-        [Phrase(**fields) for fields in (common["phrases"] | recipe.get("phrases", {})).values()],
+        [
+            PatternGroup(**fields)
+            for fields in (common["phrases"] | recipe.get("phrases", {})).values()
+        ],
         recipe.get("misspells_clitics", False),
     )
 

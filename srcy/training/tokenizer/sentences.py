@@ -13,7 +13,7 @@ from srcy.model.tokenizer import MAX_VOCABULARY, TokenizerModel
 from srcy.sentence import Sentence
 from srcy.training import linear
 from srcy.training.tokenizer import network
-from srcy.training.tokenizer.text import Text
+from srcy.training.tokenizer.text import GoldText
 
 _GATE_WEIGHTS = 2**16
 _VOCABULARY = 10_000
@@ -26,7 +26,7 @@ _LEAST_EXAMPLES = 4000  # a tiny treebank is gone through more often
 class Stream:
     """A text's tokens, and which of them start a sentence."""
 
-    def __init__(self, text: Text, tokens: NDArray[Any]) -> None:
+    def __init__(self, text: GoldText, tokens: NDArray[Any]) -> None:
         real = tokens["kind"] != KINDS["edge"]
         self.tokens = tokens
         self.keys = tokens["key"][real]

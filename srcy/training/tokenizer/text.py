@@ -27,7 +27,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Text:
+class GoldText:
     """UTF-8 text, with the byte offsets at which its tokens and sentences start."""
 
     data: bytes
@@ -99,7 +99,7 @@ def run_together(lines: list[Line]) -> list[Line]:
     return [replace(line, opens_paragraph=False) for line in lines]
 
 
-def lay_out(lines: Sequence[Line]) -> Text:
+def lay_out(lines: Sequence[Line]) -> GoldText:
     pieces: list[str] = []
     for line in lines:
         gaps = ["\n\n", *line.gaps[1:]] if line.opens_paragraph else line.gaps
@@ -107,7 +107,7 @@ def lay_out(lines: Sequence[Line]) -> Text:
     sizes = (len(piece) if piece.isascii() else len(_encode(piece)) for piece in pieces)
     token_starts = np.fromiter(accumulate(sizes), np.int64, len(pieces))[::2]
     firsts = np.cumsum([0, *(len(line.forms) for line in lines)])[:-1]
-    return Text(_encode("".join(pieces)), token_starts, token_starts[firsts])
+    return GoldText(_encode("".join(pieces)), token_starts, token_starts[firsts])
 
 
 def _encode(text: str) -> bytes:

@@ -14,7 +14,7 @@ from srcy._core.tokenizer.unspaced import FEATURE_COUNT, POSITION_COUNT, span_ke
 from srcy.model.tokenizer import TokenizerModel, is_word
 from srcy.training.tokenizer import dictionary
 from srcy.training.tokenizer.crf import fit_chains
-from srcy.training.tokenizer.text import Line, Text, lay_out
+from srcy.training.tokenizer.text import GoldText, Line, lay_out
 
 _ROWS = 2**17
 _SCALE = 64  # of the int8 weights
@@ -26,7 +26,7 @@ _DROPOUT = 2  # a feature is dropped if this many random bits are all 0
 _SPACED_SHARE = 0.25  # of the sentences that follow a mark
 
 
-def runs_words_together(text: Text) -> bool:
+def runs_words_together(text: GoldText) -> bool:
     letters = find_units(text.data, True, False)
     caseless = letters["kind"] == KINDS["caseless"]
     inner = caseless & np.roll(caseless, 1) & (letters["spaced"] == 0)

@@ -11,7 +11,7 @@ from srcy.model.assembly import assemble
 from srcy.model.float32_layers import int16_scales, longest_vector
 from srcy.model.quantization import with_precision
 from srcy.parser.annotator import Annotator
-from tests.small import mixed, small_corpus, untrained
+from tests.small import EN_SMALL, mixed, small_corpus, untrained
 
 
 def parsed(model, batch, layers=None, **options):
@@ -86,10 +86,10 @@ def test_a_huge_sentence_can_be_stopped_part_way(trained, preset, monkeypatch):
 def test_parsing_imports_neither_the_trainer_nor_scipy_linalg_and_leaves_scipy_whole():
     code = """if True:
         import sys, srcy
-        srcy.load("en-fast", layers=["tags"])("Dogs bark.")
+        srcy.load(sys.argv[1], layers=["tags"])("Dogs bark.")
         assert not {"srcy.training", "srcy.metrics", "scipy.linalg"} & set(sys.modules)
         import scipy.linalg.cython_blas
         assert "sgemm" in scipy.linalg.cython_blas.__pyx_capi__
         assert scipy.linalg.inv([[2.0]]) == 0.5
     """
-    subprocess.run([sys.executable, "-c", code], check=True)
+    subprocess.run([sys.executable, "-c", code, EN_SMALL], check=True)

@@ -12,7 +12,7 @@ from srcy.model.quantization import with_precision
 from srcy.parser import Parser, model_of
 from tests._core.reference import Reference, lstm_step
 from tests.grammar.replay import trees
-from tests.small import mixed, small_corpus, untrained
+from tests.small import EN_SMALL, mixed, small_corpus, untrained
 
 # Few labels, so that every derivation can be tried.
 TREE = "(X (X (X (T a)) (T b) (T c)) (X (T d) (T e) (T f)))"
@@ -119,14 +119,14 @@ def test_a_beam_that_agrees_with_greedy_decoding_has_its_confidence():
     layers = ["dependencies", "constituents", "confidence"]
     words = ["The", "cat", "sat", "on", "the", "mat", "."]
     greedy, beam = (
-        srcy.load("en-fast", layers=layers, beam=width, precision="int8").parse(words)
+        srcy.load(EN_SMALL, layers=layers, beam=width, precision="int8").parse(words)
         for width in (1, 8)
     )
     assert beam.to_dict() == greedy.to_dict()
 
 
 def test_k_best_gives_the_second_reading_and_changes_nothing_else():
-    parser = srcy.load("en-fast")
+    parser = srcy.load(EN_SMALL)
     words = ["I", "saw", "the", "man", "with", "the", "telescope", "."]
     found = parser.k_best(words, 20)
     assert {sentence.heads[6] for sentence, _ in found[:3]} >= {2, 4}
@@ -149,7 +149,7 @@ def test_a_sentence_too_long_for_a_beam_is_parsed_greedily_and_has_no_k_best(tra
 def test_wrong_calls_are_named(trained):
     parser = trained("kuncoro-cube")
     with pytest.raises(srcy.SrcyError, match="beam must be from 1"):
-        srcy.load("en-fast", beam=0)
+        srcy.load(EN_SMALL, beam=0)
     with pytest.raises(srcy.SrcyError, match="k must be from 1"):
         parser.k_best(["a"], 0)
     with pytest.raises(srcy.SrcyError, match="this parser computes tags, dependencies"):

@@ -3,7 +3,7 @@ import bz2
 import pytest
 
 import srcy
-from tests.small import CONLLU
+from tests.small import CONLLU, EN_SMALL
 from tools.labeller import bio, standoff
 from tools.labeller.sources import (
     MAX_WORDS,
@@ -20,7 +20,7 @@ TEXT = "  Zebras didn't\ncome (to Zürich).  They're\u00a0late!\n\n\n🙂 Who   
 
 @pytest.fixture(scope="module")
 def parser():
-    return srcy.load("en-fast", layers=["tags", "morphology", "dependencies", "constituents"])
+    return srcy.load(EN_SMALL, layers=["tags", "morphology", "dependencies", "constituents"])
 
 
 def labelled(source, parser):

@@ -5,6 +5,7 @@ from teachers import entities, labels
 from teachers.conventions import settle
 
 import srcy
+from tests.small import EN_SMALL
 
 
 def sentence(*rows):
@@ -25,7 +26,7 @@ def test_gum_takes_ewts_conventions():
 def test_entities_by_character_become_spans_of_words():
     text = "Ann Lee didn't see the Bank of Oslo. Nobody did."
     ents = [[0, 7, "Person"], [23, 35, "Org"], [31, 35, "LocOrg"], [15, 18, "Event"]]
-    splitter = srcy.load("en-fast", layers=[])
+    splitter = srcy.load(EN_SMALL, layers=[])
     first, second = entities.split_documents([{"text": text, "ents": ents}], splitter)
     assert bio.to_spans(bio.tags_of(first)) == [(0, 2, "PER"), (6, 9, "ORG")]
     assert bio.tags_of(second) == ["O"] * 3

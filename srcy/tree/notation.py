@@ -18,7 +18,7 @@ _ESCAPES = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"\\/": "/", "\\*": "*"},
 }
-ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+_ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 
 def unwrapped(tree: _Tree) -> _Tree:
@@ -30,18 +30,18 @@ def unwrapped(tree: _Tree) -> _Tree:
     return tree
 
 
-def unescape(match: re.Match[str]) -> str:
-    return _ESCAPES[match[0]]
+def unescaped(word: str) -> str:
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], word)
 
 
-def respelled(brackets: str, spellings: dict[int, str]) -> str:
+def with_original_escapes(brackets: str, spellings: dict[int, str]) -> str:
     """Write leaves with their treebank's own escapes, where they are still the same words."""
     positions = count()
 
     def leaf(match: re.Match[str]) -> str:
-        spelled = spellings.get(next(positions))
-        same = spelled and escape(ESCAPE.sub(unescape, spelled)) == match[2]
-        return f"{match[1]}{spelled})" if same else match[0]
+        original = spellings.get(next(positions))
+        same = original and escape(unescaped(original)) == match[2]
+        return f"{match[1]}{original})" if same else match[0]
 
     return _LEAF.sub(leaf, brackets)
 
