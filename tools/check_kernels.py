@@ -2,7 +2,7 @@
 
     python tools/check_kernels.py
 
-It is for x86-64 Linux with AVX2, and docs/contributing.md lists the Debian packages that it needs.
+It is for x86-64 Linux with AVX2, and tools/README.md lists the Debian packages that it needs.
 QEMU runs NEON, and SIMDe stands in for AVX-512 and the VNNI instructions.
 """
 
@@ -79,7 +79,7 @@ def main() -> None:
         except subprocess.CalledProcessError as error:
             sys.exit(f"{error.output}{title}: failed")
         except FileNotFoundError as error:
-            sys.exit(f"{error.filename} is not installed: see docs/contributing.md")
+            sys.exit(f"{error.filename} is not installed: see tools/README.md")
         if skipped := case.float32.difference(float32) | case.int8.difference(int8):
             sys.exit(f"{title}: {', '.join(skipped)} was not run")
         if len(digests := digests | set(int8.values())) > 1:

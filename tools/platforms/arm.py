@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .target import PYTHON, TAG, Emulated, Target, write_script
 
+COMPILER = "aarch64-linux-gnu-gcc"
 LIBRARIES = "/usr/aarch64-linux-gnu"
 
 
@@ -23,16 +24,21 @@ class LinuxArm(Emulated):
         self.site_packages = self.prefix / f"lib/python{PYTHON}/site-packages"
 
     def compiler(self, language: str) -> list[str | Path]:
-        program = "aarch64-linux-gnu-gcc" if language == "c" else "aarch64-linux-gnu-g++"
+        program = COMPILER if language == "c" else "aarch64-linux-gnu-g++"
         return [program, "-I", self.prefix / f"include/python{PYTHON}"]
 
     def python(self) -> list[str | Path]:
         return [self.prefix / f"bin/python{PYTHON}"]
 
     def variables(self) -> dict[str, str]:
-        # Some tests compile a module.
-        compiler = "aarch64-linux-gnu-gcc"
-        return {"QEMU_CPU": "neoverse-n1", "CC": compiler, "LDSHARED": f"{compiler} -shared"}
+        return {
+            "QEMU_CPU": "neoverse-n1",
+            # With GLib's own allocator, QEMU can hang in a fork: its issue 285.
+            "G_SLICE": "always-malloc",
+            # Some tests compile a module.
+            "CC": COMPILER,
+            "LDSHARED": f"{COMPILER} -shared",
+        }
 
     def processors(self) -> list[dict[str, str]]:
         # The second is a Raspberry Pi 4's, which has no dot product.

@@ -204,6 +204,24 @@ TARGET static void NAME(round_row)(uint8_t *out, const float *row, const float *
     }
 }
 
+#if LANES == 4 /* Compilers do not vectorise the portable loop. */
+TARGET static void NAME(sum_rows)(float *out, const uint8_t **rows, int count, const float *scales,
+                                  const float *bias, float lowest, int width)
+{
+    for (int start = 0; start < width; start += TABLE_PANEL) {
+        BYTE_SUMS sums[TABLE_PANEL / 8];
+        EACH(v, TABLE_PANEL / 8) sums[v] = NO_BYTES;
+        for (int r = 0; r < count; r++)
+            EACH(v, TABLE_PANEL / 8) sums[v] = ADD_BYTES(sums[v], rows[r] + start + 8 * v);
+        EACH(v, TABLE_PANEL / LANES) {
+            int i = start + v * LANES;
+            FLOATS sum = SUB(TO_FLOATS(HALF_OF(sums[v / 2], v % 2)), SPLAT(128.0f * count));
+            STORE(out + i, MAX(ADD(MUL(sum, LOAD(scales + i)), LOAD(bias + i)), SPLAT(lowest)));
+        }
+    }
+}
+#endif
+
 static const Int8Kernels NAME(kernels) = {
     TITLE, LANES, NAME(quantize), NAME(multiply), NAME(best), NAME(lstm_step), NAME(round_row),
     SUM_ROWS,

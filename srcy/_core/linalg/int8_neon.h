@@ -5,7 +5,12 @@
 #define KEEP(bits, x) \
     vbslq_f32(vtstq_u32(vdupq_n_u32(bits), vld1q_u32(lane_bits)), x, SPLAT(-INFINITY))
 #define STORE_PANEL store_four_of_4
-#define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
+#define SUM_ROWS NAME(sum_rows)
+#define BYTE_SUMS uint16x8_t
+#define NO_BYTES vdupq_n_u16(0)
+#define ADD_BYTES(sums, place) vaddw_u8(sums, vld1_u8(place))
+#define HALF_OF(sums, high) \
+    vreinterpretq_s32_u32((high) ? vmovl_high_u16(sums) : vmovl_u16(vget_low_u16(sums)))
 #define PIN(x)
 
 static const uint32_t lane_bits[4] = {1, 2, 4, 8};

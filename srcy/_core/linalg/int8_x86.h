@@ -16,7 +16,13 @@
 #define LARGEST largest_of_4
 #define KEEP keep_of_4
 #define STORE_PANEL store_four_of_4
-#define SUM_ROWS int8_portable_sum_rows /* compilers make widening adds of it */
+#define SUM_ROWS NAME(sum_rows)
+#define BYTE_SUMS __m128i /* eight, of 16 bits */
+#define NO_BYTES _mm_setzero_si128()
+#define ADD_BYTES(sums, place) \
+    _mm_add_epi16(sums, _mm_unpacklo_epi8(_mm_loadl_epi64((const __m128i *) (place)), NO_BYTES))
+#define HALF_OF(sums, high) \
+    ((high) ? _mm_unpackhi_epi16(sums, NO_BYTES) : _mm_unpacklo_epi16(sums, NO_BYTES))
 
 INLINE float largest_of_4(__m128 x)
 {
