@@ -3,11 +3,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from srcy._core.text.lexicon cimport Word
 from srcy._runtime.memory cimport Buffer
 from srcy._core.transitions.unbinarize cimport Phrases
 from srcy._core.transitions.constraints cimport Constraints
 from srcy._core.transitions.state cimport States
+from srcy._runtime.vector cimport Text
 
 cdef enum:
     LANES = 256    # states or tokens scored together: sgemm is near its peak from here
@@ -80,7 +80,7 @@ cdef class Workspace:
     cdef Py_ssize_t n_sentences
     cdef int32_t n_tokens
     cdef int32_t* starts               # [n_sentences + 1] tokens before each sentence
-    cdef Word* words
+    cdef Text* words
     cdef list spellings                # owns their text, if it came from Python
     cdef SentenceRange* order                   # [n_sentences] the longest first
     cdef const int32_t* tag_sets       # [n_tokens] rows of allowed_tags, or -1; or NULL

@@ -30,7 +30,7 @@ cdef class Workspace:
         self.n_sentences = n_sentences
         self.n_tokens = n_tokens
         self.starts = self.integers(STARTS, n_sentences + 1)
-        self.words = <Word*> self.room(WORDS, (n_tokens + 1) * sizeof(Word))
+        self.words = <Text*> self.room(WORDS, (n_tokens + 1) * sizeof(Text))
         self.tags = self.integers(TAGS, n_tokens + 1)
         self.feats = self.integers(FEATS, n_tokens + 1)
         self.lemmas = self.integers(LEMMAS, n_tokens + 1)

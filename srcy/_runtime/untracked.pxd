@@ -2,9 +2,7 @@
 # no cycle, so they are hidden from the garbage collector, which would take a fifth of a parser's
 # time.
 
-from cpython.list cimport PyList_SetItem
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF
 
 
 cdef extern from "Python.h":
@@ -14,8 +12,3 @@ cdef extern from "Python.h":
 cdef inline object untracked(instance):
     PyObject_GC_UnTrack(<PyObject*> instance)
     return instance
-
-
-cdef inline void put(list values, Py_ssize_t index, value) noexcept:
-    Py_INCREF(value)
-    PyList_SetItem(values, index, value)

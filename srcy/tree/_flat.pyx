@@ -3,8 +3,7 @@
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
+from cpython.tuple cimport PyTuple_New
 from libc.math cimport NAN, isnan
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
@@ -21,6 +20,7 @@ from srcy._core.batch.batch cimport (
     length,
 )
 from srcy._core.text.spaces cimport is_plain
+from srcy._runtime.filling cimport fill_tuple
 from srcy._runtime.untracked cimport untracked
 from srcy._runtime.vector cimport add, add_checked, add_str, decoded, equal, extend, put, since
 
@@ -174,9 +174,7 @@ cdef class FlatTree:
                     count += 1
                 children = PyTuple_New(count)
                 for i in range(count):
-                    child = finished[depth - 1 - i]
-                    Py_INCREF(child)
-                    PyTuple_SetItem(children, i, child)
+                    fill_tuple(children, i, finished[depth - 1 - i])
                 depth -= count - 1
                 finished[depth - 1] = node(
                     self.labels[phrase.label], untracked(children), word, ends[depth - 1], None,

@@ -136,3 +136,12 @@ def test_a_text_that_looks_like_json_comes_back_as_srcy_parse_writes_it(server, 
     record = json.dumps({"text": text}, ensure_ascii=False).encode(errors="backslashreplace")
     expected = cli(*PARSE, "--from", "jsonl", "--to", "jsonl", stdin=record).out
     assert server.parse(text=text).text == expected
+
+
+def test_the_page_gets_pictures_and_a_table_for_its_first_sentences(server):
+    shown = server.ask("/page/trees", json.dumps({"text": "Dogs <b> bark. " * 31})).json
+    assert (len(shown["sentences"]), shown["more"]) == (30, True)
+    first = shown["sentences"][0]
+    assert [picture["kind"] for picture in first["pictures"]] == ["constituents", "dependencies"]
+    assert all("<b>" not in picture["svg"] for picture in first["pictures"])
+    assert first["columns"]["Form"][0] == "Dogs" and first["columns"]["Head"].count("0") == 1

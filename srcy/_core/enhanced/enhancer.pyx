@@ -4,7 +4,7 @@ from libc.stdlib cimport free
 from libc.string cimport memchr, memset, strlen
 
 from srcy._core.batch.batch cimport DEPREL, DEPS, HEAD, LEMMA, UPOS, XPOS, Slice, length
-from srcy._core.text.lexicon cimport Word, folded_hash, hash_bytes
+from srcy._core.text.lexicon cimport folded_hash, hash_bytes
 from srcy._runtime.memory cimport release, reserve
 from srcy._runtime.vector cimport add, decoded, equal, extend, since, text_of
 
@@ -20,7 +20,7 @@ LAYOUT = {"kinds": <int> g.BASIC, "kind weights": KIND_WEIGHTS, "features": N_FE
 
 # In the order of graph.pxd.
 cdef HashTable relations = HashTable([
-    hash_bytes(Word(name, len(name)))
+    hash_bytes(Text(name, len(name)))
     for name in b"""
         nsubj nsubj:pass csubj csubj:pass obj iobj obl nmod acl acl:relcl advcl advcl:relcl conj cc
         case mark fixed xcomp ccomp expl aux aux:pass cop advmod parataxis ref
@@ -40,12 +40,12 @@ cdef inline uint64_t mixed(uint64_t first, uint64_t second) noexcept nogil:
 
 
 cdef inline Relation relation_of(Text label) noexcept nogil:
-    cdef int32_t found = relations.find(hash_bytes(Word(label.data, label.size)))
+    cdef int32_t found = relations.find(hash_bytes(label))
     cdef const uint8_t* colon = NULL
     if found < 0 and label.size:
         colon = <const uint8_t*> memchr(label.data, c":", label.size)
     if colon != NULL:
-        found = relations.find(hash_bytes(Word(label.data, colon - label.data)))
+        found = relations.find(hash_bytes(Text(label.data, colon - label.data)))
     return g.OTHER if found < 0 else <Relation> found
 
 
@@ -124,7 +124,7 @@ cdef class Enhancer:
 
     cdef uint64_t key(self, int column, int32_t word) noexcept nogil:
         cdef Text text = self.cell(column, word)
-        return folded_hash(Word(text.data, text.size))
+        return folded_hash(text)
 
     cdef bint may_go_on(self) noexcept nogil:
         self.budget -= 1

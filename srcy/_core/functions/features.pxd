@@ -2,8 +2,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from srcy._core.text.hash_table cimport HashTable
-from srcy._core.text.lexicon cimport Word
 from srcy._runtime.memory cimport Buffer
+from srcy._runtime.vector cimport Text
 from srcy.tree._flat cimport Phrase
 
 from .nodes cimport Node
@@ -14,7 +14,7 @@ cpdef enum:
 
 
 cdef struct Sentence:
-    Word* words
+    Text* words
     int32_t* tags
     Phrase* phrases
     int32_t* symbols    # of the phrases
@@ -49,7 +49,7 @@ cdef class PhraseFeatures:
     cdef readonly Py_ssize_t count
 
     cdef Forest load(self, list trees)
-    cdef int32_t symbol_of(self, Word tag) noexcept nogil
+    cdef int32_t symbol_of(self, Text tag) noexcept nogil
     cdef Node* link(self, Node* nodes, const Sentence* sentence) noexcept nogil
     # Writes `count` keys, unless the phrase is in a place where none has a function tag.
     cdef bint describe(self, const Node* nodes, int32_t phrase, uint32_t* keys) noexcept nogil

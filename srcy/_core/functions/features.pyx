@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 
 from srcy._core.text.lexicon cimport borrow, hash_bytes
 from srcy._runtime.memory cimport release, reserve
+from srcy._runtime.vector cimport text_of
 from srcy.tree._flat cimport FlatTree
 
 from .nodes cimport LABEL, PARENT, WORD, mix, set_classes, set_phrases, set_word
@@ -13,10 +14,6 @@ from .nodes cimport LABEL, PARENT, WORD, mix, set_classes, set_phrases, set_word
 import numpy as np
 
 from srcy.grammar.labels import base_label
-
-
-def utf8(str text):
-    return text.encode(errors="surrogatepass")
 
 
 @cython.final
@@ -31,7 +28,8 @@ cdef class Forest:
 cdef class PhraseFeatures:
     def __init__(self, labels, tags, arrays, paths, parts):
         self.labels = {label: symbol for symbol, label in enumerate(labels, 1)}
-        self.tags = HashTable([hash_bytes(Word(<bytes> x, len(x))) for x in map(utf8, tags)])
+        keep = []
+        self.tags = HashTable([hash_bytes(text_of(tag, keep)) for tag in tags])
         self.n_labels = len(labels)
         self.ranks, self.places = arrays["ranks"], arrays["places"]
         self.words = HashTable(arrays["words"].view(np.uint32).tolist())
@@ -41,7 +39,7 @@ cdef class PhraseFeatures:
     def symbols(self, labels):
         return [self.labels.get(base_label(label), 0) for label in labels]
 
-    cdef int32_t symbol_of(self, Word tag) noexcept nogil:
+    cdef int32_t symbol_of(self, Text tag) noexcept nogil:
         cdef int32_t found = self.tags.find(hash_bytes(tag))
         return 0 if found < 0 else 1 + self.n_labels + found
 
@@ -61,7 +59,7 @@ cdef class PhraseFeatures:
         forest.keep = []
         forest.nodes = <Node*> reserve(&buffers[0], largest * sizeof(Node))
         forest.sentences = <Sentence*> reserve(&buffers[1], len(trees) * sizeof(Sentence))
-        entry.words = <Word*> reserve(&buffers[2], n_words * sizeof(Word))
+        entry.words = <Text*> reserve(&buffers[2], n_words * sizeof(Text))
         entry.tags = <int32_t*> reserve(&buffers[3], n_words * sizeof(int32_t))
         entry.phrases = <Phrase*> reserve(&buffers[4], forest.n_phrases * sizeof(Phrase))
         entry.symbols = <int32_t*> reserve(&buffers[5], forest.n_phrases * sizeof(int32_t))
@@ -76,8 +74,7 @@ cdef class PhraseFeatures:
                 entry.symbols[i] = symbols[entry.phrases[i].label]
             for i in range(entry.n_words):
                 borrow(<str?> tree.words[i], &entry.words[i], forest.keep)
-                tag = utf8(tree.tags[i])
-                entry.tags[i] = self.symbol_of(Word(<bytes> tag, len(tag)))
+                entry.tags[i] = self.symbol_of(text_of(tree.tags[i], forest.keep))
             forest.sentences[forest.count] = entry
             forest.count += 1
             entry.words += entry.n_words

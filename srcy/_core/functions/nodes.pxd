@@ -3,7 +3,8 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from srcy._core.text.lexicon cimport Word
+from srcy._runtime.vector cimport Text
+
 from srcy.tree._flat cimport Phrase
 
 cdef enum Link:
@@ -56,7 +57,7 @@ cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
 # which has a row for each phrase label. Of a phrase's children the head has the lowest rank there,
 # and among equals it is the last if that rank is odd.
 cdef void set_word(
-    Node* nodes, int32_t number, int32_t n_words, Word word, int32_t tag
+    Node* nodes, int32_t number, int32_t n_words, Text word, int32_t tag
 ) noexcept nogil
 cdef void set_classes(Node* word, int32_t packed) noexcept nogil
 cdef void set_phrases(

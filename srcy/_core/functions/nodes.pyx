@@ -18,7 +18,7 @@ VALUES = (
 def word_key(str text not None):
     """The upper half of a word's feature value. It ignores case and the values of digits."""
     cdef Node nodes[2]
-    cdef Word word
+    cdef Text word
     cdef list keep = []
     borrow(text, &word, keep)
     memset(nodes, 0, sizeof(nodes))
@@ -27,7 +27,7 @@ def word_key(str text not None):
 
 
 cdef void set_word(
-    Node* nodes, int32_t number, int32_t n_words, Word word, int32_t tag
+    Node* nodes, int32_t number, int32_t n_words, Text word, int32_t tag
 ) noexcept nogil:
     cdef int32_t* links = nodes[number].links
     cdef uint64_t* values = nodes[number].values
@@ -37,7 +37,7 @@ cdef void set_word(
     links[<int> MAIN] = links[<int> START] = links[<int> END] = number
     links[<int> BEFORE], links[<int> AFTER] = number - 1, number + 1 if number < n_words else 0
     while at < word.size:
-        at += decode(word.text + at, word.size - at, &code)
+        at += decode(word.data + at, word.size - at, &code)
         if count < 2:
             values[<int> SHAPE] = values[<int> SHAPE] << 8 | (classify(code) + 1)
         code = fold(code)

@@ -2,8 +2,9 @@ cimport cython
 from libc.stdint cimport int8_t, int32_t
 
 from srcy._core.linalg.linear cimport Form
-from srcy._core.text.lexicon cimport Lexicon, Word
+from srcy._core.text.lexicon cimport Lexicon
 from srcy._core.workspace cimport Workspace
+from srcy._runtime.vector cimport Text
 
 
 @cython.final
@@ -26,6 +27,6 @@ cdef class Embedder:
     cdef Form form                      # of the vectors that it leaves in a workspace
     cdef int32_t n_tabled               # forms 1 to n_tabled - 1 have rows in the tables
 
-    cdef void vector(self, Word word, float* out) noexcept nogil
+    cdef void vector(self, Text word, float* out) noexcept nogil
     # Fills the workspace's entries, and its vectors for tokens outside the tables.
     cdef int embed(self, Workspace work) except -1 nogil

@@ -1,18 +1,15 @@
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.string cimport memcmp, memset
+from libc.string cimport memset
 
 from srcy._core.linalg.kernels cimport kernels, prefetch
 from srcy._core.linalg.linear cimport FLOAT32, quantize, row_size
 from srcy._core.text.lexicon cimport WORD_IDS, borrow, hash_bytes
 from srcy._core.text.subwords cimport MAX_SUBWORDS
 from srcy._core.workspace cimport KEYS, SEEN, SUMS, VECTORS
+from srcy._runtime.vector cimport equal
 
 import numpy as np
-
-
-cdef inline bint same(Word a, Word b) noexcept nogil:
-    return a.size == b.size and (a.size == 0 or memcmp(a.text, b.text, a.size) == 0)
 
 
 @cython.final
@@ -44,7 +41,7 @@ cdef class Embedder:
         self.affixes = affixes
         self.n_tabled = n_tabled_forms + 1
 
-    cdef void vector(self, Word word, float* out) noexcept nogil:
+    cdef void vector(self, Text word, float* out) noexcept nogil:
         cdef int32_t ids[<int> WORD_IDS + <int> MAX_SUBWORDS]
         cdef int i, count = 1 if self.affixes is None else WORD_IDS
         self.lexicon.describe(word, ids)
@@ -60,7 +57,7 @@ cdef class Embedder:
         cdef float* sums = work.floats(SUMS, 1, width)
         cdef int32_t token, form
         cdef uint64_t key
-        cdef Word word
+        cdef Text word
         while n_seen < <size_t> work.n_tokens:
             n_seen *= 2
         # A hash table of the tokens that already have a vector. A collision only costs a repeated
@@ -83,7 +80,7 @@ cdef class Embedder:
             earlier = &seen[key & (n_seen - 1)]
             if 0 < form < self.n_tabled:
                 work.entries[token] = form
-            elif earlier[0] != 0 and same(word, work.words[earlier[0]]):
+            elif earlier[0] != 0 and equal(word, work.words[earlier[0]]):
                 work.entries[token] = work.entries[earlier[0]]
             else:
                 earlier[0] = token
@@ -98,7 +95,7 @@ cdef class Embedder:
 
     def vectors(self, texts):
         """The vector of each text: [len(texts), width]."""
-        cdef Word word
+        cdef Text word
         cdef list keep = []
         cdef Py_ssize_t row
         result = np.empty((len(texts), self.words.width), np.float32)

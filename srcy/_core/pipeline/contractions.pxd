@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from srcy._core.text.hash_table cimport HashTable
-from srcy._core.text.lexicon cimport Word
+from srcy._runtime.vector cimport Text
 
 
 @cython.final
@@ -15,7 +15,7 @@ cdef class Contexts:
 
     # Writes the features of the word at `place`, in a sentence of `count` words.
     cdef void describe(
-        self, const Word* words, const int32_t* tags, Py_ssize_t count, Py_ssize_t place,
+        self, const Text* words, const int32_t* tags, Py_ssize_t count, Py_ssize_t place,
         uint32_t* features,
     ) noexcept nogil
 
@@ -29,6 +29,6 @@ cdef class Contractions:
     cdef int32_t[::1] weights
 
     cdef int32_t choose(
-        self, int32_t contraction, const Word* words, const int32_t* tags, Py_ssize_t count,
+        self, int32_t contraction, const Text* words, const int32_t* tags, Py_ssize_t count,
         Py_ssize_t place,
     ) noexcept nogil

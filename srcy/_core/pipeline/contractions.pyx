@@ -6,7 +6,9 @@ from libc.stdint cimport int64_t
 from srcy._core.text.casing cimport GROWTH, LOWER, recase
 from srcy._core.text.lexicon cimport borrow, hash_bytes
 from srcy._runtime.memory cimport Buffer, release, reserve
-from .endings cimport joined, utf8_word
+from srcy._runtime.vector cimport text_of
+
+from .endings cimport joined
 
 import numpy as np
 
@@ -21,10 +23,10 @@ cdef enum Role:
     SKIPPED    # `already` and `not` say nothing of the construction
 
 
-cdef uint64_t ending_key(Word word, Py_ssize_t size) noexcept nogil:
+cdef uint64_t ending_key(Text word, Py_ssize_t size) noexcept nogil:
     cdef uint8_t room[<int> GROWTH * <int> KEY_BYTES]
     size = min(size, word.size)
-    return hash_bytes(recase(Word(word.text + word.size - size, size), LOWER, room))
+    return hash_bytes(recase(Text(word.data + word.size - size, size), LOWER, room))
 
 
 @cython.final
@@ -32,13 +34,13 @@ cdef class Contexts:
     def __init__(self, tag_pairs):
         cdef list keep = []
         pairs = [("", ""), *tag_pairs]
-        self.upos_keys = np.array([hash_bytes(utf8_word(u, keep)) for u, _ in pairs], np.uint64)
-        self.tag_keys = np.array([hash_bytes(utf8_word(u + x, keep)) for u, x in pairs], np.uint64)
+        self.upos_keys = np.array([hash_bytes(text_of(u, keep)) for u, _ in pairs], np.uint64)
+        self.tag_keys = np.array([hash_bytes(text_of(u + x, keep)) for u, x in pairs], np.uint64)
         roles = {"VERB": VERBAL, "AUX": VERBAL, "ADV": SKIPPED, "PART": SKIPPED}
         self.roles = np.array([roles.get(upos, OTHER) for upos, _ in pairs], np.uint8)
 
     cdef void describe(
-        self, const Word* words, const int32_t* tags, Py_ssize_t count, Py_ssize_t place,
+        self, const Text* words, const int32_t* tags, Py_ssize_t count, Py_ssize_t place,
         uint32_t* features,
     ) noexcept nogil:
         cdef uint64_t keys[<int> N_FEATURES]
@@ -70,7 +72,7 @@ cdef class Contexts:
         """`describe` for training. Tags count from 1, with 0 for one that the model lacks."""
         cdef uint32_t features[<int> N_FEATURES]
         cdef Buffer buffer = Buffer(NULL, NULL, 0)
-        cdef Word* borrowed = <Word*> reserve(&buffer, len(words) * sizeof(Word))
+        cdef Text* borrowed = <Text*> reserve(&buffer, len(words) * sizeof(Text))
         cdef Py_ssize_t i
         cdef list keep = []
         try:
@@ -101,7 +103,7 @@ cdef class Contractions:
         self.firsts, self.weights = np.array(firsts, np.int32), np.array(weights, np.int32)
 
     cdef int32_t choose(
-        self, int32_t contraction, const Word* words, const int32_t* tags, Py_ssize_t count,
+        self, int32_t contraction, const Text* words, const int32_t* tags, Py_ssize_t count,
         Py_ssize_t place,
     ) noexcept nogil:
         cdef uint32_t features[<int> N_FEATURES]

@@ -3,8 +3,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from srcy._core.text.lexicon cimport Word
-from srcy._runtime.vector cimport Text, text_of
+from srcy._runtime.vector cimport Text, equal, text_of
 
 
 cdef enum:
@@ -12,17 +11,11 @@ cdef enum:
 
 
 cdef struct Ending:
-    Word old, new
+    Text old, new
     # If not empty, these edits replace the two endings. Each is a byte for how many characters to
     # keep, then the old piece and the new, each after a byte for its size.
-    Word edits
+    Text edits
     Py_ssize_t fixed    # characters that the edits keep or replace, apart from the ANY_NUMBER
-
-
-cdef inline Word utf8_word(str text, list keep) except *:
-    # The UTF-8 of the text as it is, lone surrogates included. It lives as long as `keep`.
-    cdef Text utf8 = text_of(text, keep)
-    return Word(utf8.data, utf8.size)
 
 
 cdef inline uint64_t joined(uint64_t key, uint64_t other) noexcept nogil:
@@ -31,15 +24,11 @@ cdef inline uint64_t joined(uint64_t key, uint64_t other) noexcept nogil:
     return key ^ (key >> 29)
 
 
-cdef inline bint same(Word a, Word b) noexcept nogil:
-    return a.size == b.size and (a.text == b.text or memcmp(a.text, b.text, a.size) == 0)
-
-
 cdef inline Ending ending_of(change, list keep) except *:
     # Parses a change, which must pass `srcy.model.lemmas.is_change`.
-    cdef Word nothing = Word(<const uint8_t*> b"", 0)
+    cdef Text nothing = Text(<const uint8_t*> b"", 0)
     if len(change) == 2:
-        return Ending(utf8_word(change[0], keep), utf8_word(change[1], keep), nothing, 0)
+        return Ending(text_of(change[0], keep), text_of(change[1], keep), nothing, 0)
     cdef bytes edits = b""
     cdef Py_ssize_t i, fixed = 0
     for i in range(0, len(change), 3):
@@ -50,7 +39,7 @@ cdef inline Ending ending_of(change, list keep) except *:
             piece = piece.encode("utf-8", "surrogatepass")
             edits += bytes([len(piece)]) + piece
     keep.append(edits)
-    return Ending(nothing, nothing, Word(<const uint8_t*> edits, len(edits)), fixed)
+    return Ending(nothing, nothing, Text(<const uint8_t*> edits, len(edits)), fixed)
 
 
 cdef inline Py_ssize_t growth(Ending ending) noexcept nogil:
@@ -62,38 +51,38 @@ cdef inline bint continues(const uint8_t* text, Py_ssize_t at) noexcept nogil:
     return text[at] & 0xC0 == 0x80
 
 
-cdef inline Word edited(Word word, Ending ending, uint8_t* room) noexcept nogil:
-    cdef const uint8_t* edit = ending.edits.text
+cdef inline Text edited(Text word, Ending ending, uint8_t* room) noexcept nogil:
+    cdef const uint8_t* edit = ending.edits.data
     cdef Py_ssize_t at, kept, size = 0, stem = -ending.fixed
     for at in range(word.size):
-        stem += not continues(word.text, at)
+        stem += not continues(word.data, at)
     if stem < 1:
-        return Word(room, 0)
+        return Text(room, 0)
     at = 0
-    while edit < ending.edits.text + ending.edits.size:
+    while edit < ending.edits.data + ending.edits.size:
         kept = stem if edit[0] == ANY_NUMBER else edit[0]
-        while at < word.size and (kept > 0 or continues(word.text, at)):
-            kept -= not continues(word.text, at)
-            room[size] = word.text[at]
+        while at < word.size and (kept > 0 or continues(word.data, at)):
+            kept -= not continues(word.data, at)
+            room[size] = word.data[at]
             size += 1
             at += 1
-        if edit[1] > word.size - at or memcmp(word.text + at, edit + 2, edit[1]) != 0:
-            return Word(room, 0)
+        if edit[1] > word.size - at or memcmp(word.data + at, edit + 2, edit[1]) != 0:
+            return Text(room, 0)
         at += edit[1]
         edit += 2 + edit[1]
         memcpy(room + size, edit + 1, edit[0])
         size += edit[0]
         edit += 1 + edit[0]
-    return Word(room, size)
+    return Text(room, size)
 
 
-cdef inline Word replaced(Word word, Ending ending, uint8_t* room) noexcept nogil:
+cdef inline Text replaced(Text word, Ending ending, uint8_t* room) noexcept nogil:
     # Applies the ending. The result is empty if the word lacks the part to be replaced.
     if ending.edits.size:
         return edited(word, ending, room)
     cdef Py_ssize_t stem = word.size - ending.old.size
-    if stem < 0 or not same(Word(word.text + stem, ending.old.size), ending.old):
-        return Word(room, 0)
-    memcpy(room, word.text, stem)
-    memcpy(room + stem, ending.new.text, ending.new.size)
-    return Word(room, stem + ending.new.size)
+    if stem < 0 or not equal(Text(word.data + stem, ending.old.size), ending.old):
+        return Text(room, 0)
+    memcpy(room, word.data, stem)
+    memcpy(room + stem, ending.new.data, ending.new.size)
+    return Text(room, stem + ending.new.size)

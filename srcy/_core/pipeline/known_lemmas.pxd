@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
-from srcy._core.text.lexicon cimport Word
 from srcy._runtime.memory cimport Buffer
+from srcy._runtime.vector cimport Text
 from .endings cimport Ending
 
 cdef enum:
@@ -33,7 +33,7 @@ cdef class LemmaTable:
 
     cdef int32_t* slot(self, uint64_t key, int32_t upos) noexcept nogil
     # Empty if there is none.
-    cdef Word find(self, Word key, int32_t upos) noexcept nogil
+    cdef Text find(self, Text key, int32_t upos) noexcept nogil
 
 
 cdef struct Paradigm:
@@ -51,9 +51,9 @@ cdef class KnownLemmas:
     cdef list keep
 
     # The candidate that is known as `upos`, or else empty. `predicted` is the network's choice.
-    cdef Word known(
-        self, Word word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
+    cdef Text known(
+        self, Text word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
     ) noexcept nogil
     # The best lemma, known or not. Here and in `known`, `room` must have SEARCH_ROOM bytes.
-    cdef Word best(self, Word word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil
+    cdef Text best(self, Text word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil
     cdef bint is_usual(self, Ending ending, int32_t tag) noexcept nogil

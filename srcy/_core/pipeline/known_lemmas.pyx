@@ -4,7 +4,9 @@ from libc.string cimport memchr, memcpy, memmove, memset
 from srcy._core.text.casing cimport GROWTH, LOWER, recase
 from srcy._core.text.lexicon cimport hash_bytes
 from srcy._runtime.memory cimport release, reserve
-from .endings cimport continues, ending_of, growth, replaced, same
+from srcy._runtime.vector cimport equal
+
+from .endings cimport continues, ending_of, growth, replaced
 
 cdef enum:
     # In bytes. A shorter lemma, of another UPOS or at the end of a word, often matches by chance.
@@ -48,7 +50,7 @@ cdef class LemmaTable:
         cdef uint8_t room[<int> GROWTH * <int> LONGEST]
         cdef int32_t upos, count = 0
         cdef int32_t* slot
-        cdef Word key
+        cdef Text key
         lines = self.owner.count(b"\n")
         self.mask = (2 << lines.bit_length()) - 1
         self.slots = <int32_t*> reserve(&self.buffers[0], (self.mask + 1) * sizeof(int32_t))
@@ -60,7 +62,7 @@ cdef class LemmaTable:
             while line < part_end:
                 end = <const uint8_t*> memchr(line, c"\n", part_end - line)
                 lemma = <const uint8_t*> memchr(line, c"\t", end - line)
-                key = Word(line, (end if lemma == NULL else lemma) - line)
+                key = Text(line, (end if lemma == NULL else lemma) - line)
                 lemma = line if lemma == NULL else lemma + 1
                 if key.size <= LONGEST and 0 < end - lemma <= LONGEST:
                     count += 1
@@ -85,9 +87,9 @@ cdef class LemmaTable:
             at = (at + 1) & self.mask
         return &self.slots[at]
 
-    cdef Word find(self, Word key, int32_t upos) noexcept nogil:
+    cdef Text find(self, Text key, int32_t upos) noexcept nogil:
         cdef const Entry* entry = &self.entries[self.slot(hash_bytes(key), upos)[0]]
-        return Word(self.text + entry.start, entry.size)
+        return Text(self.text + entry.start, entry.size)
 
 
 @cython.final
@@ -116,18 +118,18 @@ cdef class KnownLemmas:
         cdef Py_ssize_t i
         for i in range(paradigm.n_endings):
             usual = &paradigm.endings[i]
-            if same(usual.old, ending.old) and same(usual.new, ending.new):
-                if same(usual.edits, ending.edits):
+            if equal(usual.old, ending.old) and equal(usual.new, ending.new):
+                if equal(usual.edits, ending.edits):
                     return True
         return False
 
-    cdef Word known(
-        self, Word word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
+    cdef Text known(
+        self, Text word, int32_t tag, int32_t upos, Ending predicted, uint8_t* room
     ) noexcept nogil:
         cdef const Paradigm* paradigm = &self.paradigms[tag]
-        cdef Word lemma = replaced(word, predicted, room), irregular
+        cdef Text lemma = replaced(word, predicted, room), irregular
         cdef bint is_lemma = self.lemmas.find(word, upos).size > 0
-        cdef bint changes = lemma.size > 0 and not same(lemma, word)
+        cdef bint changes = lemma.size > 0 and not equal(lemma, word)
         cdef Py_ssize_t i
         if is_lemma and not paradigm.inflected and not (changes and self.is_usual(predicted, tag)):
             return word
@@ -143,11 +145,11 @@ cdef class KnownLemmas:
                 lemma = replaced(word, paradigm.endings[i], room)
                 if lemma.size > 1 and self.lemmas.find(lemma, upos).size:
                     return lemma
-        return Word(word.text, word.size if is_lemma else 0)
+        return Text(word.data, word.size if is_lemma else 0)
 
-    cdef Word best(self, Word word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil:
+    cdef Text best(self, Text word, int32_t tag, Ending predicted, uint8_t* room) noexcept nogil:
         cdef const Paradigm* paradigm = &self.paradigms[tag]
-        cdef Word lemma = self.known(word, tag, paradigm.upos, predicted, room), head
+        cdef Text lemma = self.known(word, tag, paradigm.upos, predicted, room), head
         cdef Py_ssize_t cut
         if lemma.size:
             return lemma
@@ -157,13 +159,13 @@ cdef class KnownLemmas:
             if lemma.size >= SHORTEST_CONVERSION:
                 return lemma
             for cut in range(1, word.size - SHORTEST_HEAD):
-                if continues(word.text, cut):
+                if continues(word.data, cut):
                     continue
-                head = Word(word.text + cut, word.size - cut)
+                head = Text(word.data + cut, word.size - cut)
                 lemma = self.known(head, tag, paradigm.upos, predicted, room)
-                if SHORTEST_HEAD <= lemma.size <= 2 * LONGEST and not same(lemma, head):
-                    memmove(room + cut, lemma.text, lemma.size)
-                    memcpy(room, word.text, cut)
-                    return Word(room, cut + lemma.size)
+                if SHORTEST_HEAD <= lemma.size <= 2 * LONGEST and not equal(lemma, head):
+                    memmove(room + cut, lemma.data, lemma.size)
+                    memcpy(room, word.data, cut)
+                    return Text(room, cut + lemma.size)
         lemma = replaced(word, predicted, room)
         return lemma if lemma.size and self.is_usual(predicted, tag) else word

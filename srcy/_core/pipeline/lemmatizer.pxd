@@ -5,8 +5,9 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from srcy._core.text.casing cimport Case
 from srcy._core.text.hash_table cimport HashTable
-from srcy._core.text.lexicon cimport Lexicon, Word
+from srcy._core.text.lexicon cimport Lexicon
 from srcy._runtime.memory cimport Buffer
+from srcy._runtime.vector cimport Text
 from .contractions cimport Contractions
 from .endings cimport Ending
 from .known_lemmas cimport KnownLemmas
@@ -45,12 +46,12 @@ cdef class Lemmatizer:
 
     # Returns the source. For MADE, `made` lies in `scratch`, the word or the lemmatizer.
     cdef int32_t find(
-        self, Word word, int32_t tag, int32_t rule, bint shouted, Buffer* scratch, Word* made
+        self, Text word, int32_t tag, int32_t rule, bint shouted, Buffer* scratch, Text* made
     ) except? NOT_FOUND nogil
-    cdef int32_t recall(self, Word word, int32_t tag, Word* made) noexcept nogil
+    cdef int32_t recall(self, Text word, int32_t tag, Text* made) noexcept nogil
     cdef int32_t guess(
-        self, Word word, int32_t tag, Rule rule, bint shouted, uint8_t* room, size_t part,
-        Word* made,
+        self, Text word, int32_t tag, Rule rule, bint shouted, uint8_t* room, size_t part,
+        Text* made,
     ) noexcept nogil
-    cdef Word as_common_word(self, Word word, Word capital, Word low, uint8_t* room) noexcept nogil
-    cdef uint32_t rank(self, Word word) noexcept nogil
+    cdef Text as_common_word(self, Text word, Text capital, Text low, uint8_t* room) noexcept nogil
+    cdef uint32_t rank(self, Text word) noexcept nogil

@@ -27,7 +27,7 @@ from srcy._core.functions.features cimport Sentence
 from srcy._core.functions.nodes cimport Node
 from srcy._core.linalg.kernels cimport prefetch
 from srcy._core.text.casing cimport HAS_LOWER, HAS_UPPER, cases_in
-from srcy._core.text.lexicon cimport Word, hash_bytes
+from srcy._core.text.lexicon cimport hash_bytes
 from srcy._core.transitions cimport state as states
 from srcy._core.workspace cimport KEYS
 from srcy._runtime.memory cimport out_of_memory, release, reserve
@@ -50,7 +50,7 @@ cdef enum:
 cdef Text blank = Text(<const uint8_t*> b"_", 1)
 
 
-cdef bint shouts(const Word* words, Py_ssize_t count) noexcept nogil:
+cdef bint shouts(const Text* words, Py_ssize_t count) noexcept nogil:
     # Whether the sentence has several words in capitals, and no small letter.
     cdef Py_ssize_t i, in_capitals = 0
     cdef int cases
@@ -153,7 +153,7 @@ cdef class Worker:
             self.load(<Batch> batches[number], &n_sentences)
         cdef const uint8_t* spelling = self.spellings.data
         for i in range(1, n_words + 1):
-            self.work.words[i].text = spelling
+            self.work.words[i].data = spelling
             spelling += self.work.words[i].size
         if columns & (1 << <int> UPOS | 1 << <int> XPOS):
             memset(known, -1, sizeof(known))
@@ -177,7 +177,7 @@ cdef class Worker:
         return 0
 
     cdef int load(self, Batch batch, Py_ssize_t* n_sentences) except -1 nogil:
-        cdef Word* words = self.work.words + self.work.starts[n_sentences[0]] + 1
+        cdef Text* words = self.work.words + self.work.starts[n_sentences[0]] + 1
         cdef Py_ssize_t start, i
         cdef Text form
         for i in range(batch.n_words):
@@ -205,8 +205,8 @@ cdef class Worker:
             for word in range(batch.row(number).words.start, batch.row(number).words.end):
                 upos = given_tag(batch, batch.row(number), UPOS, word)
                 xpos = given_tag(batch, batch.row(number), XPOS, word)
-                key = 3 * hash_bytes(Word(upos.data, upos.size))
-                key += hash_bytes(Word(xpos.data, xpos.size))
+                key = 3 * hash_bytes(upos)
+                key += hash_bytes(xpos)
                 slot = known + 2 * (key % KNOWN_SETS)
                 if slot[1] < 0 or slot[0] != <int32_t> (key >> 32):
                     slot[0], slot[1] = key >> 32, self.allowed_tags.size // n_tags
@@ -316,11 +316,11 @@ cdef class Worker:
         return 0
 
     cdef int store_lemmas(self, Batch batch, const Row* row, int32_t first) except -1 nogil:
-        cdef const Word* words = self.work.words + first
+        cdef const Text* words = self.work.words + first
         cdef const int32_t* tags = self.work.tags + first
         cdef int32_t count = length(row.words), source, i
         cdef bint shouted = shouts(words, count)
-        cdef Word made
+        cdef Text made
         # The embedder has stored each word's hash. Prefetching with it overlaps the cache misses.
         cdef const uint64_t* keys = <uint64_t*> self.work.scratch[<int> KEYS].data + first
         for i in range(count):
@@ -335,8 +335,8 @@ cdef class Worker:
                 )
             elif source == MADE:
                 source = batch.columns[<int> FORM][row.words.start + i]
-                if not equal(Text(made.text, made.size), batch.text(FORM, source)):
-                    source = batch.add_string(Text(made.text, made.size))
+                if not equal(made, batch.text(FORM, source)):
+                    source = batch.add_string(made)
             batch.columns[<int> LEMMA][row.words.start + i] = source
         return 0
 
@@ -368,7 +368,7 @@ cdef class Worker:
         tree.symbols = tree.tags + tree.n_words
         for i in range(tree.n_words):
             tag = batch.cell(PRETERMINAL, row.words.start + i)
-            tree.tags[i] = self.functions.features.symbol_of(Word(tag.data, tag.size))
+            tree.tags[i] = self.functions.features.symbol_of(tag)
         for i in range(count):
             tree.symbols[i] = self.symbols[found[i].label]
         self.functions.tag(nodes, &tree)

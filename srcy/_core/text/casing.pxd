@@ -3,7 +3,8 @@
 
 from libc.stdint cimport uint8_t
 
-from .lexicon cimport Word
+from srcy._runtime.vector cimport Text
+
 
 cpdef enum Case:
     LOWER
@@ -15,13 +16,13 @@ cdef enum:
     GROWTH = 3    # a change of case makes a word at most this many times as long
 
 # The results lie in `room`, or are the word itself.
-cdef Word recase(Word word, Case case, uint8_t* room) noexcept nogil
+cdef Text recase(Text word, Case case, uint8_t* room) noexcept nogil
 # Replaces look-alike apostrophes by '. A word of one character stays as it is.
-cdef Word straighten(Word word, uint8_t* room) noexcept nogil
+cdef Text straighten(Text word, uint8_t* room) noexcept nogil
 
 cdef enum:
     HAS_LOWER = 1
     HAS_UPPER = 2
 
 # Returns HAS_LOWER, HAS_UPPER, both or neither.
-cdef int cases_in(Word word) noexcept nogil
+cdef int cases_in(Text word) noexcept nogil

@@ -94,16 +94,16 @@ cdef inline uint32_t place_of(uint32_t code) noexcept nogil:
     return code if TWO_PLANES <= code < TABLE_SIZE else 0
 
 
-cdef bint cased_follows(Word word, Py_ssize_t at) noexcept nogil:
+cdef bint cased_follows(Text word, Py_ssize_t at) noexcept nogil:
     cdef uint32_t code
     while at < word.size:
-        at += decode(word.text + at, word.size - at, &code)
+        at += decode(word.data + at, word.size - at, &code)
         if not ignorable[place_of(code)]:
             return rows[place_of(code)] != 0
     return False
 
 
-cdef Word recase(Word word, Case case, uint8_t* room) noexcept nogil:
+cdef Text recase(Text word, Case case, uint8_t* room) noexcept nogil:
     cdef Py_ssize_t at = 0, size = 0
     cdef uint32_t code
     cdef int length, row
@@ -112,52 +112,52 @@ cdef Word recase(Word word, Case case, uint8_t* room) noexcept nogil:
     if case == KEEP:
         return word
     while at < word.size:
-        length = decode(word.text + at, word.size - at, &code)
+        length = decode(word.data + at, word.size - at, &code)
         row = rows[place_of(code)]
         spelling = cased[row].spellings[<int> case]
         if code == SIGMA and case == LOWER and after_cased and not cased_follows(word, at + length):
             spelling = <const uint8_t*> b"\x02\xcf\x82"
         if length == 1:
-            room[size] = spelling[1] if row else word.text[at]
+            room[size] = spelling[1] if row else word.data[at]
             size += 1
         elif row:
             memcpy(room + size, spelling + 1, spelling[0])
             size += spelling[0]
         else:
-            memcpy(room + size, word.text + at, length)
+            memcpy(room + size, word.data + at, length)
             size += length
         if not ignorable[place_of(code)]:
             after_cased = row != 0
         if case == CAPITAL:
             case = LOWER
         at += length
-    return Word(room, size)
+    return Text(room, size)
 
 
-cdef Word straighten(Word word, uint8_t* room) noexcept nogil:
+cdef Text straighten(Text word, uint8_t* room) noexcept nogil:
     cdef Py_ssize_t at = 0, size = 0
     cdef uint32_t code
     cdef int length
     while at < word.size:
-        length = decode(word.text + at, word.size - at, &code)
+        length = decode(word.data + at, word.size - at, &code)
         if length < word.size and code in (
             0x60, 0xB4, 0x2B9, 0x2BC, 0x2018, 0x2019, 0x201B, 0x2032, 0xFF07
         ):
             room[size] = c"'"
             size += 1
         else:
-            memcpy(room + size, word.text + at, length)
+            memcpy(room + size, word.data + at, length)
             size += length
         at += length
-    return Word(room, size)
+    return Text(room, size)
 
 
-cdef int cases_in(Word word) noexcept nogil:
+cdef int cases_in(Text word) noexcept nogil:
     cdef Py_ssize_t at = 0
     cdef uint32_t code
     cdef int cases = 0
     while at < word.size:
-        at += decode(word.text + at, word.size - at, &code)
+        at += decode(word.data + at, word.size - at, &code)
         cases |= cased[rows[place_of(code)]].cases
     return cases
 
@@ -166,13 +166,13 @@ def straightened(str text not None):
     """`straighten` for a str."""
     cdef bytes data = text.encode("utf-8", "surrogatepass")
     cdef bytearray room = bytearray(data)
-    cdef Word word = straighten(Word(<const uint8_t*> data, len(data)), room)
-    return word.text[: word.size].decode("utf-8", "surrogatepass")
+    cdef Text word = straighten(Text(<const uint8_t*> data, len(data)), room)
+    return word.data[: word.size].decode("utf-8", "surrogatepass")
 
 
 def recased(str text not None, Case case):
     """`recase` for a str."""
     cdef bytes data = text.encode("utf-8", "surrogatepass")
     cdef bytearray room = bytearray(GROWTH * len(data))
-    cdef Word word = recase(Word(<const uint8_t*> data, len(data)), case, room)
-    return word.text[: word.size].decode("utf-8", "surrogatepass")
+    cdef Text word = recase(Text(<const uint8_t*> data, len(data)), case, room)
+    return word.data[: word.size].decode("utf-8", "surrogatepass")

@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
+from srcy._runtime.vector cimport Text
+
 from .hash_table cimport HashTable
 
 cdef enum:
@@ -9,18 +11,13 @@ cdef enum:
     WORD_IDS = 8
 
 
-cdef struct Word:
-    const uint8_t* text    # UTF-8, not terminated
-    Py_ssize_t size
-
-
 # Points word at the UTF-8 of the plain text, so that a word is the same however it is stored.
 # Bytes made on the way go in keep, which must outlive word.
-cdef int borrow(str text, Word* word, list keep) except -1
+cdef int borrow(str text, Text* word, list keep) except -1
 
 
-cdef uint64_t hash_bytes(Word word) noexcept nogil
-cdef uint64_t folded_hash(Word word) noexcept nogil    # the same as word_key
+cdef uint64_t hash_bytes(Text word) noexcept nogil
+cdef uint64_t folded_hash(Text word) noexcept nogil    # the same as word_key
 
 
 @cython.final
@@ -33,4 +30,4 @@ cdef class Lexicon:
 
     # Both count from 1, and give 0 for what the model has not seen. A lookup never adds anything.
     cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil
-    cdef void describe(self, Word word, int32_t* ids) noexcept nogil
+    cdef void describe(self, Text word, int32_t* ids) noexcept nogil

@@ -21,23 +21,23 @@ cdef const char* ESCAPES = b"-LRB-(-RRB-)-LSB-[-RSB-]-LCB-{-RCB-}"
 cdef const char* QUOTE = b'"'
 
 
-cdef uint64_t hash_bytes(Word word) noexcept nogil:
+cdef uint64_t hash_bytes(Text word) noexcept nogil:
     cdef uint64_t key = SEED
     cdef Py_ssize_t i
     for i in range(word.size):
-        key = (key ^ word.text[i]) * 0x100000001B3ULL
+        key = (key ^ word.data[i]) * 0x100000001B3ULL
     return mix(key, word.size)
 
 
-cdef inline Word unescape(Word word) noexcept nogil:
+cdef inline Text unescape(Text word) noexcept nogil:
     cdef int i
-    if word.size == 5 and word.text[0] == c"-":
+    if word.size == 5 and word.data[0] == c"-":
         for i in range(6):
-            if memcmp(word.text, ESCAPES + 6 * i, 5) == 0:
-                return Word(<const uint8_t*> ESCAPES + 6 * i + 5, 1)
-    elif word.size == 2 and word.text[0] == word.text[1]:
-        if word.text[0] == c"`" or word.text[0] == c"'":
-            return Word(<const uint8_t*> QUOTE, 1)
+            if memcmp(word.data, ESCAPES + 6 * i, 5) == 0:
+                return Text(<const uint8_t*> ESCAPES + 6 * i + 5, 1)
+    elif word.size == 2 and word.data[0] == word.data[1]:
+        if word.data[0] == c"`" or word.data[0] == c"'":
+            return Text(<const uint8_t*> QUOTE, 1)
     return word
 
 
@@ -49,7 +49,7 @@ cdef inline uint32_t shape_of(uint32_t code, uint32_t folded) noexcept nogil:
     return folded + 16 if folded < 0x2070 else <uint32_t> kind
 
 
-cdef void hash_parts(Word word, uint64_t* keys, Letters* letters) noexcept nogil:
+cdef void hash_parts(Text word, uint64_t* keys, Letters* letters) noexcept nogil:
     # Fills WORD_IDS hashes in one pass. A shape keeps at most two like characters in a row: Xxx-dd.
     cdef uint32_t last[4]
     cdef uint32_t code, folded, shape, previous = 0xFFFFFFFFU
@@ -61,10 +61,10 @@ cdef void hash_parts(Word word, uint64_t* keys, Letters* letters) noexcept nogil
     for i in range(4):
         last[i] = 0
     while at < word.size:
-        at += decode(word.text + at, word.size - at, &code)
+        at += decode(word.data + at, word.size - at, &code)
         # Look-alikes of the apostrophe that `fold` leaves. A backtick is one only before a letter.
         if code in (0xB4, 0x2B9, 0x2032, 0xFF07) or (
-            code == c"`" and at < word.size and c"a" <= word.text[at] | 32 <= c"z"
+            code == c"`" and at < word.size and c"a" <= word.data[at] | 32 <= c"z"
         ):
             code = c"'"
         folded = fold(code)
@@ -86,21 +86,21 @@ cdef void hash_parts(Word word, uint64_t* keys, Letters* letters) noexcept nogil
         keys[i] = mix(keys[i - 1], last[(count + 4 - i) & 3])
 
 
-cdef int borrow(str text, Word* word, list keep) except -1:
+cdef int borrow(str text, Text* word, list keep) except -1:
     cdef bytes encoded
     try:
-        word.text = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
-        if word.size == len(text) and memchr(word.text, c"&", word.size) == NULL:
+        word.data = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
+        if word.size == len(text) and memchr(word.data, c"&", word.size) == NULL:
             return 0
     except UnicodeEncodeError:
         pass
     encoded = plain(text).encode("utf-8", "surrogatepass")
     keep.append(encoded)
-    word.text, word.size = <const uint8_t*> encoded, len(encoded)
+    word.data, word.size = <const uint8_t*> encoded, len(encoded)
     return 0
 
 
-cdef uint64_t folded_hash(Word word) noexcept nogil:
+cdef uint64_t folded_hash(Text word) noexcept nogil:
     cdef uint64_t keys[WORD_IDS]
     cdef Letters letters
     hash_parts(word, keys, &letters)
@@ -109,7 +109,7 @@ cdef uint64_t folded_hash(Word word) noexcept nogil:
 
 def word_key(str text not None):
     """A hash that spellings share when they differ only in case, digits or quote style."""
-    cdef Word word
+    cdef Text word
     cdef list keep = []
     borrow(text, &word, keep)
     return folded_hash(word)
@@ -118,7 +118,7 @@ def word_key(str text not None):
 @cython.final
 cdef class Lexicon:
     def __init__(self, forms, words, int buckets, bint characters=False, int subwords=0):
-        cdef Word word
+        cdef Text word
         cdef list keep = [], keys = []
         for form in forms:
             borrow(form, &word, keep)
@@ -131,7 +131,7 @@ cdef class Lexicon:
     cdef int32_t find_form(self, uint64_t bytes_hash) noexcept nogil:
         return self.forms.find(bytes_hash) + 1
 
-    cdef void describe(self, Word word, int32_t* ids) noexcept nogil:
+    cdef void describe(self, Text word, int32_t* ids) noexcept nogil:
         cdef uint64_t keys[WORD_IDS]
         cdef Letters letters
         cdef int i
@@ -146,7 +146,7 @@ cdef class Lexicon:
 
     def ids(self, texts):
         """The word id, affix buckets and subword ids of each: int32 [len(texts), 8 + subwords]."""
-        cdef Word word
+        cdef Text word
         cdef list keep = []
         cdef Py_ssize_t row
         result = np.empty((len(texts), WORD_IDS + self.subwords), np.int32)

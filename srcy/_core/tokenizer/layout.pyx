@@ -4,7 +4,7 @@ from libc.stdlib cimport free
 
 from srcy._core.batch.batch cimport count_characters
 from srcy._core.text.characters cimport DIGIT, LETTER, LOWER, MARK, SPACE, UPPER, classify, decode
-from srcy._core.text.lexicon cimport Word, folded_hash
+from srcy._core.text.lexicon cimport folded_hash
 from srcy._core.text.plain cimport CUT_SHORT, Edit
 from srcy._runtime.vector cimport add, equal, extend, put, since
 
@@ -200,7 +200,7 @@ cdef class Layout(Normalizer):
         add(&self.cluster, right)
         self.words.read_word(since(&self.cluster, 0))
         cdef int32_t found = self.tokenizer.lexicon.words.find(
-            folded_hash(Word(self.words.plain.data, self.words.plain.size))
+            folded_hash(self.words.plain)
         )
         return UNKNOWN if found < 0 else found
 

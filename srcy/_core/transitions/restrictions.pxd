@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from srcy._core.text.hash_table cimport HashTable
-from srcy._core.text.lexicon cimport Word
+from srcy._runtime.vector cimport Text
 
 from .state cimport State
 
@@ -24,14 +24,14 @@ cdef class ClosedClasses:
     cdef const int32_t[::1] groups    # [classes] the number of its list of words, or -1
     cdef HashTable members            # the folded hash of each word, plus its list's number
 
-    cdef bint permits(self, int32_t choice, Word word) noexcept nogil
+    cdef bint permits(self, int32_t choice, Text word) noexcept nogil
 
 
 cdef class ActionRestrictions:
     # tags and words are by token.
     cdef bint permits(
         self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
-        const Word* words,
+        const Text* words,
     ) noexcept nogil
     # Call after each action, with the node that it labelled.
     cdef void note(

@@ -19,7 +19,7 @@ cdef class ClosedClasses:
             for word in words
         ])
 
-    cdef bint permits(self, int32_t choice, Word word) noexcept nogil:
+    cdef bint permits(self, int32_t choice, Text word) noexcept nogil:
         cdef int32_t group = self.groups[choice]
         return group < 0 or self.members.find(folded_hash(word) + group) >= 0
 
@@ -27,7 +27,7 @@ cdef class ClosedClasses:
 cdef class ActionRestrictions:
     cdef bint permits(
         self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
-        const Word* words,
+        const Text* words,
     ) noexcept nogil:
         return True
 
@@ -47,7 +47,7 @@ cdef class ArcRestrictions(ActionRestrictions):
 
     cdef bint permits(
         self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
-        const Word* words,
+        const Text* words,
     ) noexcept nogil:
         if kind != LEFT_ARC and kind != RIGHT_ARC:
             return True
@@ -80,7 +80,7 @@ cdef class PhraseRestrictions(ActionRestrictions):
 
     cdef bint permits(
         self, const State* state, int32_t action, int32_t kind, const int32_t* tags,
-        const Word* words,
+        const Text* words,
     ) noexcept nogil:
         if self.barred[action] == 0:
             return True

@@ -1,9 +1,7 @@
 cimport cython
-from cpython.list cimport PyList_New
 from libc.string cimport memset
 
 from srcy._runtime.memory cimport release, reserve
-from srcy._runtime.untracked cimport put, untracked
 
 
 @cython.final
@@ -92,9 +90,6 @@ cdef class States:
 
     cpdef tuple arcs(self, Py_ssize_t index, tuple names):
         cdef const State* state = self.at(index)
-        cdef list heads = PyList_New(state.n_words), labels = PyList_New(state.n_words)
-        cdef int32_t word
-        for word in range(state.n_words):
-            put(heads, word, state.nodes[word + 1].link[<int> HEAD])
-            put(labels, word, names[state.nodes[word + 1].label])
-        return untracked(heads), untracked(labels)
+        cdef const Node* nodes = state.nodes + 1
+        heads = [nodes[word].link[<int> HEAD] for word in range(state.n_words)]
+        return heads, [names[nodes[word].label] for word in range(state.n_words)]
