@@ -12,6 +12,7 @@ UNDER_QEMU = "QEMU_CPU" in os.environ
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a shell")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /dev/full or /proc")
+threads_in_a_fork = pytest.mark.skipif(UNDER_QEMU, reason="QEMU aborts when a fork starts a thread")
 any_name = pytest.mark.skipif(os.name != "posix", reason="Windows refuses these file names")
 
 

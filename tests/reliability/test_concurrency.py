@@ -11,7 +11,7 @@ from srcy._core.linalg.threads import _Limit, controller, one_blas_thread
 from srcy.training.optimizers import Optimizer
 from tests.reliability.processes import PATIENCE, forked
 from tests.small import CONLLU, EN_SMALL, SIZES, mixed
-from tests.systems import linux
+from tests.systems import linux, threads_in_a_fork
 
 BRIEF = SIZES | {"epochs": 1, "tokenizer": False}
 
@@ -118,6 +118,7 @@ def test_blas_is_put_back_when_a_parse_ends_while_training_runs(monkeypatch):
 
 
 @linux
+@threads_in_a_fork
 def test_a_fork_while_another_thread_parses(english, callers_setting):
     batch, parsing, done = mixed(30), threading.Event(), threading.Event()
     expected = list(english.parse_many(batch))
@@ -143,6 +144,7 @@ def test_a_fork_while_another_thread_parses(english, callers_setting):
 
 
 @linux
+@threads_in_a_fork
 def test_a_forked_worker_parses_with_blas_at_one_thread(monkeypatch):
     # With a beam, the engine calls this function while it runs.
     parser, seen = srcy.load(EN_SMALL, precision="float32", beam=2), set()

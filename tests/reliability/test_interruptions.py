@@ -23,7 +23,7 @@ from tests.reliability.processes import (
     wait_until,
 )
 from tests.small import BRACKETS, CONLLU, SIZES
-from tests.systems import linux
+from tests.systems import linux, threads_in_a_fork
 
 pytestmark = linux
 
@@ -47,7 +47,9 @@ def training(output, *settings, preset="fast"):
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-@pytest.mark.parametrize("job", ["one thread", "two threads", "training"])
+@pytest.mark.parametrize(
+    "job", ["one thread", pytest.param("two threads", marks=threads_in_a_fork), "training"]
+)
 def test_a_signal_stops_a_command_quietly_and_leaves_no_file(model, old, capfd, name, job):
     number = signal.Signals[name]
     if job == "training":

@@ -10,6 +10,7 @@ from srcy.training import loop
 from srcy.training.development import Development
 from srcy.training.optimizers import Optimizer
 from tests.small import CONLLU, SIZES
+from tests.systems import threads_in_a_fork
 
 MOMENTS = {
     "within an update": (Optimizer, "_update", 300),
@@ -56,6 +57,7 @@ def test_ctrl_c_saves_a_checkpoint_that_leads_to_the_same_model(
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@threads_in_a_fork
 def test_sigterm_saves_and_then_ends_a_program_that_has_no_handler(tmp_path, monkeypatch):
     if (child := os.fork()) == 0:
         try:
