@@ -1,5 +1,5 @@
 /* kernels SET KERNEL REPEATS: runs one int8 kernel on rows of 128 values, and prints the seconds.
-   With no arguments it lists the sets. No kernel's work depends on the values, so they are all 0. */
+   With no arguments it lists the sets. The work does not depend on the values, so all are 0. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -25,7 +25,8 @@ static void run(const Int8Kernels *set, const char *kernel, int repeats)
     if (!strcmp(kernel, "multiply"))
         while (repeats--) set->multiply(&layer, x, ROWS, out, UNITS, 0);
     else if (!strcmp(kernel, "lstm_step"))
-        while (repeats--) set->lstm_step(&gates, x, NULL, &gates, x, ROWS, UNITS, out, *bytes, UNITS);
+        while (repeats--)
+            set->lstm_step(&gates, x, NULL, &gates, x, ROWS, UNITS, out, *bytes, UNITS);
     else if (!strcmp(kernel, "quantize"))
         while (repeats--) set->quantize(out, ROWS, UNITS, SIGNED_ZERO, quantized, STRIDE);
     else
