@@ -95,7 +95,7 @@ class Check:
             parse = ["-m", "srcy", "parse", "--model", model, "--to", "conllu"]
             parse += ["--layers", ",".join([*srcy.load(model).layers, "confidence"])]
             parse += [text] if text else ["--from", "markdown", *sorted(ROOT.glob("docs/*.md"))]
-            native = subprocess.run([sys.executable, *parse], capture_output=True, check=True)
+            native = subprocess.run([sys.executable, *parse], stdout=subprocess.PIPE, check=True)
             for kernels, variables in sets.items():
                 target.output(*parse, "-o", "parsed.conllu", cwd=folder, **variables)
                 if (folder / "parsed.conllu").read_bytes() != native.stdout:
