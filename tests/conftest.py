@@ -40,7 +40,8 @@ def _links_or_skip(monkeypatch):
     def symlink_to(path, *arguments, make=Path.symlink_to):
         with contextlib.suppress(OSError):
             make(path, *arguments)
-        if not path.is_symlink():
+        # pytest itself links to each temporary folder, as NAMEcurrent.
+        if not (path.is_symlink() or path.name.endswith("current")):
             pytest.skip("this system makes no symbolic links")
 
     monkeypatch.setattr(Path, "symlink_to", symlink_to)
