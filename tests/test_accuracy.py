@@ -8,7 +8,7 @@ import srcy
 from srcy.formats.raw_text import running_text
 from srcy.model.file import BUNDLED
 from srcy.model.packages import OFFERED
-from tests.manual.pages import ROOT
+from tests.ready import model_file
 
 # From gold words, but for the last three.
 ENGLISH_MEASURES = "las", "upos", "lemmas", "feats", "f1", "entities", "raw", "words", "sentences"
@@ -33,10 +33,6 @@ FLOORS = {
 }
 
 
-def load(name):
-    return srcy.load(name if name in BUNDLED else ROOT / "models" / name / f"{name}.srcy")
-
-
 def scores(parser, path, raw=False):
     gold = list(srcy.read(path))
     found = parser(running_text(gold)) if raw else parser.parse_many(s.words for s in gold)
@@ -53,7 +49,7 @@ def test_every_ready_model_has_floors():
 
 @pytest.mark.parametrize("name", ENGLISH_FLOORS)
 def test_an_english_model_reaches_its_floors(shared, name):
-    parser, data = load(name), shared / "data"
+    parser, data = srcy.load(model_file(name)), shared / "data"
     found, raw = (scores(parser, data / "ewt/test.conllu.gz", raw) for raw in (False, True))
     found |= {"raw": raw["las"], "words": raw["words"], "sentences": raw["sentences"]}
     found["f1"] = scores(parser, data / "masc/test.mrg.gz")["f1"]
@@ -63,8 +59,8 @@ def test_an_english_model_reaches_its_floors(shared, name):
 
 @pytest.mark.parametrize("name", FLOORS)
 def test_another_languages_model_reaches_its_floors(shared, name):
-    parser, data = load(name), shared / "data"
-    recipe = tomllib.loads((ROOT / "models" / name / "recipe.toml").read_text(encoding="utf-8"))
+    parser, data = srcy.load(model_file(name)), shared / "data"
+    recipe = tomllib.loads(model_file(name).with_name("recipe.toml").read_text(encoding="utf-8"))
     found = scores(parser, data / recipe["treebank"].format("test"), raw=True)
     if len(FLOORS[name]) == len(MEASURES):
         found["entities"] = scores(parser, data / recipe["entities"].format("test"))["entities"]

@@ -11,7 +11,7 @@ from srcy.jobs.language import language_of
 from srcy.model.packages import OFFERED
 from tests.capi import binding
 from tests.capi.test_results import described
-from tests.manual.pages import ROOT
+from tests.ready import model_file
 
 TEXTS = {
     "en-large": "The children go to the market with their mother. She does not buy any bread.",
@@ -30,7 +30,7 @@ TEXTS = {
 
 @pytest.fixture(scope="module", params=OFFERED)
 def path(request):
-    return ROOT / "models" / request.param / f"{request.param}.srcy"
+    return model_file(request.param)
 
 
 @pytest.fixture(scope="module")

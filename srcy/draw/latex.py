@@ -104,8 +104,8 @@ def _dependencies(figure: Figure) -> Iterator[str]:
     words = list(map(_escaped, figure.words))
     cells = [rf"{word} \&[{gap:.1f}em]" for word, gap in zip(words[:-1], gaps, strict=False)]
     yield from (f"    {cell}" for cell in [*cells, rf"{words[-1]} \\"])
-    pairs = zip(figure.tags, _details(figure), strict=True)
-    below = [[tag, *details] if any(figure.tags) else details for tag, details in pairs]
+    pairs, is_tagged = zip(figure.tags, _details(figure), strict=True), any(figure.tags)
+    below = [[tag, *details] if is_tagged else details for tag, details in pairs]
     for row in range(max(map(len, below))):
         yield (
             "    "

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import fields
 from functools import cache
+from pathlib import Path
 
 import srcy
 from srcy.errors import SrcyError, counted
@@ -73,7 +74,7 @@ def _unfinished(
         current = now and entry and _matches(entry, task, method, may_skip)
         current = current and entry and _has_same_models(entry, job, installed)
         if now and entry is None:
-            unchecked.append(str(task.output))
+            unchecked.append(task.output)
             continue
         if entry and not (current and now and now.items() <= entry["written"].items()):
             now = stamp(task.output, -1)
@@ -85,11 +86,11 @@ def _unfinished(
                 blocked += 1
                 continue
             elif not is_last:
-                edited.append(str(task.output))
+                edited.append(task.output)
         if current and entry:
             finished += 1
             if entry.get("skipped"):
-                incomplete.append(str(task.output))
+                incomplete.append(task.output)
         else:
             todo.append(task._replace(replaces=now))
     if finished:
@@ -144,6 +145,7 @@ def _tell_of_others(tasks: Sequence[Task], todo: Sequence[Task], record: FolderR
     _tell(stale, "kept %s, whose input is gone or now has another output")
 
 
-def _tell(outputs: Sequence[str], message: str) -> None:
+def _tell(outputs: Sequence[str | Path], message: str) -> None:
     if outputs:
-        _log.warning(message, f"{counted(len(outputs), 'output')}, such as {min(outputs)}")
+        count = counted(len(outputs), "output")
+        _log.warning(message, f"{count}, such as {min(map(str, outputs))}")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import srcy
-from tests.manual.pages import ROOT
+from tests.ready import model_file
 from tests.small import EN_SMALL, memorize
 
 spacy = pytest.importorskip("spacy")
@@ -161,7 +161,7 @@ def test_a_copy_has_the_same_constituents_or_an_error(nlp):
 
 
 def test_a_model_of_a_language_without_spaces_brings_its_tokenizer(tmp_path):
-    nlp, path = spacy.blank("zh"), str(ROOT / "models" / "zh" / "zh.srcy")
+    nlp, path = spacy.blank("zh"), str(model_file("zh"))
     nlp.add_pipe("srcy", config={"model": path})
     nlp.to_disk(tmp_path)
     (expected,) = srcy.load(path)("我们喜欢北京。")

@@ -7,7 +7,7 @@ import pytest
 import srcy
 from srcy.model.file import BUNDLED
 from srcy.model.packages import OFFERED
-from tests.manual.pages import ROOT
+from tests.ready import model_file
 
 PASS_RATES = {"en-fast": 0.95, "en-accurate": 0.97}
 COLUMNS = {"lemma": "lemmas", "upos": "upos", "deprel": "deprels"}
@@ -42,7 +42,7 @@ def test_nearly_all_the_english_cases_pass(shared, name):
 
 @pytest.mark.parametrize("name", OFFERED)
 def test_most_cases_of_a_packaged_model_pass(shared, name):
-    parser = srcy.load(ROOT / "models" / name / f"{name}.srcy")
+    parser = srcy.load(model_file(name))
     if name == "en-large":
         assert_pass_rate(parser, shared / "english-cases.jsonl", "en", PASS_RATES["en-accurate"])
     else:
